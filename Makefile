@@ -1,0 +1,42 @@
+# One setting for every build, so that all targets and modules share Go's build cache.
+export CGO_ENABLED := 0
+
+# `make tools` installs the programs that `make e2e` and `make lint` need here.
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/karpenter-render-tools
+export PATH := $(PATH):$(TOOLS)/bin
+
+# These modules pin dependencies that the product must not carry. Their tests run real programs.
+E2E_MODULES := $(patsubst %/go.mod,%,$(wildcard e2e/go.mod argocd/preview/go.mod))
+MODULES := . $(E2E_MODULES)
+
+# gotestsum ends a run with every skipped test and its reason. `make lint` runs vet.
+GOTEST := go run gotest.tools/gotestsum@v1.13.0 --format pkgname-and-test-fails --format-hide-empty-pkg -- -vet=off
+
+.PHONY: build test e2e lint generate tools help
+
+build: ## Build bin/karpenter-render
+	go build -o bin/ ./cmd/karpenter-render
+
+test: ## Test the root module; needs only Go
+	$(GOTEST) ./...
+
+e2e: build ## Test the binary against real programs and servers
+	@set -e; for module in $(E2E_MODULES); do \
+		echo "testing $$module"; \
+		(cd $$module && KARPENTER_RENDER_BIN="$(CURDIR)/bin/karpenter-render" $(GOTEST) -count=1 -timeout=20m ./...); \
+	done
+
+lint: ## Run go vet and golangci-lint in every module
+	@set -e; for module in $(MODULES); do \
+		echo "linting $$module"; \
+		(cd $$module && go vet ./... && golangci-lint run --config "$(CURDIR)/.golangci.yml" ./...); \
+	done
+
+generate: ## Rewrite the generated files
+	go generate ./...
+
+tools: ## Install the programs for e2e and lint; needs micromamba
+	bash .ci/tools "$(TOOLS)"
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
