@@ -1,0 +1,97 @@
+package release
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+)
+
+//go:embed fields.tsv
+var fieldsTable string
+
+// A fact is something that a schema may have: a field, one of its enum values, or a label key.
+type fact struct {
+	apiVersion, kind, path, value string
+}
+
+// Besides enum values, the value column holds these markers.
+const (
+	isField = "(field)"
+	isEnum  = "(enum)" // the field takes only listed values
+	isLabel = "(label)"
+)
+
+// A span is a run of consecutive releases. One that reaches the newest release has no last.
+type span struct {
+	first, last Release
+}
+
+var facts = sync.OnceValue(func() map[fact][]span {
+	all := map[fact][]span{}
+	for row := range rows(fieldsTable) {
+		f := fact{row[0], row[1], row[2], row[3]}
+		for text := range strings.FieldsSeq(row[4]) {
+			first, last, _ := strings.Cut(text, "-")
+			s := span{first: bound(first)}
+			if last != "" {
+				s.last = bound(last)
+			}
+			all[f] = append(all[f], s)
+		}
+	}
+	return all
+})
+
+func (r Release) has(f fact) bool {
+	r = r.Nearest()
+	return slices.ContainsFunc(facts()[f], func(s span) bool {
+		return r.Compare(s.first) >= 0 && (s.last.IsZero() || r.Compare(s.last) <= 0)
+	})
+}
+
+func (r Release) lacks(f fact) (Release, bool) {
+	if facts()[f] == nil || r.has(f) {
+		return Release{}, false
+	}
+	return r.firstLater(func(later Release) bool { return later.has(f) })
+}
+
+// Lacks reports whether a field is too new for r, and gives the first later release that has it.
+// The path is dotted, with [] for a list's items: spec.amiSelectorTerms[].ssmParameter.
+// With a value, the question is about that enum value at the path.
+// A release that does not serve the apiVersion has no schema to lack anything; see FirstServing.
+func (r Release) Lacks(apiVersion, kind, path, value string) (first Release, ok bool) {
+	if !r.Serves(apiVersion, kind) {
+		return Release{}, false
+	}
+	field := fact{apiVersion, kind, path, isField}
+	if value == "" {
+		return r.lacks(field)
+	}
+	if r.has(field) && !r.has(fact{apiVersion, kind, path, isEnum}) {
+		return Release{}, false
+	}
+	return r.lacks(fact{apiVersion, kind, path, value})
+}
+
+// LacksLabel reports whether a karpenter.k8s.aws key is too new for r's NodePools, and gives the
+// first later release that admits it. Releases without NodePools list no keys, so they lack none.
+func (r Release) LacksLabel(key string) (first Release, ok bool) {
+	if r.Storage("NodePool") == "" {
+		return Release{}, false
+	}
+	return r.lacks(fact{"*", "NodePool", key, isLabel})
+}
+
+// Fields returns the sorted paths of the fields under spec and status that r knows for a kind.
+func (r Release) Fields(apiVersion, kind string) []string {
+	var paths []string
+	for f := range facts() {
+		if f.apiVersion == apiVersion && f.kind == kind && f.value == isField && !strings.HasSuffix(f.path, "[]") && r.has(f) {
+			paths = append(paths, f.path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
