@@ -1,0 +1,29 @@
+package crd
+
+import (
+	provider "github.com/aws/karpenter-provider-aws/pkg/apis"
+	core "sigs.k8s.io/karpenter/pkg/apis"
+
+	"github.com/karpenter-render/karpenter-render/internal/release"
+)
+
+// builtIn returns the Go dependency's files under the names that r ships. The digests decide
+// whether they are r's, so no constant has to follow go.mod.
+func builtIn(r release.Release) []File {
+	// The core module's copies of the other CRDs lack the AWS label rules.
+	embedded := map[string][]byte{
+		"CapacityBuffer": core.CapacityBufferCRD,
+		"EC2NodeClass":   provider.EC2NodeClassCRD,
+		"NodeClaim":      provider.NodeClaimCRD,
+		"NodeOverlay":    provider.NodeOverlayCRD,
+		"NodePool":       provider.NodePoolCRD,
+	}
+	if !r.Known() {
+		return nil
+	}
+	var files []File
+	for _, c := range r.CRDs() {
+		files = append(files, File{c.Name, embedded[c.Kind]})
+	}
+	return files
+}
