@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"encoding/base64"
 	"fmt"
 	"testing"
 
@@ -41,7 +40,7 @@ func (c *Cluster) InstallCRDs(t testing.TB, release string) {
 	}
 	for _, crd := range crds {
 		if harness.Field(crd, "spec.conversion.webhook") != nil {
-			client := map[string]any{"url": c.Webhook.URL, "caBundle": base64.StdEncoding.EncodeToString(c.Webhook.CABundle)}
+			client := map[string]any{"url": c.Webhook.URL, "caBundle": c.Webhook.CABundle}
 			must(t, unstructured.SetNestedMap(crd.Object, client, "spec", "conversion", "webhook", "clientConfig"))
 		}
 		_, err := c.crds().Create(t.Context(), crd, metav1.CreateOptions{})

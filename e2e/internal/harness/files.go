@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -60,4 +61,21 @@ func (tree Tree) Write(t testing.TB) string {
 		}
 	}
 	return dir
+}
+
+// CodeBlocks returns the fenced blocks of one language under a "## " heading of a Markdown page, so that a test can run
+// what the page says.
+func CodeBlocks(t testing.TB, page, heading, language string) []string {
+	t.Helper()
+	_, section, _ := strings.Cut(ReadFile(t, page), "\n## "+heading+"\n")
+	section, _, _ = strings.Cut(section, "\n## ")
+	var blocks []string
+	for _, fenced := range strings.Split(section, "```"+language+"\n")[1:] {
+		block, _, _ := strings.Cut(fenced, "\n```")
+		blocks = append(blocks, block)
+	}
+	if len(blocks) == 0 {
+		t.Fatalf("%s has no %s block under %q", page, language, heading)
+	}
+	return blocks
 }

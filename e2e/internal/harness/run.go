@@ -100,3 +100,15 @@ func (r Rendering) ErrorCodes() []string {
 	slices.Sort(codes)
 	return slices.Compact(codes)
 }
+
+// Replaced returns the names of the NodePools whose nodes a finding says are replaced, sorted, each once.
+func (r Rendering) Replaced() []string {
+	var pools []string
+	for _, f := range r.Findings {
+		if f.Impact == "replaces-nodes" && f.Resource.Kind == "NodePool" {
+			pools = append(pools, f.Resource.Name)
+		}
+	}
+	slices.Sort(pools)
+	return slices.Compact(pools)
+}

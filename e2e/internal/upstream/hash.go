@@ -3,6 +3,7 @@ package upstream
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	awsv1 "github.com/aws/karpenter-provider-aws/pkg/apis/v1"
 	awsv1beta1 "github.com/aws/karpenter-provider-aws/pkg/apis/v1beta1"
@@ -91,4 +92,16 @@ func Stamps(stored []*unstructured.Unstructured, version string) (map[string]Sta
 		stamps[name] = stamp
 	}
 	return stamps, nil
+}
+
+// Drifted returns the names of the pools that are in both sets with different stamps, sorted.
+func Drifted(before, after map[string]Stamp) []string {
+	var pools []string
+	for name, old := range before {
+		if now, kept := after[name]; kept && now != old {
+			pools = append(pools, name)
+		}
+	}
+	slices.Sort(pools)
+	return pools
 }
