@@ -1,0 +1,68 @@
+package finding
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+)
+
+// A Code is the stable, kebab-case name of a kind of finding.
+type Code string
+
+// An Entry says what a code means. It feeds `explain` and the reference in the docs.
+type Entry struct {
+	Code     Code
+	Severity Severity
+	// Impact is None when left empty.
+	Impact Impact
+	// Unwatched marks a warning that is an error under hosts that show nobody a warning.
+	Unwatched bool
+	// Allowed says what a render does once the user allows this error.
+	// An error without it cannot be allowed.
+	Allowed string
+	// Summary is one line, and Detail gives the cause and the way out.
+	Summary, Detail string
+}
+
+// Entries returns every code's entry, sorted by code.
+func Entries() []Entry {
+	return slices.Clone(entries())
+}
+
+var entries = sync.OnceValue(func() []Entry {
+	all := slices.Concat(
+		inputCodes(),
+	)
+	slices.SortFunc(all, func(a, b Entry) int { return cmp.Compare(a.Code, b.Code) })
+	return all
+})
+
+// Entry looks the code up.
+func (c Code) Entry() (Entry, bool) {
+	all := entries()
+	i, ok := slices.BinarySearchFunc(all, c, func(e Entry, c Code) int { return cmp.Compare(e.Code, c) })
+	if !ok {
+		return Entry{}, false
+	}
+	entry := all[i]
+	entry.Impact = cmp.Or(entry.Impact, None)
+	return entry, true
+}
+
+// New returns a finding with the code's severity and impact.
+func (c Code) New(message, fix string) Finding {
+	entry, _ := c.Entry()
+	return Finding{Code: c, Severity: entry.Severity, Impact: entry.Impact, Message: message, Fix: fix}
+}
+
+// Explanation gives the entry's detail, and how the code is judged, as paragraphs.
+func (e Entry) Explanation() string {
+	text := e.Detail + "\n\nSeverity: " + string(e.Severity) + ". Impact: " + string(cmp.Or(e.Impact, None)) + "."
+	if e.Unwatched {
+		text += " Under Argo CD and Helm, which show nobody a warning, it is an error until it is allowed."
+	}
+	if e.Allowed != "" {
+		text += " It can be allowed: " + e.Allowed
+	}
+	return text
+}

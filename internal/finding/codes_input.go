@@ -1,0 +1,65 @@
+package finding
+
+// Codes for input that cannot be read, and for options.
+const (
+	InvalidYAML      Code = "invalid-yaml"
+	UnreadableOther  Code = "unreadable-document"
+	RepeatedKey      Code = "repeated-key"
+	Template         Code = "template"
+	LimitExceeded    Code = "limit-exceeded"
+	UnknownOption    Code = "unknown-option"
+	InvalidOption    Code = "invalid-option"
+	ConflictingSetup Code = "conflicting-config"
+)
+
+func inputCodes() []Entry {
+	return []Entry{
+		{
+			Code: InvalidYAML, Severity: Error,
+			Summary: "A Karpenter manifest cannot be read as YAML or JSON",
+			Detail: "Nothing is guessed from a broken document. Common causes are tabs used for indentation, two files joined " +
+				"with no --- between them, and text that is neither UTF-8 nor UTF-16 with a byte order mark.",
+		},
+		{
+			Code: UnreadableOther, Severity: Warning,
+			Summary: "A document that mentions Karpenter was passed on unread",
+			Detail: "The document is not one of Karpenter's objects, so it is copied byte for byte. It could not be parsed or is " +
+				"past a size limit, so old Karpenter names in it were not looked for.",
+		},
+		{
+			Code: RepeatedKey, Severity: Error,
+			Summary: "A map has the same key twice",
+			Detail: "Kubernetes keeps the last value and other tools keep the first, so an object with a repeated key is never " +
+				"rewritten. On an object that needs no change this is a warning. Delete one of the two.",
+		},
+		{
+			Code: Template, Severity: Error,
+			Summary: "A manifest is an unrendered template",
+			Detail: "Text such as {{ .Values.x }} happens to parse as YAML, and rewriting it would corrupt it. Render the chart " +
+				"or template first, or give the chart's folder as the source.",
+		},
+		{
+			Code: LimitExceeded, Severity: Error,
+			Summary: "The input is past a size limit",
+			Detail: "The limits are 256 MiB of input and 64 MiB for a List or ResourceList. An object that is edited or validated " +
+				"may have 2 MiB, 200 levels and 100,000 nodes, with its aliases expanded. Split the input.",
+		},
+		{
+			Code: UnknownOption, Severity: Error,
+			Summary: "An option does not exist",
+			Detail: "A misspelt option would silently leave its default in force, so it is refused. The CRD source, the cache " +
+				"folder, offline mode and the report file belong to the operator, and cannot be set from a repository.",
+		},
+		{
+			Code: InvalidOption, Severity: Error,
+			Summary: "An option has a value that it does not take",
+			Detail: "The message lists what the option takes. Quote versions: YAML reads an unquoted 1.10 as the number 1.1, " +
+				"which is another release line.",
+		},
+		{
+			Code: ConflictingSetup, Severity: Error,
+			Summary: "Two KarpenterRender objects disagree",
+			Detail:  "One render has one set of options. Keep a single KarpenterRender object in the input, or render the trees apart.",
+		},
+	}
+}
