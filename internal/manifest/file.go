@@ -1,0 +1,171 @@
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+
+	"github.com/sourcegraph/conc/iter"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+)
+
+const byteOrderMark = "\ufeff"
+
+// A File is a stream of documents.
+type File struct {
+	Path string
+	// Objects are the documents in order, with each List that mentions Karpenter replaced by its items.
+	Objects []*Object
+
+	documents []document
+	// head is the first bytes of the file, where its byte order mark would be.
+	head []byte
+}
+
+// A document is one part of a file. Joined together, the gaps and texts give the file back.
+type document struct {
+	// gap is what precedes the text: markers, directives and byte order marks.
+	gap    string
+	text   string
+	line   int
+	object *Object
+	list   *list
+}
+
+// Decode turns a file's bytes into text, by its byte order mark if it has one.
+func Decode(data []byte) string {
+	// Neither decoder fails: a broken UTF-16 sequence becomes U+FFFD.
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return string(decoded)
+}
+
+// Parse splits a file into objects, and parses those that mention Karpenter.
+// Whatever is wrong with a document is recorded on its object.
+func Parse(path string, data []byte) *File {
+	f := ParseText(Decode(data), position{File: path, Line: 1})
+	f.head = bytes.Clone(data[:min(len(data), 3)])
+	return f
+}
+
+// ParseAll is Parse for a file whose every document is wanted, such as a kustomization.
+func ParseAll(path string, data []byte) *File {
+	f := Parse(path, data)
+	for _, o := range f.Objects {
+		o.Parsed()
+	}
+	return f
+}
+
+// ParseText is Parse for text that begins at a given line of a file.
+func ParseText(text string, start finding.Position) *File {
+	f := &File{Path: start.File, documents: split(text, start.Line)}
+	for i := range f.documents {
+		d := &f.documents[i]
+		d.object = &Object{text: d.text, marker: lastMarker(d.gap), Position: position{File: f.Path, Line: d.line}}
+		if mentionsKarpenter(d.text) {
+			d.list = splitList(d.object)
+		}
+		if d.list != nil {
+			f.Objects = append(f.Objects, d.list.items...)
+		} else {
+			f.Objects = append(f.Objects, d.object)
+		}
+	}
+	parseRelevant(f.Objects)
+	return f
+}
+
+func parseRelevant(objects []*Object) {
+	iter.ForEach(objects, func(slot **Object) {
+		switch o := *slot; {
+		case strings.Contains(o.text, "\x00"):
+			p := newProblem(finding.InvalidYAML, o.Position, "This is not text: it holds NUL bytes.",
+				"Save the file as UTF-8, or as UTF-16 with a byte order mark.")
+			o.Problem = &p.Finding
+		case mentionsKarpenter(o.text):
+			o.Parsed()
+		}
+	})
+}
+
+// Binary reports whether the document holds NUL bytes, and so could hide anything.
+func (o *Object) Binary() bool {
+	return strings.Contains(o.text, "\x00")
+}
+
+// split cuts a stream at --- and ... lines, and where a byte order mark shows that two files were joined.
+func split(text string, firstLine int) []document {
+	var documents []document
+	gapStart, textStart, offset := 0, 0, 0
+	row, textRow := firstLine, firstLine
+	flush := func() {
+		for _, body := range splitJSON(text[textStart:offset]) {
+			documents = append(documents, document{gap: text[gapStart:textStart], text: body, line: textRow})
+			textRow += strings.Count(body, "\n")
+			textStart += len(body)
+			gapStart = textStart
+		}
+	}
+	for l := range strings.Lines(text) {
+		if length := gapLength(l, offset == textStart); length > 0 {
+			// Two markers in a row hold an empty document, whose marker may bear a comment.
+			if offset > textStart || isMarker(l) && lastMarker(text[gapStart:textStart]) != "" {
+				flush()
+			}
+			textStart, textRow = offset+length, row+strings.Count(l[:length], "\n")
+		}
+		offset += len(l)
+		row++
+	}
+	if offset > gapStart {
+		flush()
+	}
+	return documents
+}
+
+// gapLength measures the start of a line that belongs between documents.
+func gapLength(l string, betweenDocuments bool) int {
+	rest := strings.TrimLeft(l, byteOrderMark)
+	switch {
+	case isMarker(rest), strings.HasPrefix(rest, "...") && isMargin(rest[3:]), betweenDocuments && strings.HasPrefix(rest, "%"):
+		return len(l)
+	case strings.HasPrefix(rest, "--- "):
+		return len(l) - len(rest) + len("--- ")
+	}
+	return len(l) - len(rest)
+}
+
+func isMarker(l string) bool {
+	return strings.HasPrefix(l, "---") && isMargin(l[3:])
+}
+
+func lastMarker(gap string) string {
+	marker := ""
+	for l := range strings.Lines(gap) {
+		if l = strings.TrimLeft(l, byteOrderMark); isMarker(l) {
+			marker = withFinalNewline(l)
+		}
+	}
+	return marker
+}
+
+// splitJSON cuts JSON objects that follow one another, as jq prints them. Other text stays whole.
+func splitJSON(text string) []string {
+	if !strings.HasPrefix(strings.TrimSpace(text), "{") {
+		return []string{text}
+	}
+	var parts []string
+	decoder := json.NewDecoder(strings.NewReader(text))
+	for start := 0; start < len(text); {
+		var value json.RawMessage
+		if decoder.Decode(&value) != nil {
+			return []string{text}
+		}
+		end := len(text) - len(strings.TrimLeft(text[decoder.InputOffset():], " \t\r\n"))
+		parts, start = append(parts, text[start:end]), end
+	}
+	return parts
+}

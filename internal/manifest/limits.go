@@ -1,0 +1,53 @@
+package manifest
+
+import (
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+)
+
+// MaxInput is the most that one run reads, in bytes.
+const MaxInput = 256 << 20
+
+const (
+	maxList   = 64 << 20
+	maxObject = 2 << 20
+	maxDepth  = 200
+	maxNodes  = 100_000
+)
+
+// A budget counts what a document comes to with its aliases expanded.
+type budget struct{ nodes, bytes int }
+
+func (b *budget) spend(bytes, depth int, at position) error {
+	b.nodes++
+	b.bytes += bytes
+	switch {
+	case depth > maxDepth:
+		return pastLimit(at, "The object is nested deeper than the limit of 200 levels, or an alias in it refers to itself.")
+	case b.nodes > maxNodes:
+		return pastLimit(at, "The object has more than the limit of 100,000 nodes, with its aliases expanded.")
+	case b.bytes > maxObject:
+		return pastLimit(at, "The object is larger than the limit of 2 MiB.")
+	}
+	return nil
+}
+
+// checkSize refuses a document before it is parsed. The parser needs about 600 bytes for each byte
+// of a long list in brackets, so those are counted by their commas.
+func checkSize(text string, at position) error {
+	b := budget{nodes: strings.Count(text, ",")}
+	if len(text) > maxObject {
+		b.nodes = 0
+	}
+	return b.spend(len(text), 0, at)
+}
+
+func pastLimit(at position, message string) problem {
+	return newProblem(finding.LimitExceeded, at, message, "Make it smaller, or split it.")
+}
+
+// InputTooLarge is the finding for input past MaxInput.
+func InputTooLarge(file string) finding.Finding {
+	return pastLimit(position{File: file}, "The input is larger than the limit of 256 MiB.").Finding
+}

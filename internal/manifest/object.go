@@ -1,0 +1,237 @@
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+)
+
+// An Object is one document of a file, or one item of a List.
+type Object struct {
+	// Root is nil for a document that was not parsed, or that holds only comments.
+	// It must not be changed except on a copy that Edit returned.
+	Root *Node
+	finding.Position
+	// Problem says why a document that mentions Karpenter has no Root.
+	Problem *finding.Finding
+	// Repeats are the keys that occur twice in one map. Root holds the last of each.
+	Repeats finding.List
+	// Tree groups the objects that can refer to each other, where one input holds several clusters'.
+	Tree string
+	// Fragment marks a patch, which looks like an object but is never converted or validated as one.
+	Fragment bool
+
+	// text is the object as written, and is empty on a copy.
+	text string
+	json bool
+	// marker is the --- line before the document, with its comment.
+	marker string
+	list   *list
+	source *Object
+}
+
+// New returns an object that no file holds yet.
+func New(root *Node) *Object {
+	return &Object{Root: root}
+}
+
+// FromText returns an object that is printed as the given document, which is not parsed.
+func FromText(text string) *Object {
+	return &Object{text: text}
+}
+
+// Parsed returns the object with a Root, even if it does not mention Karpenter.
+func (o *Object) Parsed() *Object {
+	if o.Root == nil && o.Problem == nil {
+		o.parse()
+	}
+	return o
+}
+
+func (o *Object) parse() {
+	err := checkSize(o.text, o.Position)
+	if o.json = isJSON(o.text); err == nil && o.json {
+		r := newJSONReader(o.text, o.Position)
+		o.Root, err = r.node(0)
+		o.Repeats = r.repeats
+	} else if err == nil {
+		o.Root, o.Repeats, err = readYAML(o.text, o.Position)
+	}
+	if err != nil {
+		p := newProblem(finding.InvalidYAML, o.Position, err.Error(), "Mend the document.")
+		errors.As(err, &p)
+		o.Root, o.Problem = nil, &p.Finding
+	}
+	for i := range o.Repeats {
+		o.Repeats[i].Resource = o.Resource()
+	}
+}
+
+// Edit returns a copy to change, which takes the object's place or stands beside it in its file.
+func (o *Object) Edit() *Object {
+	return o.Beside(o.Root.Clone())
+}
+
+// Beside returns a new object that belongs in the same place as this one.
+func (o *Object) Beside(root *Node) *Object {
+	return &Object{Root: root, Position: o.Position, Tree: o.Tree, source: o.Source()}
+}
+
+// Replace returns an unparsed document that takes the object's place.
+func (o *Object) Replace(text string) *Object {
+	return &Object{text: text, Position: o.Position, source: o.Source()}
+}
+
+// Source returns the object that this one was made from, or the object itself.
+func (o *Object) Source() *Object {
+	if o.source != nil {
+		return o.source
+	}
+	return o
+}
+
+// Edited reports whether the object was made from another one.
+func (o *Object) Edited() bool {
+	return o.source != nil
+}
+
+// Blank reports whether the document holds nothing but comments.
+func (o *Object) Blank() bool {
+	for text := range strings.Lines(o.text) {
+		if !isMargin(text) {
+			return false
+		}
+	}
+	return o.Root == nil
+}
+
+// YAML returns the document: its own bytes, unless it is new or edited.
+func (o *Object) YAML() (string, error) {
+	if o.text != "" || o.Root == nil {
+		return o.text, nil
+	}
+	text, err := o.Root.YAML()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", o.Resource(), err)
+	}
+	return text, nil
+}
+
+// APIVersion returns the object's apiVersion.
+func (o *Object) APIVersion() string { return o.Root.Get("apiVersion").Text() }
+
+// Kind returns the object's kind.
+func (o *Object) Kind() string { return o.Root.Get("kind").Text() }
+
+// Name returns the object's name.
+func (o *Object) Name() string { return o.Root.Get("metadata", "name").Text() }
+
+// Namespace returns the object's namespace.
+func (o *Object) Namespace() string { return o.Root.Get("metadata", "namespace").Text() }
+
+// Group returns the part of the apiVersion before the slash.
+func (o *Object) Group() string {
+	apiVersion := o.APIVersion()
+	return apiVersion[:max(strings.IndexByte(apiVersion, '/'), 0)]
+}
+
+// Version returns the part of the apiVersion after the slash.
+func (o *Object) Version() string {
+	apiVersion := o.APIVersion()
+	return apiVersion[strings.IndexByte(apiVersion, '/')+1:]
+}
+
+// Annotation returns one of the object's own annotations, or nil.
+func (o *Object) Annotation(key string) *Node {
+	return o.Root.Get("metadata", "annotations", key)
+}
+
+// Annotate sets one of the object's own annotations.
+func (o *Object) Annotate(key, value string) {
+	if old := o.Annotation(key); old != nil {
+		old.SetText(value)
+		return
+	}
+	o.Root.Ensure("metadata.annotations").Set(key, NewString(value))
+}
+
+// Unannotate removes the object's annotations whose keys match, and their map if that empties it.
+func (o *Object) Unannotate(match func(key string) bool) bool {
+	removed := o.Root.At("metadata.annotations").RemoveFunc(func(n *Node) bool { return match(n.Key) })
+	if removed {
+		o.Root.DropEmpty("metadata.annotations")
+	}
+	return removed
+}
+
+// Resource names the object for a finding.
+func (o *Object) Resource() finding.Resource {
+	return finding.Resource{APIVersion: o.APIVersion(), Kind: o.Kind(), Name: o.Name(), Namespace: o.Namespace()}
+}
+
+// Finding returns a finding about the field at a dotted path, or about the whole object.
+func (o *Object) Finding(code finding.Code, path, message, fix string) finding.Finding {
+	return o.FindingAt(code, strings.FieldsFunc(path, func(r rune) bool { return r == '.' }), message, fix)
+}
+
+// FindingAt is Finding for a path of keys and indexes. It is placed at the field, or at the nearest
+// node above it that has a line.
+func (o *Object) FindingAt(code finding.Code, path []string, message, fix string) finding.Finding {
+	f := code.New(message, fix).At(o.Position)
+	f.Resource = o.Resource()
+	n := o.Root
+	if n != nil && n.Line > 0 {
+		f.Position = n.Position
+	}
+	for _, key := range path {
+		switch {
+		case n.Is(List):
+			f.Field += "[" + key + "]"
+		case strings.ContainsAny(key, "./ "):
+			f.Field += "[" + strconv.Quote(key) + "]"
+		default:
+			f.Field = strings.TrimPrefix(f.Field+"."+key, ".")
+		}
+		if n = n.Get(key); n != nil && n.Line > 0 {
+			f.Position = n.Position
+		}
+	}
+	return f
+}
+
+// Relocate says that the object comes from a file whose lines are not known, as after a build.
+func (o *Object) Relocate(file string) {
+	o.Position = position{File: file}
+	for _, n := range o.Root.Walk() {
+		n.Position = o.Position
+	}
+	for i := range o.Repeats {
+		o.Repeats[i].Position = o.Position
+	}
+	if o.Problem != nil {
+		o.Problem.Position = o.Position
+	}
+}
+
+var (
+	karpenterHeader    = regexp.MustCompile(`(?m)^["']?apiVersion\W{1,8}karpenter`)
+	karpenterAPIAnyway = regexp.MustCompile(`apiVersion\W{1,8}karpenter`)
+)
+
+// LooksLikeKarpenter reports whether the text has one of Karpenter's API versions. It tells a
+// broken Karpenter object from a broken bystander.
+func (o *Object) LooksLikeKarpenter() bool {
+	if len(o.text) > maxObject && !strings.HasPrefix(strings.TrimSpace(o.text), "{") {
+		return karpenterHeader.MatchString(o.text[:maxObject]) || strings.Contains(o.text, "\napiVersion: karpenter")
+	}
+	return karpenterAPIAnyway.MatchString(o.text)
+}
+
+// mentionsKarpenter decides what is parsed. CapacityBuffer is in another project's API group.
+func mentionsKarpenter(text string) bool {
+	return strings.Contains(text, "karpenter") || strings.Contains(text, "CapacityBuffer")
+}
