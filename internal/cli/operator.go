@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/crd"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/render"
+)
+
+// operator holds the settings that a repository must never control.
+type operator struct {
+	store  crd.Store
+	report string
+}
+
+func (o *operator) register(root *cobra.Command) {
+	// Any value but a plain no keeps the run off the network.
+	offline := !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(os.Getenv("KARPENTER_RENDER_OFFLINE")))
+	flags := root.PersistentFlags()
+	flags.StringVar(&o.store.Source, "crd-source", os.Getenv("KARPENTER_RENDER_CRD_SOURCE"), "A folder or base URL that holds releases' CRDs (KARPENTER_RENDER_CRD_SOURCE)")
+	flags.StringVar(&o.store.CacheDir, "cache-dir", os.Getenv("KARPENTER_RENDER_CACHE_DIR"), "Where downloaded CRDs are kept (KARPENTER_RENDER_CACHE_DIR)")
+	flags.BoolVar(&o.store.Offline, "offline", offline, "Never use the network (KARPENTER_RENDER_OFFLINE)")
+	flags.StringVar(&o.report, "report", "", "Write the findings to this file as JSON, on failure too")
+}
+
+// request starts a render request with what every host takes from the operator and the environment.
+func (a *app) request(ctx context.Context, objects []*manifest.Object, defaults, overrides config.Layer) render.Request {
+	return render.Request{
+		Objects:     objects,
+		Defaults:    append(environmentDefaults(), defaults...),
+		Overrides:   overrides,
+		APIVersions: strings.FieldsFunc(os.Getenv("KUBE_API_VERSIONS"), func(r rune) bool { return r == ',' || r == ' ' }),
+		CRDs: func(r release.Release, digest string) ([]crd.File, error) {
+			return a.operator.store.Load(ctx, r, digest)
+		},
+	}
+}
+
+// present shows findings on stderr and concludes the run.
+func (a *app) present(r release.Release, findings finding.List) error {
+	findings = findings.Sorted()
+	if isTerminal(a.Err) {
+		findings.PrintFolded(a.Err, isColoured(a.Err))
+	} else {
+		fmt.Fprint(a.Err, findings)
+	}
+	return a.conclude(r, findings)
+}
+
+// conclude writes the report, and returns errReported if a finding is an error.
+func (a *app) conclude(r release.Release, findings finding.List) error {
+	if a.operator.report != "" {
+		report := finding.Report{Findings: findings.Sorted()}
+		if !r.IsZero() {
+			report.Version = r.String()
+		}
+		data, err := json.MarshalIndent(report, "", "  ")
+		if err == nil {
+			err = os.WriteFile(a.operator.report, append(data, '\n'), 0o644)
+		}
+		if err != nil {
+			return fmt.Errorf("writing the report: %w", err)
+		}
+	}
+	if findings.Failed() {
+		return errReported
+	}
+	return nil
+}

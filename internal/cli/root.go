@@ -1,0 +1,82 @@
+// Package cli is the command line: one file a command, each of which reads a source, calls the
+// package that does the work, and presents the findings.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+)
+
+// Streams are a process's standard streams.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// app is what the commands of one run share.
+type app struct {
+	Streams
+	operator operator
+}
+
+// errReported ends a run with exit code 1, once its findings have been shown.
+var errReported = errors.New("the findings include errors")
+
+// Run runs one command and returns the exit code: 0 when done, 1 when the input has error
+// findings, and 2 for bad usage or a run that broke.
+func Run(ctx context.Context, args []string, streams Streams) int {
+	a := &app{Streams: streams}
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...))
+	root.SetIn(streams.In)
+	root.SetOut(streams.Out)
+	root.SetErr(streams.Err)
+	err := root.ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errReported):
+		return 1
+	}
+	fmt.Fprintf(streams.Err, "karpenter-render: %v\n", err)
+	return 2
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "karpenter-render",
+		Short: "Render Karpenter manifests and CRDs for one pinned release",
+		Long: `karpenter-render rewrites Karpenter's objects for one pinned release and emits that release's CRDs.
+
+With no arguments it is a KRM function: it reads a ResourceList on stdin and writes one on stdout.`,
+		Example: `  karpenter-render check
+  karpenter-render render ./karpenter --version 1.14.1`,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
+	})
+	a.operator.register(root)
+	root.AddCommand(
+		a.explainCommand(),
+	)
+	return root
+}
+
+// isTerminal reports whether a stream, an io.Reader or an io.Writer, is a terminal.
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// isColoured reports whether what is written to a stream should have colour.
+func isColoured(stream io.Writer) bool {
+	return isTerminal(stream) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}

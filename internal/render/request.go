@@ -1,0 +1,41 @@
+package render
+
+import (
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/crd"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/release"
+)
+
+// A Request is everything that a render depends on.
+type Request struct {
+	Objects []*manifest.Object
+	// Defaults are the host's. A KarpenterRender among the objects wins over them, and Overrides win over it.
+	Defaults, Overrides config.Layer
+	// CRDs gives a release's CRDs. The digest is the crdDigest option.
+	CRDs func(r release.Release, digest string) ([]crd.File, error)
+
+	// APIVersions are those that the cluster serves, as in KUBE_API_VERSIONS.
+	APIVersions []string
+	// Namespace is where objects without one will go, if that is known.
+	Namespace string
+	// Unwatched says that nobody sees warnings, which makes some of them errors.
+	Unwatched bool
+	// ManyApps says that other renders feed the same cluster, so that Karpenter's objects alone
+	// are no reason to emit the CRDs.
+	ManyApps bool
+	// InPlace says that the output goes back to the files, so the config object stays in it.
+	InPlace bool
+}
+
+// A Result is what a render gives.
+type Result struct {
+	// Release is zero if none could be settled.
+	Release release.Release
+	Options config.Options
+	// Objects is nil if a finding is an error. Otherwise it holds the CRDs, then the input in order:
+	// the same pointer for an object that is unchanged, and copies whose Source it is for one that is not.
+	Objects  []*manifest.Object
+	Findings finding.List
+}
