@@ -162,7 +162,7 @@ func readFolder(dir string, r release.Release) ([]File, error) {
 func save(dir string, r release.Release, files []File) error {
 	for i, c := range r.CRDs() {
 		path := filepath.Join(dir, location(r, c))
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil { //nolint:gosec // public files, see above
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
 		if err := maybe.WriteFile(path, files[i].Data, 0o644); err != nil {

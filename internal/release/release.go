@@ -185,8 +185,10 @@ func (r Release) LastPatch() Release {
 	return r
 }
 
-func (r Release) sameLine(other Release) bool { return r.major == other.major && r.minor == other.minor }
+func (r Release) sameLine(other Release) bool {
+	return r.major == other.major && r.minor == other.minor
+}
 
 func (r Release) semver() *semver.Version {
-	return semver.New(uint64(r.major), uint64(r.minor), uint64(r.patch), "", "") //nolint:gosec // scan admits no negative part
+	return semver.New(uint64(r.major), uint64(r.minor), uint64(r.patch), "", "")
 }

@@ -35,9 +35,9 @@ func (c *check) openAPI(n *node, value any) (typed bool) {
 		message, suggestion := n.explain(fault, value)
 		c.report(Invalid, message, suggestion)
 	}
-	// The library's other errors sum up an anyOf or allOf, or say that a number overflows its format.
+	// The library's other errors mostly sum up an anyOf or allOf, and come with the fault that caused them.
 	if len(faults) == 0 {
-		c.report(Invalid, fmt.Sprintf("must be %s that fits in %s, not %s", n.wanted(), n.props.Format, describe(value)), "")
+		c.report(Invalid, fmt.Sprintf("cannot be %s: %v", describe(value), result.Errors[0]), "")
 	}
 	return true
 }

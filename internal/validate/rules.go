@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -29,6 +30,8 @@ type rule struct {
 	reads   []string // the fields whose values it reads
 	forAll  bool     // it has the form self.all(...), so each item can be judged alone
 }
+
+var errHidden = errors.New("a placeholder hides this value")
 
 var (
 	presenceTest = regexp.MustCompile(`\bhas\(\w+\.(\w+)\)`)
@@ -120,15 +123,16 @@ func (c *check) fails(r rule, n *node, value any, vague, broken bool) bool {
 	}
 	result, _, err := r.program.Eval(map[string]any{cel.ScopedVarName: self, cel.OldScopedVarName: types.OptionalNone})
 	if err != nil {
-		return !broken
+		return !broken && !errors.Is(err, errHidden)
 	}
 	return result == types.False
 }
 
-// withUnknowns converts a value for CEL with each placeholder as an unknown, so that CEL's own
-// logic decides whether the rule fails whatever the placeholders become.
+// withUnknowns converts a value for CEL with each placeholder as an error. CEL drops an error that
+// cannot change the outcome, so a rule is then false only if it fails whatever the placeholders become.
+// CEL's own unknown values will not do: has() takes any field of one to be present.
 func (c *check) withUnknowns(r rule, n *node, value any, isSelf bool) ref.Val {
-	unknown := types.NewUnknown(0, nil)
+	unknown := types.WrapErr(errHidden)
 	switch value := value.(type) {
 	case []any:
 		if n.each == nil {
@@ -149,7 +153,7 @@ func (c *check) withUnknowns(r rule, n *node, value any, isSelf bool) ref.Val {
 			switch schema := n.child(key); {
 			case schema == nil || (!n.isObject() && c.isPlaceholder(key)):
 			case n.isObject() && !slices.Contains(r.reads, key):
-				entries[types.String(key)] = types.True // has() of an unknown is unknown, though the field is surely there
+				entries[types.String(key)] = types.True // has() of an error is an error, though the field is surely there
 			default:
 				entries[types.String(key)] = c.withUnknowns(r, schema, child, false)
 			}

@@ -82,7 +82,9 @@ func (n *node) compileOpenAPI() (*openapi.SchemaValidator, error) {
 }
 
 // isObject tells a value with named fields from a map, whose keys are the user's.
-func (n *node) isObject() bool { return n.props.Type == "object" && n.structural.AdditionalProperties == nil }
+func (n *node) isObject() bool {
+	return n.props.Type == "object" && n.structural.AdditionalProperties == nil
+}
 
 // child returns the schema of the value under a key, or nil if there is none to check.
 func (n *node) child(key string) *node {

@@ -124,7 +124,7 @@ func (v *Validator) schema(t typeMeta) (*kindSchema, error) {
 	if !ok {
 		once, _ = v.schemas.LoadOrStore(t, sync.OnceValues(func() (*kindSchema, error) { return v.read(t) }))
 	}
-	return once.(func() (*kindSchema, error))() //nolint:errcheck,forcetypeassert // the map holds nothing else
+	return once.(func() (*kindSchema, error))()
 }
 
 func (v *Validator) read(t typeMeta) (*kindSchema, error) {
@@ -143,7 +143,7 @@ func (v *Validator) read(t typeMeta) (*kindSchema, error) {
 			}
 		}
 	}
-	return nil, nil //nolint:nilnil // not being served is the object's fault, not the run's
+	return nil, nil
 }
 
 func parse(f crd.File) (*apiextensionsv1.CustomResourceDefinition, error) {
