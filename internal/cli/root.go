@@ -65,6 +65,10 @@ With no arguments it is a KRM function: it reads a ResourceList on stdin and wri
 	})
 	a.operator.register(root)
 	root.AddCommand(
+		a.crdsCommand(),
+		a.schemasCommand(),
+		a.iamCommand(),
+		a.releasesCommand(),
 		a.explainCommand(),
 	)
 	return root

@@ -48,7 +48,7 @@ func JSONSchemas(files []crd.File) ([]JSONSchema, error) {
 			if err := validation.ConvertJSONSchemaProps(kind.root.props, &root); err != nil {
 				return nil, fmt.Errorf("convert the schema of %s: %w", f.Name, err)
 			}
-			schema, err := ObjectSchema(definition.Spec.Group+"/"+version.Name, definition.Spec.Names.Kind, root)
+			schema, err := objectSchema(definition.Spec.Group+"/"+version.Name, definition.Spec.Names.Kind, root)
 			if err != nil {
 				return nil, err
 			}
@@ -58,8 +58,8 @@ func JSONSchemas(files []crd.File) ([]JSONSchema, error) {
 	return schemas, nil
 }
 
-// ObjectSchema makes the OpenAPI schema of a Kubernetes object strict, and adds the fields that all objects have.
-func ObjectSchema(apiVersion, kind string, root spec.Schema) (JSONSchema, error) {
+// objectSchema makes the OpenAPI schema of a Kubernetes object strict, and adds the fields that all objects have.
+func objectSchema(apiVersion, kind string, root spec.Schema) (JSONSchema, error) {
 	root.SetProperty("apiVersion", *spec.StringProperty().WithEnum(apiVersion))
 	root.SetProperty("kind", *spec.StringProperty().WithEnum(kind))
 	root.SetProperty("metadata", metadataSchema())

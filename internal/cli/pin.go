@@ -1,0 +1,22 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/release"
+)
+
+// pinned settles the release of a command that reads no manifests, and so has only its flags to go by.
+func (a *app) pinned(flags config.Layer) (release.Release, config.Options, error) {
+	options, _ := config.Resolve(flags) // each flag was checked when it was set
+	if options.Version == "" {
+		return release.Release{}, options, errors.New("name a release with --version; `karpenter-render releases` lists them")
+	}
+	r, err := release.Resolve(options.Version)
+	if err == nil && !release.IsExact(options.Version) {
+		fmt.Fprintf(a.Err, "Taking %s, the newest known release that matches %s.\n", r, options.Version)
+	}
+	return r, options, err
+}

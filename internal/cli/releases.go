@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/karpenter-render/karpenter-render/internal/release"
+)
+
+// A releaseRow is one release as the releases command gives it.
+type releaseRow struct {
+	Version       string   `json:"version"`
+	Serves        []string `json:"serves"`
+	Stores        string   `json:"stores"`
+	Webhook       bool     `json:"conversionWebhook"`
+	MinKubernetes string   `json:"minKubernetes,omitempty"`
+	MaxKubernetes string   `json:"maxKubernetes,omitempty"`
+	CRDs          []string `json:"crds"`
+	Note          string   `json:"note,omitempty"`
+}
+
+func (a *app) releasesCommand() *cobra.Command {
+	var format string
+	cmd := &cobra.Command{
+		Use:   "releases [CONSTRAINT]",
+		Short: "List the known Karpenter releases",
+		Long:  "List the known Karpenter releases, oldest first, with the API versions of their pools and their range of Kubernetes.",
+		Example: `  karpenter-render releases
+  karpenter-render releases 1.0
+  karpenter-render releases '>=0.37 <1.2' --format json`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(_ *cobra.Command, args []string) error {
+			releases, err := matchingReleases(strings.Join(args, ""))
+			if err != nil {
+				return err
+			}
+			var rows []releaseRow
+			for _, r := range releases {
+				rows = append(rows, describeRelease(r))
+			}
+			return a.printReleases(rows, format)
+		},
+	}
+	cmd.Flags().StringVar(&format, "format", "text", "text or json")
+	return cmd
+}
+
+// matchingReleases returns every release for an empty constraint, and names the neighbours of a version that has no tag.
+func matchingReleases(constraint string) ([]release.Release, error) {
+	if !release.IsExact(constraint) {
+		return release.Matching(cmp.Or(constraint, "*"))
+	}
+	r, err := release.Parse(constraint)
+	return []release.Release{r}, err
+}
+
+func describeRelease(r release.Release) releaseRow {
+	row := releaseRow{Version: r.String()}
+	row.MinKubernetes, row.MaxKubernetes = r.Kubernetes()
+	row.Stores = path.Base(cmp.Or(r.Storage("NodePool"), r.Storage("Provisioner")))
+	for _, c := range r.CRDs() {
+		row.CRDs = append(row.CRDs, c.Name)
+		row.Webhook = row.Webhook || c.Conversion
+		if c.Kind == "NodePool" || c.Kind == "Provisioner" {
+			row.Serves = append(row.Serves, c.Served...)
+		}
+	}
+	slices.Sort(row.Serves)
+	if defects := r.Defects(); len(defects) > 0 && defects[0].Bad {
+		row.Note = fmt.Sprintf("Use %s instead. %s", defects[0].Use, defects[0].Text)
+	}
+	if !r.Known() {
+		row.Note = fmt.Sprintf("Not in this build's catalogue: these are the facts of %s.", r.Nearest())
+	}
+	return row
+}
+
+func (a *app) printReleases(rows []releaseRow, format string) error {
+	switch format {
+	case "json":
+		encoder := json.NewEncoder(a.Out)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(rows)
+	case "text":
+		w := tabwriter.NewWriter(a.Out, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(w, "RELEASE\tSERVES\tSTORES\tKUBERNETES\tCRDS")
+		for _, row := range rows {
+			line := fmt.Sprintf("%s\t%s\t%s\t%s-%s\t%d  %s",
+				row.Version, strings.Join(row.Serves, ","), row.Stores, row.MinKubernetes, row.MaxKubernetes, len(row.CRDs), row.Note)
+			fmt.Fprintln(w, strings.TrimSpace(line))
+		}
+		return w.Flush()
+	}
+	return fmt.Errorf("--format must be text or json, not %q", format)
+}
