@@ -19,6 +19,7 @@ type check struct {
 	path          []string
 	problems      []Problem
 	err           error
+	oversized     int // how many lists and maps have more entries than their schema allows
 
 	// What pruning did is kept, so that one slip is not also reported as the field that it was meant to be.
 	meant   map[string][]string // an object's path -> the fields that its unknown ones resemble
@@ -96,8 +97,8 @@ func (c *check) value(n *node, value any) (vague bool) {
 	if c.hidden(value) {
 		return true
 	}
-	before := len(c.problems)
-	if !c.openAPI(n, value) {
+	problems, oversized := len(c.problems), c.oversized
+	if !c.openAPI(n, value) || c.oversized > oversized {
 		return false
 	}
 	c.children(n, value, func(n *node, child any) { vague = c.value(n, child) || vague })
@@ -111,7 +112,10 @@ func (c *check) value(n *node, value any) (vague bool) {
 	case []any:
 		c.duplicates(n, value)
 	}
-	c.rules(n, value, vague, len(c.problems) > before)
+	// Rules are costed for the schema's bounds. Past them they can take minutes, so the server skips them too.
+	if c.oversized == oversized {
+		c.rules(n, value, vague, len(c.problems) > problems)
+	}
 	return vague
 }
 

@@ -32,6 +32,9 @@ func (c *check) openAPI(n *node, value any) (typed bool) {
 		}
 	}
 	for _, fault := range faults {
+		if fault.Code() == openapierrors.MaxItemsFailCode || fault.Code() == openapierrors.TooManyPropertiesCode {
+			c.oversized++
+		}
 		message, suggestion := n.explain(fault, value)
 		c.report(Invalid, message, suggestion)
 	}

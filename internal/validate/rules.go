@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -28,7 +27,7 @@ type rule struct {
 	message string
 	tests   []string // the fields whose presence it tests
 	reads   []string // the fields whose values it reads
-	forAll  bool     // it has the form self.all(...), so each item can be judged alone
+	forAll  bool     // it has the form self.all(...) and looks at one entry at a time
 }
 
 var errHidden = errors.New("a placeholder hides this value")
@@ -73,7 +72,7 @@ func (n *node) compileRules() ([]rule, error) {
 			message: cmp.Or(strings.TrimSpace(source.Message), "fails the rule "+source.Rule),
 			tests:   captures(presenceTest, source.Rule),
 			reads:   captures(selection, presenceTest.ReplaceAllString(source.Rule, "")),
-			forAll:  strings.HasPrefix(source.Rule, "self.all("),
+			forAll:  strings.HasPrefix(source.Rule, "self.all(") && strings.Count(source.Rule, "self") == 1+strings.Count(source.Rule, "self["),
 		})
 	}
 	return rules, nil
@@ -104,9 +103,8 @@ func (c *check) rules(n *node, value any, vague, broken bool) {
 	}
 	for _, r := range rules {
 		fails := func(value any) bool { return c.fails(r, n, value, vague, broken || c.meant != nil) }
-		if fails(value) {
+		if !c.holds(r, value, fails) {
 			cacheable = false
-			c.blame(r, value, fails)
 		}
 	}
 	if cacheable && c.meant == nil && err == nil {
@@ -166,22 +164,21 @@ func (c *check) withUnknowns(r rule, n *node, value any, isSelf bool) ref.Val {
 	return cel.UnstructuredToVal(value, n.structural)
 }
 
-// blame reports a failed rule at the items or keys that fail it alone, or else at the whole value.
-func (c *check) blame(r rule, value any, fails func(any) bool) {
+// holds runs a rule, and reports a failure at the entries that fail it alone, or else at the whole value.
+func (c *check) holds(r rule, value any, fails func(any) bool) bool {
+	// CEL's cost tracking is quadratic in a loop's length, and some maps, such as tags, have no bound.
+	const longLoop = 256
+	entries, _ := value.(map[string]any)
+	piecewise := r.forAll && len(entries) > longLoop
+	if !piecewise && !fails(value) {
+		return true
+	}
 	var culprits []string
-	switch value := value.(type) {
-	case []any:
-		for i := range value {
-			if r.forAll && fails(value[i:i+1]) {
-				culprits = append(culprits, strconv.Itoa(i))
-			}
-		}
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if r.forAll && fails(map[string]any{key: value[key]}) {
-				culprits = append(culprits, key)
-			}
-		}
+	if r.forAll {
+		culprits = failingEntries(value, fails)
+	}
+	if piecewise && len(culprits) == 0 {
+		return true
 	}
 	for _, step := range culprits {
 		if !c.explained(r, step) {
@@ -191,6 +188,26 @@ func (c *check) blame(r rule, value any, fails func(any) bool) {
 	if len(culprits) == 0 && !c.explained(r) {
 		c.report(Invalid, r.message, "")
 	}
+	return false
+}
+
+func failingEntries(value any, fails func(any) bool) []string {
+	var steps []string
+	switch value := value.(type) {
+	case []any:
+		for i := range value {
+			if fails(value[i : i+1]) {
+				steps = append(steps, strconv.Itoa(i))
+			}
+		}
+	case map[string]any:
+		for key := range value {
+			if fails(map[string]any{key: value[key]}) {
+				steps = append(steps, key)
+			}
+		}
+	}
+	return steps
 }
 
 // explained reports whether a rule misses a field only because an unknown one stood in its place.

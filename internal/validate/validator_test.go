@@ -71,6 +71,10 @@ func isPlaceholder(text string) bool { return strings.Contains(text, "$") }
 
 func TestCheck(t *testing.T) {
 	v := validate.New(load(t, "", "1.14.1"))
+	var manyTags strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&manyTags, "tag%d: a, ", i)
+	}
 	const requirements = "spec.template.spec.requirements"
 	for name, c := range map[string]struct {
 		object string
@@ -105,7 +109,10 @@ func TestCheck(t *testing.T) {
 			`metadata.annotations.x y: "x y" is not valid`, "metadata.finalizers: cannot be the number 1", "metadata.labels.a: must be a string",
 			`metadata.labels.b: "c d" is not valid`, `metadata.lables: unknown field "lables" (labels)`, `metadata.name: "A" is not a valid name`,
 		}},
-		"no name": {pool, []string{"metadata: {name: default}", ""}, []string{"metadata.name: required"}},
+		"too many to look into": {class, []string{"{id: sg-1}", strings.Repeat("{},", 31)}, []string{"spec.securityGroupSelectorTerms: must have at most 30 items"}},
+		"long map":              {class, []string{"team: a", manyTags.String()}, nil},
+		"fault in a long map":   {class, []string{"team: a", manyTags.String() + "karpenter.sh/nodepool: a"}, []string{"spec.tags.karpenter.sh/nodepool: tag contains"}},
+		"no name":               {pool, []string{"metadata: {name: default}", ""}, []string{"metadata.name: required"}},
 		"all in one run": {class, []string{"role: nodes", "colour: red", "maxPods: 10", "maxPods: many", "al2023@", "al3@"}, []string{
 			"spec: must specify exactly one of", "spec.amiSelectorTerms.0.alias: family is not supported", "spec.colour: unknown", "spec.kubelet.maxPods: must be a whole",
 		}},
