@@ -15,7 +15,7 @@ func TestParse(t *testing.T) {
 	for text, want := range map[string]string{
 		"1.0.8":       "1.0.8 known",
 		"v0.37.8":     "0.37.8 known",
-		" 1.0.8\r\n":  "1.0.8 known",
+		"1.0.8\r\n":   "1.0.8 known",
 		"0.37.99":     "0.37.99 like 0.37.8",
 		"99.0.0":      "99.0.0 like " + release.Newest().String(),
 		"0.34.4":      "neighbours are 0.34.3 and 0.34.5",

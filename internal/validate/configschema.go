@@ -35,9 +35,11 @@ func optionSchema(option config.Option) *spec.Schema {
 	switch {
 	case len(option.Choices) == 0:
 	case option.Check("true") == nil:
-		s.AddType("boolean", "").Enum = append(s.Enum, true, false, "true", "false")
+		s.AddType("boolean", "")
+		s.Enum = append(s.Enum, true, false, "true", "false")
 	case option.Check("off") == nil: // which YAML 1.1 reads as false
-		s.AddType("boolean", "").Enum = append(s.Enum, false)
+		s.AddType("boolean", "")
+		s.Enum = append(s.Enum, false)
 	}
 	return s
 }
