@@ -1,0 +1,36 @@
+# Adds the plugin to Argo CD installed from its Helm chart. Set image to your own build.
+# Helm replaces lists, so merge these two with any that your values already have.
+repoServer:
+  extraContainers:
+    - name: karpenter-render
+      image: karpenter-render-sidecar
+      # Argo CD's init container copies this program into var-files.
+      command: [/var/run/argocd/argocd-cmp-server]
+      env:
+        # Argo CD does not pass these settings to a plugin.
+        - name: KARPENTER_RENDER_KUSTOMIZE_BUILD_OPTIONS
+          valueFrom:
+            configMapKeyRef: {name: argocd-cm, key: kustomize.buildOptions, optional: true}
+        - name: KARPENTER_RENDER_HELM_VALUES_FILE_SCHEMES
+          valueFrom:
+            configMapKeyRef: {name: argocd-cm, key: helm.valuesFileSchemes, optional: true}
+        # Helm and the CRD cache need a home that can be written.
+        - name: HOME
+          value: /tmp
+      resources:
+        requests: {cpu: 50m, memory: 128Mi}
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 999
+        readOnlyRootFilesystem: true
+        allowPrivilegeEscalation: false
+        capabilities: {drop: [ALL]}
+        seccompProfile: {type: RuntimeDefault}
+      volumeMounts:
+        - {name: var-files, mountPath: /var/run/argocd}
+        - {name: plugins, mountPath: /home/argocd/cmp-server/plugins}
+        # Not the repo-server's own /tmp, which holds every repository.
+        - {name: karpenter-render-tmp, mountPath: /tmp}
+  volumes:
+    - name: karpenter-render-tmp
+      emptyDir: {}
