@@ -32,6 +32,7 @@ func Entries() []Entry {
 var entries = sync.OnceValue(func() []Entry {
 	all := slices.Concat(
 		inputCodes(),
+		nameCodes(),
 	)
 	slices.SortFunc(all, func(a, b Entry) int { return cmp.Compare(a.Code, b.Code) })
 	return all
