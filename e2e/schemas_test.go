@@ -42,7 +42,7 @@ func TestKubeconformTellsReleasesApart(t *testing.T) {
 	for field, result := range map[string]harness.Result{
 		"budgets": without(frozenPool),
 		"shedule": with(strings.Replace(frozenPool, "schedule", "shedule", 1)),
-		"versoin": with(strings.Replace(options, "version:", "versoin:", 1)),
+		"vresion": with(strings.Replace(options, "version:", "vresion:", 1)),
 	} {
 		if result.Exit != 1 || !strings.Contains(result.Stdout, "'"+field+"' not allowed") {
 			t.Errorf("want %s refused, got exit %d: %s", field, result.Exit, result.Stdout)

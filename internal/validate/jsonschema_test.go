@@ -43,7 +43,7 @@ func TestJSONSchemas(t *testing.T) {
 		{pool, "{name: default}", "{name: default, lables: {}}", false},
 		{options, `"1.10"`, `"1.10", crds: true, workloads: off, strict: "true", webhookPort: 8443`, true},
 		{options, `"1.10"`, "1.10", false},
-		{options, "version", "versoin", false},
+		{options, "version", "vresion", false},
 		{options, `"1.10"`, `"1.10", legacy: kepe`, false},
 		{options, `"1.10"`, `"1.10", allow: [nonsense]`, false},
 	} {
