@@ -31,6 +31,7 @@ func Entries() []Entry {
 
 var entries = sync.OnceValue(func() []Entry {
 	all := slices.Concat(
+		argoCDCodes(),
 		inputCodes(),
 		nameCodes(),
 	)
