@@ -9,6 +9,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/deadname"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/release"
 )
 
 // The node labels that rules read. On 0.32 both kinds of node exist, and none has both owner labels.
@@ -127,13 +128,17 @@ func (s *survey) topologyKey(f field) {
 // label judges a node label that a pod needs, with the values that it takes.
 func (s *survey) label(f field, key string, values ...*manifest.Node) {
 	from := s.options.From
-	switch first, lacks := s.target.LacksLabel(key); {
+	first, lacks := s.target.LacksLabel(key)
+	if key == zoneID { // outside the domains whose keys the CRDs list
+		first, lacks = release.MustParse("0.37.0"), s.target.Before("0.37")
+	}
+	switch {
 	case key == newOwner && s.target.Before("0.32"):
 		s.note(f, issue{
 			code: finding.WorkloadTooNew, problem: "No node has " + newOwner + " before Karpenter 0.32.",
 			advice: "Use " + oldOwner + " until then.",
 		})
-	case lacks && key != oldOwner && key != newOwner:
+	case lacks:
 		s.note(f, issue{
 			code: finding.WorkloadTooNew, problem: fmt.Sprintf("Karpenter %s launches no node for %s, which came with %s.", s.target, key, first),
 			advice: "Go by another label until then.",

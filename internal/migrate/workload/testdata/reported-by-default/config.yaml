@@ -1,0 +1,5 @@
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata: {name: karpenter}
+spec:
+  version: "1.14.1"
