@@ -34,6 +34,10 @@ var entries = sync.OnceValue(func() []Entry {
 		argoCDCodes(),
 		inputCodes(),
 		nameCodes(),
+		releaseCodes(),
+		objectCodes(),
+		alphaCodes(),
+		v1Codes(),
 	)
 	slices.SortFunc(all, func(a, b Entry) int { return cmp.Compare(a.Code, b.Code) })
 	return all

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
@@ -41,6 +42,23 @@ func checkSize(text string, at position) error {
 		b.nodes = 0
 	}
 	return b.spend(len(text), 0, at)
+}
+
+// Dangerous returns the finding for a document that is past a limit and could crash or stall a
+// library that expands it. It is nil for any other.
+func (o *Object) Dangerous() *finding.Finding {
+	if o.LooksLikeKarpenter() || len(o.text) <= maxObject && hasAliases(o.text) {
+		if p := o.Parsed().Problem; p != nil && p.Code == finding.LimitExceeded {
+			return p
+		}
+	}
+	return nil
+}
+
+var aliasUse = regexp.MustCompile(`(?m)[:,\[-] *\*[\w-]+ *([,\]}#]|\r?$)`)
+
+func hasAliases(text string) bool {
+	return strings.Contains(text, "&") && aliasUse.MatchString(text)
 }
 
 func pastLimit(at position, message string) problem {

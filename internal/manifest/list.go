@@ -19,10 +19,7 @@ type list struct {
 	column     int
 }
 
-var (
-	listKind  = regexp.MustCompile(`^["']?\w*List["']?\s*(#.*)?$`)
-	usesAlias = regexp.MustCompile(`(?m)[:,\[-] *\*[\w-]+ *([,\]}#]|\r?$)`)
-)
+var listKind = regexp.MustCompile(`^["']?\w*List["']?\s*(#.*)?$`)
 
 // splitList returns nil if the document is not a list, or cannot be read as one.
 func splitList(whole *Object) *list {
@@ -42,7 +39,7 @@ func splitList(whole *Object) *list {
 		ok = l.cutJSON()
 	} else {
 		// Items that share anchors cannot be read apart.
-		shared := len(whole.text) <= maxObject && strings.Contains(whole.text, "&") && usesAlias.MatchString(whole.text)
+		shared := len(whole.text) <= maxObject && hasAliases(whole.text)
 		ok = shared && l.reprint() || hasListKind(whole.text) && l.cutBlock() || l.reprint()
 	}
 	if !ok {

@@ -203,11 +203,18 @@ func (o *Object) FindingAt(code finding.Code, path []string, message, fix string
 	return f
 }
 
-// Relocate says that the object comes from a file whose lines are not known, as after a build.
-func (o *Object) Relocate(file string) {
+// Relocate says that the object was built by a file, such as a kustomization, so that its own lines
+// mean nothing to the user. Each field is placed in the last of the sources that has its value,
+// or else in the first that has the field.
+func (o *Object) Relocate(file string, sources ...*Object) {
 	o.Position = position{File: file}
-	for _, n := range o.Root.Walk() {
+	for path, n := range o.Root.Walk() {
 		n.Position = o.Position
+		for _, source := range sources {
+			if written := source.Root.Get(path...); written != nil && (n.Line == 0 || n.Kind < Map && n.Equal(written)) {
+				n.Position = written.Position
+			}
+		}
 	}
 	for i := range o.Repeats {
 		o.Repeats[i].Position = o.Position
@@ -229,6 +236,14 @@ func (o *Object) LooksLikeKarpenter() bool {
 		return karpenterHeader.MatchString(o.text[:maxObject]) || strings.Contains(o.text, "\napiVersion: karpenter")
 	}
 	return karpenterAPIAnyway.MatchString(o.text)
+}
+
+// LooksLikeManifest tells a Kubernetes object from other YAML, such as a values file, without parsing it.
+func (o *Object) LooksLikeManifest() bool {
+	if o.Root != nil {
+		return o.Root.Get("apiVersion") != nil || o.Root.Get("kind") != nil
+	}
+	return strings.Contains(o.text, "apiVersion") && strings.Contains(o.text, "kind") || o.Binary()
 }
 
 // mentionsKarpenter decides what is parsed. CapacityBuffer is in another project's API group.

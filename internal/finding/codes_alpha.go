@@ -1,0 +1,82 @@
+package finding
+
+// Codes for the conversion of Provisioners and AWSNodeTemplates.
+const (
+	AlphaKept              Code = "alpha-kept"
+	AlphaDrained           Code = "alpha-drained"
+	AlphaDropped           Code = "alpha-dropped"
+	AlphaStillLive         Code = "alpha-still-live"
+	ExistingWins           Code = "existing-object-wins"
+	NoNodeIdentity         Code = "no-node-identity"
+	LabelClash             Code = "label-clash"
+	InstantExpiry          Code = "instant-expiry"
+	TooManyTerms           Code = "too-many-terms"
+	AMISelection           Code = "ami-selection-changed"
+	PartialMetadataOptions Code = "partial-metadata-options"
+)
+
+func alphaCodes() []Entry {
+	return []Entry{
+		{
+			Code: AlphaKept, Severity: Info,
+			Summary: "A Provisioner stays beside its NodePool",
+			Detail: "Only 0.32 runs both APIs. A Provisioner owns its nodes and no NodePool adopts them, so it stays in the render, " +
+				"protected from pruning, until its nodes have been moved: set legacy to drain, and then to drop.",
+		},
+		{
+			Code: AlphaDrained, Severity: Warning, Impact: ReplacesNodes,
+			Summary: "A Provisioner is tainted so that its nodes move to the NodePool",
+			Detail: "The taint karpenter.sh/legacy=true:NoSchedule sends new pods to the NodePool. Taints are hashed, so with the " +
+				"controller's drift gate on the nodes are replaced one by one. With it off, delete them yourself.",
+		},
+		{
+			Code: AlphaDropped, Severity: Warning, Impact: DeletesNodes,
+			Summary: "A Provisioner leaves the render",
+			Detail: "Deleting a Provisioner deletes all of its nodes at once, and GitOps tools prune before they create. If the cluster " +
+				"has no Provisioner, nothing happens; run migrate so that git holds the new objects and this warning ends.",
+		},
+		{
+			Code: AlphaStillLive, Severity: Error,
+			Summary: "The cluster may still hold Provisioners that this render would drop",
+			Detail: "The option from, or the cluster's API versions, show that the alpha API is still there. From 0.33 nothing manages " +
+				"alpha nodes. Drain them on 0.32, check that kubectl get machines lists none, and then say so with legacy: drop.",
+		},
+		{
+			Code: ExistingWins, Severity: Warning,
+			Summary: "An object in the input has the name of a converted one, and differs from it",
+			Detail:  "The written NodePool or EC2NodeClass is used, and the conversion is discarded. This is also the way to supply an object that cannot be converted.",
+		},
+		{
+			Code: NoNodeIdentity, Severity: Error,
+			Summary: "An alpha template names no instance profile, and no option supplies one",
+			Detail: "Set instanceProfile or role, or include the karpenter-global-settings ConfigMap in the input. Choose with care: until 1.7 a class " +
+				"cannot switch between the two or change its role, and role needs the controller to manage instance profiles.",
+		},
+		{
+			Code: LabelClash, Severity: Warning,
+			Summary: "A label contradicts a requirement that alpha added by default",
+			Detail:  "Alpha did not look at labels before adding linux, amd64 and on-demand. The NodePool states the same defaults, so the contradiction stays.",
+		},
+		{
+			Code: InstantExpiry, Severity: Error, Allowed: "the pool gets expireAfter: 0s.",
+			Summary: "A pool expires its nodes at once",
+			Detail:  "Zero never meant no expiry. From 1.0 expiry does not wait for budgets or replacements, so the pool would drain every node that it launches.",
+		},
+		{
+			Code: TooManyTerms, Severity: Error,
+			Summary: "A selector needs more than 30 terms",
+			Detail:  "Alpha ORed the comma-separated values of each key. Beta needs one term for each combination of values, and takes at most 30.",
+		},
+		{
+			Code: AMISelection, Severity: Warning,
+			Summary: "Beta chooses among several images differently",
+			Detail: "Alpha used an image's well-known tags to decide which instance types got it; beta takes the newest match for each architecture. " +
+				"Also, 0.26 to 0.32.1 searched only the owners self and amazon. With from in that range, tag terms get those owners; otherwise they get none.",
+		},
+		{
+			Code: PartialMetadataOptions, Severity: Warning,
+			Summary: "Metadata options that alpha left to EC2 now have defaults",
+			Detail:  "EC2's own defaults depend on the image and the account, so they cannot be written out. Beta requires tokens, which turns IMDSv1 off.",
+		},
+	}
+}

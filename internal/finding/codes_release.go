@@ -1,0 +1,115 @@
+package finding
+
+// Codes for the pinned release, the route to it, and its CRDs.
+const (
+	NoInput            Code = "no-input"
+	BuildFailed        Code = "build-failed"
+	NoVersion          Code = "no-version"
+	UnknownRelease     Code = "unknown-release"
+	VersionChosen      Code = "version-chosen"
+	VersionFloats      Code = "version-floats"
+	ControllerMismatch Code = "controller-mismatch"
+	NewerRelease       Code = "newer-release"
+	BadRelease         Code = "bad-release"
+	KubernetesRange    Code = "kubernetes-range"
+	StopSkipped        Code = "stop-skipped"
+	ClusterSkipsStop   Code = "cluster-skips-stop"
+	CRDsUnavailable    Code = "crds-unavailable"
+	NotValidated       Code = "not-validated"
+	CRDKept            Code = "crd-kept"
+	WebhookGuessed     Code = "webhook-guessed"
+	WebhookDisabled    Code = "webhook-disabled"
+)
+
+func releaseCodes() []Entry {
+	return []Entry{
+		{
+			Code: NoInput, Severity: Error,
+			Summary: "The input holds no objects",
+			Detail:  "An empty render would tell a GitOps tool to prune everything, so it is never a success. Check the path, and the command that feeds stdin.",
+		},
+		{
+			Code: BuildFailed, Severity: Error,
+			Summary: "A kustomization or chart does not build",
+			Detail: "The message is kustomize's or Helm's own. Kustomizations are built in process and no function is ever run, so one that " +
+				"names a function other than this one is refused: pipe kustomize build into render - instead.",
+		},
+		{
+			Code: NoVersion, Severity: Error,
+			Summary: "No release is pinned",
+			Detail:  "Set the option version, or include the controller's Deployment in the input. The newest release is never assumed, and the cluster's API versions cannot tell.",
+		},
+		{
+			Code: UnknownRelease, Severity: Error,
+			Summary: "The pinned release does not exist",
+			Detail:  "The catalogue begins at 0.19.0, and 0.27.7, 0.34.4 and 0.35.3 were never released. The command releases lists the rest.",
+		},
+		{
+			Code: VersionChosen, Severity: Info,
+			Summary: "The release is taken from the controller in the input",
+			Detail:  "The option version is a constraint, and the tag of the controller's image satisfies it.",
+		},
+		{
+			Code: VersionFloats, Severity: Warning, Unwatched: true,
+			Summary: "A constraint stands for the newest release that matches it",
+			Detail:  "No controller in the input settles it, so the CRDs may not be those of the controller that runs, and may change when this tool is upgraded. Pin an exact release.",
+		},
+		{
+			Code: ControllerMismatch, Severity: Error,
+			Summary: "The controller in the input is not the pinned release",
+			Detail:  "The controller, its CRDs and its objects must move together. Change the pin or the image, or unset version to follow the image.",
+		},
+		{
+			Code: NewerRelease, Severity: Warning,
+			Summary: "The release is newer than this tool's catalogue",
+			Detail:  "The rules of the nearest known release are applied. To emit or validate with its own CRDs, set crdDigest to what crds pull prints, or upgrade this tool.",
+		},
+		{
+			Code: BadRelease, Severity: Warning,
+			Summary: "The pinned release has a known fault",
+			Detail:  "A later patch of the same line is free of it, and the fix names that patch.",
+		},
+		{
+			Code: KubernetesRange, Severity: Warning,
+			Summary: "The release does not list the cluster's Kubernetes version",
+			Detail:  "The range is upstream's compatibility matrix. It may work all the same, so this never stops a render, not even a strict one.",
+		},
+		{
+			Code: StopSkipped, Severity: Error,
+			Summary: "The move from the running release skips a mandatory stop",
+			Detail:  "Upgrades and rollbacks must stop on 0.32, on one of 0.33 to 0.37, and on 1.0. Pin the next stop. The command plan gives the whole route.",
+		},
+		{
+			Code: ClusterSkipsStop, Severity: Error, Allowed: "the render goes on for the pinned release.",
+			Summary: "The cluster's API versions show that a mandatory stop is skipped",
+			Detail:  "KUBE_API_VERSIONS lists none of the versions that the release before this one serves. Argo CD's list can be stale after a CRD is edited, so check with kubectl api-versions.",
+		},
+		{
+			Code: CRDsUnavailable, Severity: Error,
+			Summary: "The release's CRDs cannot be had, or are not upstream's",
+			Detail: "They come from the binary, the folder beside it, the cache or the CRD source, and each file is checked against its digest. " +
+				"Use an image or archive, which hold every release; run crds pull where there is a network; or set crds: never.",
+		},
+		{
+			Code: NotValidated, Severity: Warning,
+			Summary: "The output was not validated, for lack of the release's CRDs",
+			Detail:  "The conversion and its own checks ran. Give a CRD source to have the rest, or set validate: false to accept that.",
+		},
+		{
+			Code: CRDKept, Severity: Warning,
+			Summary: "A CRD that the release does not ship stays in the output",
+			Detail:  "Pruning a CRD deletes its objects and their nodes, so it stays, protected. Once it has no objects, remove it from git and delete it by hand.",
+		},
+		{
+			Code: WebhookGuessed, Severity: Warning, Unwatched: true,
+			Summary: "The conversion webhook's location is a guess",
+			Detail: "The CRDs of this release name the controller's Service, and upstream's files say karpenter in kube-system. If that is wrong, " +
+				"reads and writes of the other API version fail. Set webhookService and webhookNamespace, or include the controller in the input.",
+		},
+		{
+			Code: WebhookDisabled, Severity: Warning,
+			Summary: "The CRDs name a webhook that the controller does not serve",
+			Detail:  "The controller in the input has its webhook off. Set the chart's webhook.enabled to true, or below 1.0 set the option webhook to false.",
+		},
+	}
+}

@@ -1,0 +1,163 @@
+package migrate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// Paths that many rules use.
+const (
+	template        = "spec.template.spec"
+	classRef        = template + ".nodeClassRef"
+	poolKubelet     = template + ".kubelet"
+	poolExpiry      = template + ".expireAfter"
+	nodeLabels      = "spec.template.metadata.labels"
+	nodeAnnotations = "spec.template.metadata.annotations"
+	policy          = "spec.disruption.consolidationPolicy"
+	delay           = "spec.disruption.consolidateAfter"
+	betaExpiry      = "spec.disruption.expireAfter"
+	budgets         = "spec.disruption.budgets"
+
+	amiFamily       = "spec.amiFamily"
+	amiTerms        = "spec.amiSelectorTerms"
+	disks           = "spec.blockDeviceMappings"
+	metadataOptions = "spec.metadataOptions"
+	hopLimit        = metadataOptions + ".httpPutResponseHopLimit"
+	classKubelet    = "spec.kubelet"
+)
+
+// An Edit is one pool or class on its way to the target. Its verbs take dotted paths.
+type Edit struct {
+	*manifest.Object
+	*job
+	// input is the object that this one is made from.
+	input    *manifest.Object
+	findings finding.List
+
+	// settings are the global settings that apply to an alpha object.
+	settings settings
+	// legacy marks an alpha object that stays beside its successor.
+	legacy bool
+	// inline marks a template that was a Provisioner's own provider block.
+	inline bool
+	// kubelet is a pool's own kubelet, between leaving the pool and reaching its class.
+	kubelet *manifest.Node
+	// drifts are the changes to a class that replace the nodes of its pools.
+	drifts finding.List
+}
+
+func (e *Edit) generation() generation { return generationOf(e.Object) }
+
+func (e *Edit) isPool() bool { return e.Group() == CoreGroup }
+
+func (e *Edit) at(path string) *manifest.Node { return e.Root.At(path) }
+
+func (e *Edit) has(path string) bool { return e.at(path).Exists() }
+
+func (e *Edit) text(path string) string { return e.at(path).Text() }
+
+// converted reports whether the object was written under another API version.
+func (e *Edit) converted() bool { return generationOf(e.input) != e.generation() }
+
+func (e *Edit) become(g generation) {
+	h := g.class()
+	if e.isPool() {
+		h = g.pool()
+	}
+	e.at("apiVersion").SetText(h.apiVersion)
+	e.at("kind").SetText(h.kind)
+}
+
+// write sets a string, and keeps the quotes and comments of the value that was there.
+func (e *Edit) write(path, value string) {
+	if n := e.at(path); n != nil {
+		n.SetText(value)
+		return
+	}
+	e.Root.Put(path, manifest.NewString(value))
+}
+
+// report records a finding about a field.
+func (e *Edit) report(code finding.Code, path, message, fix string) {
+	e.findings.Add(e.finding(code, keys(path), message, fix))
+}
+
+// refuse records an error and drops the field, so that validation does not report it again.
+func (e *Edit) refuse(code finding.Code, path, message, fix string) {
+	e.refuseAt(code, keys(path), message, fix)
+}
+
+func (e *Edit) refuseAt(code finding.Code, path []string, message, fix string) {
+	e.findings.Add(e.finding(code, path, message, fix))
+	e.Root.Get(path[:len(path)-1]...).Remove(path[len(path)-1])
+}
+
+// unknown stands in for a value that an error has left unknown. Being a placeholder, it is exempt
+// from validation.
+const unknown = "${unknown}"
+
+// excuse keeps validation from reporting the consequence of an error.
+func (e *Edit) excuse(path string) {
+	e.write(path, unknown)
+}
+
+func (e *Edit) finding(code finding.Code, path []string, message, fix string) finding.Finding {
+	f := e.FindingAt(code, path, message, fix)
+	if e.inline && e.generation() == alpha {
+		f.Resource, f.Field = e.input.Resource(), strings.Replace(f.Field, "spec", "spec.provider", 1)
+	}
+	return f
+}
+
+// readable reports whether a rule can rely on a value: it is absent, or of the given kind and no
+// placeholder. Otherwise it records why not.
+func (e *Edit) readable(path string, kind manifest.Kind) bool {
+	n := e.at(path)
+	switch {
+	case n.Text() == unknown:
+	case e.placeholders.In(n.Text()):
+		e.report(finding.HiddenValue, path, "A placeholder hides a value that the conversion has to read.",
+			"Write the value out, or substitute it before this render.")
+	case n.Exists() && n.Kind != kind:
+		e.report(finding.InvalidField, path, fmt.Sprintf("The value is %s, and must be %s.", n.Kind, kind), "Correct the value.")
+		e.excuse(path)
+	default:
+		return true
+	}
+	return false
+}
+
+func (e *Edit) hidesAny(n *manifest.Node) bool {
+	for _, below := range n.Walk() {
+		if e.placeholders.In(below.Value) || e.placeholders.In(below.Key) {
+			return true
+		}
+	}
+	return false
+}
+
+func (e *Edit) unannotate(names ...string) {
+	e.Unannotate(func(key string) bool { return slices.Contains(names, key) })
+}
+
+// fromBetween reports whether the release that runs now is known, and in a half-open range.
+func (j *job) fromBetween(first, end string) bool {
+	from := j.options.From
+	return !from.IsZero() && from.AtLeast(first) && from.Before(end)
+}
+
+func keys(path string, more ...string) []string {
+	return append(strings.FieldsFunc(path, func(r rune) bool { return r == '.' }), more...)
+}
+
+func item(path string, index int) string {
+	return fmt.Sprintf("%s.%d", path, index)
+}
+
+func entry(key, value string) *manifest.Node {
+	return manifest.NewString(value).Named(key)
+}

@@ -1,0 +1,111 @@
+package migrate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// splitTagValues keeps the meaning of commas in a beta term's tags, which 0.32 split and 0.33 does not.
+func splitTagValues(e *Edit) {
+	if e.generation() != beta || e.converted() || e.target.Before("0.33") || !e.fromBetween("0.19", "0.33") {
+		return
+	}
+	for _, path := range []string{"spec.subnetSelectorTerms", "spec.securityGroupSelectorTerms", amiTerms} {
+		var terms []*manifest.Node
+		for _, term := range e.at(path).Items() {
+			terms = append(terms, splitTerm(e, path, term)...)
+		}
+		if terms != nil {
+			e.at(path).Children = terms
+		}
+	}
+}
+
+func splitTerm(e *Edit, path string, term *manifest.Node) []*manifest.Node {
+	var axes []axis
+	for _, tag := range term.Get("tags").Entries() {
+		if len(e.placeholders.Split(tag.Value)) > 1 {
+			a := axis{tag: tag.Key, node: tag.Bare()}
+			a.values = selector{splitsFrom: "0.19"}.values(e, a)
+			axes = append(axes, a)
+		}
+	}
+	combinations, fits := crossProduct(axes)
+	if !fits {
+		reportTooManyTerms(e, path)
+	}
+	if len(combinations) == 0 || len(axes) == 0 {
+		return []*manifest.Node{term}
+	}
+	terms := make([]*manifest.Node, len(combinations))
+	for i, combination := range combinations {
+		if terms[i] = term; i > 0 {
+			terms[i] = term.Bare()
+		}
+		for _, tag := range combination.Get("tags").Entries() {
+			terms[i].Get("tags", tag.Key).SetText(tag.Value)
+		}
+	}
+	return terms
+}
+
+// volumeSizesAsText restates a size given in bytes, which beta took until 0.37.
+func volumeSizesAsText(e *Edit) {
+	if e.generation() != beta || e.target.Before("0.37") {
+		return
+	}
+	for i := range e.at(disks).Items() {
+		path := item(disks, i) + ".ebs.volumeSize"
+		if e.at(path).Is(manifest.Number) && restateVolumeSize(e, path) {
+			e.drifts.Add(e.Finding(finding.ClassChanged, path, fmt.Sprintf("From 0.37 a volume size needs a unit, so class %s now says %s.", e.Name(), e.text(path)),
+				"Pace the replacement with budgets or freezeDrift."))
+		}
+	}
+}
+
+// restrictedTags names the tags that Karpenter reserves. Removing one replaces nodes, so that is left to the author.
+func restrictedTags(e *Edit) {
+	if e.generation() == alpha {
+		return
+	}
+	reserved := map[string]bool{
+		"karpenter.sh/nodepool":          true,
+		"karpenter.sh/provisioner-name":  e.target.Before("0.35"),
+		"karpenter.sh/nodeclaim":         e.target.AtLeast("0.35"),
+		"karpenter.k8s.aws/ec2nodeclass": e.target.AtLeast("0.35"),
+		"karpenter.sh/managed-by":        e.generation() == beta,
+		"eks:eks-cluster-name":           e.generation() == v1,
+	}
+	for _, tag := range slices.Clone(e.at("spec.tags").Entries()) {
+		if reserved[tag.Key] || strings.HasPrefix(tag.Key, "kubernetes.io/cluster") {
+			e.refuseAt(finding.RestrictedTag, keys("spec.tags", tag.Key), fmt.Sprintf("Karpenter %s reserves the tag %s, and refuses a class that sets it.", e.target, tag.Key),
+				"Delete the tag; Karpenter writes its own. On a class that is live, that replaces its nodes.")
+		}
+	}
+}
+
+// placeholderImage catches an export of a class that the webhook could not convert.
+func placeholderImage(e *Edit) {
+	if hasPlaceholderImage(e) {
+		reportUnpinnedUbuntu(e)
+		return
+	}
+	// Once a real image is selected, this word would still block launches on 1.0.
+	if changed := strings.Split(e.Annotation(ubuntuAnnotation).Text(), ","); slices.Contains(changed, "incompatible") {
+		e.Annotate(ubuntuAnnotation, strings.Join(slices.DeleteFunc(changed, func(word string) bool { return word == "incompatible" }), ","))
+	}
+}
+
+func al2Images(e *Edit) {
+	kubernetes, err := semver.NewVersion(strings.TrimSuffix(e.options.KubeVersion, "+"))
+	affected := err == nil && kubernetes.Minor() >= 33
+	if strings.HasPrefix(e.text(amiTerms+".0.alias"), "al2@") && (e.converted() || affected) {
+		e.report(finding.AL2Ends, amiTerms, "AL2 has no images for Kubernetes 1.33 or later.", "Move to the alias al2023 or bottlerocket before the cluster gets there.")
+	}
+}
