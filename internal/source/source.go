@@ -1,0 +1,155 @@
+// Package source turns files, folders, streams, kustomizations and charts into objects.
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+
+	"github.com/karpenter-render/karpenter-render/internal/build"
+	"github.com/karpenter-render/karpenter-render/internal/chart"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// Options say how sources are read.
+type Options struct {
+	Stdin io.Reader
+	Build build.Options
+	Chart chart.Options
+}
+
+type reader struct {
+	Options
+	objects  []*manifest.Object
+	findings finding.List
+	// seen holds real paths, so that no file counts twice and no link leads in a circle.
+	seen   map[string]bool
+	budget int64
+	charts int
+}
+
+// Read returns the objects of the paths, in order. A folder with a kustomization or a Chart.yaml is
+// one source. Any other is searched, in order of name, for .yaml, .yml and .json files and for such
+// folders, leaving out hidden ones. A source that is at fault gives findings, and no error.
+func Read(ctx context.Context, paths []string, options Options) ([]*manifest.Object, finding.List, error) {
+	r := &reader{Options: options, seen: map[string]bool{}, budget: manifest.MaxInput}
+	for _, path := range paths {
+		if err := r.path(ctx, path, true); err != nil {
+			return nil, nil, err
+		}
+	}
+	if r.charts == 0 && len(options.Chart.ValueFiles)+len(options.Chart.Set) > 0 {
+		return nil, nil, errors.New("values were given, and no source is a chart")
+	}
+	return r.objects, r.findings, nil
+}
+
+// path reads one source. Named says that the user gave it, as opposed to its folder.
+func (r *reader) path(ctx context.Context, path string, named bool) error {
+	if named && path == Stdin {
+		return r.stream("stdin", r.Stdin, 0, true)
+	}
+	if name := filepath.Base(path); named && (build.IsKustomization(name) || name == "Chart.yaml") {
+		path = filepath.Dir(path)
+	}
+	info, err := os.Stat(path)
+	switch {
+	case !named && (err != nil || !info.IsDir()) && !isManifestFile(path):
+		return nil
+	case err != nil:
+		return err
+	case !r.isNew(path):
+		return nil
+	case info.IsDir():
+		return r.folder(ctx, path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // only read
+	return r.stream(path, file, info.Size(), named)
+}
+
+func isManifestFile(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
+}
+
+func (r *reader) isNew(path string) bool {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	seen := r.seen[path]
+	r.seen[path] = true
+	return !seen
+}
+
+func (r *reader) folder(ctx context.Context, dir string) error {
+	switch {
+	case build.File(filesys.MakeFsOnDisk(), dir) != "":
+		return r.kustomization(dir)
+	case chart.Is(dir):
+		return r.chart(ctx, dir)
+	}
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if err == nil && !strings.HasPrefix(entry.Name(), ".") {
+			err = r.path(ctx, filepath.Join(dir, entry.Name()), false)
+		}
+	}
+	return err
+}
+
+// stream reads one file. One that was only found in a folder is passed over if it is no manifest.
+func (r *reader) stream(name string, in io.Reader, size int64, named bool) error {
+	var data []byte
+	if size <= r.budget {
+		var err error
+		if data, err = io.ReadAll(io.LimitReader(in, r.budget+1)); err != nil {
+			return fmt.Errorf("reading %s: %w", name, err)
+		}
+	}
+	if r.budget -= max(size, int64(len(data))); r.budget < 0 {
+		if !r.findings.Failed() {
+			r.findings.Add(manifest.InputTooLarge(name))
+		}
+		return nil
+	}
+	objects := manifest.Parse(name, data).Objects
+	if named || slices.ContainsFunc(objects, (*manifest.Object).LooksLikeManifest) {
+		r.objects = append(r.objects, objects...)
+	}
+	return nil
+}
+
+func (r *reader) kustomization(dir string) error {
+	objects, err := build.Kustomization(dir, r.Build)
+	r.objects = append(r.objects, objects...)
+	if failure, ok := errors.AsType[*build.Error](err); ok {
+		r.findings.Add(failure.Finding)
+		return nil
+	}
+	return err
+}
+
+func (r *reader) chart(ctx context.Context, dir string) error {
+	r.charts++
+	objects, findings, err := Chart(ctx, dir, r.Chart)
+	r.objects = append(r.objects, objects...)
+	r.findings.Add(findings...)
+	return err
+}
