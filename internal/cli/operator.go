@@ -40,11 +40,15 @@ func (a *app) request(ctx context.Context, objects []*manifest.Object, defaults,
 		Objects:     objects,
 		Defaults:    append(environmentDefaults(), defaults...),
 		Overrides:   overrides,
-		APIVersions: strings.FieldsFunc(os.Getenv("KUBE_API_VERSIONS"), func(r rune) bool { return r == ',' || r == ' ' }),
+		APIVersions: clusterAPIVersions(),
 		CRDs: func(r release.Release, digest string) ([]crd.File, error) {
 			return a.operator.store.Load(ctx, r, digest)
 		},
 	}
+}
+
+func clusterAPIVersions() []string {
+	return strings.FieldsFunc(os.Getenv("KUBE_API_VERSIONS"), func(r rune) bool { return r == ',' || r == ' ' })
 }
 
 // present shows findings on stderr and concludes the run.

@@ -65,6 +65,7 @@ With no arguments it is a KRM function: it reads a ResourceList on stdin and wri
 	})
 	a.operator.register(root)
 	root.AddCommand(
+		a.renderCommand(),
 		a.crdsCommand(),
 		a.schemasCommand(),
 		a.iamCommand(),

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/render"
+	"github.com/karpenter-render/karpenter-render/internal/source"
+)
+
+func (a *app) renderCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "render [PATH...|-]",
+		Short: "Print manifests migrated to one release, with its CRDs",
+		Long: `Render reads files, folders, a kustomization, a chart or stdin, and prints the same objects with
+Karpenter's migrated to the pinned release. It changes no input file. With no path it reads stdin,
+or the current folder if stdin is a terminal.`,
+		Example: `  karpenter-render render examples/alpha --version 1.14.1
+  helm template pools ./chart | karpenter-render render - --version 1.0.14 --crds never`,
+	}
+	overrides := optionFlags(cmd, nil)
+	sources := a.sourceFlags(cmd)
+	outputDir := cmd.Flags().String("output-dir", "", "Write one file an object to this folder, in place of stdout")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if len(paths) == 0 && isTerminal(a.In) {
+			paths = []string{"."}
+		} else if len(paths) == 0 {
+			paths = []string{source.Stdin}
+		}
+		options := sources(overrides())
+		objects, findings, err := source.Read(cmd.Context(), paths, options)
+		if err != nil {
+			return err
+		} else if findings.Failed() {
+			return a.present(release.Release{}, findings)
+		}
+		request := a.request(cmd.Context(), objects, nil, overrides())
+		request.Namespace = options.Chart.Namespace
+		result, err := a.render(request)
+		if err != nil {
+			return err
+		} else if *outputDir != "" {
+			return a.writeFiles(*outputDir, result.Objects)
+		}
+		return a.print(result.Objects)
+	}
+	return cmd
+}
+
+// render runs the pipeline and presents its findings. The error is nil only if the objects may be used.
+func (a *app) render(request render.Request) (render.Result, error) {
+	result, err := render.Run(request)
+	shown := a.present(result.Release, result.Findings)
+	if err != nil && errors.Is(shown, errReported) {
+		return result, err
+	}
+	return result, errors.Join(err, shown)
+}
+
+// print writes objects on stdout, all or nothing.
+func (a *app) print(objects []*manifest.Object) error {
+	stream, err := manifest.Print(objects)
+	if err == nil {
+		_, err = a.Out.Write(stream)
+	}
+	return err
+}

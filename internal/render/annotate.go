@@ -1,0 +1,72 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
+)
+
+// These are on an object's own metadata, which is not hashed.
+const (
+	sourceAnnotation = config.Group + "/source-api"
+	// warningsAnnotation holds one warning a line.
+	warningsAnnotation = config.Group + "/warnings"
+)
+
+// annotate puts each warning on the objects that it is about, since Argo CD shows nothing else.
+// A warning about the whole run goes on every pool and class, or on the CRDs if there are none.
+func (r *run) annotate(objects []*manifest.Object, crds *placement) []*manifest.Object {
+	warnings := map[finding.Resource][]string{}
+	for _, f := range r.judged() {
+		if f.Severity == finding.Warning {
+			about := f.Resource
+			if about.APIVersion = ""; f.Code == finding.Placeholder {
+				about, f.Message = finding.Resource{}, "Placeholders pass through as typed, and are not validated."
+			}
+			warnings[about] = append(warnings[about], string(f.Code)+": "+f.Message+" "+f.Fix)
+		}
+	}
+	about := func(o *manifest.Object) []string {
+		return warnings[finding.Resource{Kind: o.Kind(), Name: o.Name(), Namespace: o.Namespace()}]
+	}
+	general, shown := warnings[finding.Resource{}], false
+	annotated := slices.Clone(objects)
+	for i, o := range objects {
+		if own := migrate.IsKarpenter(o) && !o.Fragment; own {
+			annotated[i], shown = withAnnotations(o, slices.Concat(about(o), about(o.Source()), general)), true
+		} else if o.Edited() {
+			annotated[i] = withAnnotations(o, about(o))
+		}
+	}
+	if !shown && len(general) > 0 {
+		crds.adaptation.Annotations = map[string]string{warningsAnnotation: joinLines(general)}
+	}
+	return annotated
+}
+
+// withAnnotations leaves those of an earlier render on an object that this one did not change.
+func withAnnotations(o *manifest.Object, warnings []string) *manifest.Object {
+	if !o.Edited() {
+		if len(warnings) == 0 || len(o.Repeats) > 0 || o.Annotation(sourceAnnotation) != nil || o.Annotation(warningsAnnotation) != nil {
+			return o
+		}
+		o = o.Edit()
+	}
+	if source := o.Source().APIVersion(); source != o.APIVersion() {
+		o.Annotate(sourceAnnotation, source)
+	}
+	if len(warnings) > 0 {
+		o.Annotate(warningsAnnotation, joinLines(warnings))
+	} else {
+		o.Unannotate(func(key string) bool { return key == warningsAnnotation })
+	}
+	return o
+}
+
+func joinLines(lines []string) string {
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(lines))), "\n")
+}

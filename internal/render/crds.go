@@ -1,0 +1,167 @@
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/crd"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
+	"github.com/karpenter-render/karpenter-render/internal/release"
+)
+
+// ErrNoCRDs means that CRDs were needed and could not be had. A finding gives the cause.
+var ErrNoCRDs = errors.New("the release's CRDs cannot be had")
+
+// IsCRD reports whether an object is a CRD that some Karpenter release ships.
+func IsCRD(o *manifest.Object) bool {
+	return o.Kind() == "CustomResourceDefinition" && !o.Fragment && release.IsCRDName(o.Name())
+}
+
+func (r *run) emitsCRDs() bool {
+	if r.options.CRDs != config.CRDsAuto {
+		return r.options.CRDs == config.CRDsAlways
+	}
+	return len(r.controllers) > 0 || slices.ContainsFunc(r.Objects, func(o *manifest.Object) bool {
+		// CapacityBuffer's CRD is shared with another autoscaler, so it is no sign of Karpenter.
+		return IsCRD(o) && strings.Contains(o.Name(), ".karpenter.") || !r.ManyApps && migrate.UsesAWS(o)
+	})
+}
+
+// loadCRDs fetches them only if they are needed. Validation can do without, but not with wrong ones.
+func (r *run) loadCRDs(anythingToValidate bool) ([]crd.File, error) {
+	emit := r.emitsCRDs()
+	if !emit && (!r.options.Validate || !anythingToValidate) {
+		return nil, nil
+	}
+	files, err := r.CRDs(r.target, r.options.CRDDigest)
+	switch {
+	case err == nil:
+		return files, nil
+	case emit || errors.Is(err, crd.ErrDigest):
+		r.flag(finding.CRDsUnavailable, "crds", sentence(err),
+			"Give --crd-source a folder or URL that has them, run crds pull where there is a network, or set crds: never.")
+		return nil, ErrNoCRDs
+	}
+	r.flag(finding.NotValidated, "validate", "The output is not validated. "+sentence(err), "Give --crd-source a folder or URL that has them, or set validate: false.")
+	return nil, nil
+}
+
+func sentence(err error) string {
+	text := strings.Join(strings.Fields(err.Error()), " ")
+	return strings.ToUpper(text[:1]) + strings.TrimSuffix(text[1:], ".") + "."
+}
+
+// A placement is the CRDs that are to be emitted.
+type placement struct {
+	files      []crd.File
+	adaptation crd.Adaptation
+	// replaced are the input's CRDs of the same names.
+	replaced map[string]*manifest.Object
+}
+
+// planCRDs takes the replaced CRDs out of the objects, and protects those that the target does not ship.
+func (r *run) planCRDs(files []crd.File, objects []*manifest.Object) (placement, []*manifest.Object) {
+	p := placement{files: files, adaptation: r.locateWebhook(), replaced: map[string]*manifest.Object{}}
+	p.adaptation.Wave = r.firstWave(objects) - 1
+	rest := make([]*manifest.Object, 0, len(objects))
+	for _, o := range objects {
+		switch {
+		case !IsCRD(o):
+			rest = append(rest, o)
+		case slices.ContainsFunc(files, func(f crd.File) bool { return f.Name == o.Name() }):
+			p.replaced[o.Name()] = cmp.Or(p.replaced[o.Name()], o)
+		default:
+			r.findings.Add(o.Finding(finding.CRDKept, "", fmt.Sprintf("%s does not ship this CRD. It stays, protected, because pruning it would delete its objects.", r.target),
+				"Once it has no objects, remove it from git and delete it by hand."))
+			kept := o.Edit()
+			if migrate.Protect(kept); kept.Root.Equal(o.Root) {
+				kept = o
+			}
+			rest = append(rest, kept)
+		}
+	}
+	return p, rest
+}
+
+// firstWave is the earliest Argo CD sync wave of anything that needs the CRDs.
+func (r *run) firstWave(objects []*manifest.Object) int {
+	var waves []int
+	for _, o := range objects {
+		isController := slices.ContainsFunc(r.controllers, func(c controller) bool { return c.Source() == o.Source() })
+		if o.Root != nil && !o.Fragment && (isController || r.target.Serves(o.APIVersion(), o.Kind())) {
+			// Argo CD too reads anything but a number as 0.
+			wave, _ := strconv.ParseInt(o.Annotation("argocd.argoproj.io/sync-wave").Text(), 10, 32)
+			waves = append(waves, int(wave))
+		}
+	}
+	if len(waves) == 0 {
+		return 0
+	}
+	return slices.Min(waves)
+}
+
+func (r *run) locateWebhook() crd.Adaptation {
+	a := crd.Adaptation{Webhook: r.options.Webhook || r.target.AtLeast("1.0")}
+	if !a.Webhook || !slices.ContainsFunc(r.target.CRDs(), func(c release.CRD) bool { return c.Conversion }) {
+		return a
+	}
+	var found webhook
+	if len(r.controllers) > 0 {
+		c := r.controllers[0]
+		found = c.webhook(r.Objects)
+		found.namespace = cmp.Or(found.namespace, r.Namespace)
+		if found.disabled {
+			r.findings.Add(c.Finding(finding.WebhookDisabled, "", "The CRDs name the conversion webhook, and this controller has it switched off.",
+				"Set the chart's webhook.enabled to true, or below 1.0 set the option webhook to false."))
+		}
+	}
+	a.Service = cmp.Or(r.options.WebhookService, found.service)
+	a.Namespace = cmp.Or(r.options.WebhookNamespace, found.namespace)
+	a.Port = cmp.Or(r.options.WebhookPort, found.port)
+	if a.Service == "" || a.Namespace == "" {
+		r.flag(finding.WebhookGuessed, "webhookNamespace",
+			fmt.Sprintf("The CRDs send conversions to the Service %s in %s, which is a guess.", cmp.Or(a.Service, "karpenter"), cmp.Or(a.Namespace, "kube-system")),
+			"Set the options webhookService and webhookNamespace to the controller's Service.")
+	}
+	return a
+}
+
+// before returns the CRDs followed by the objects. A CRD keeps the labels and annotations of the
+// one that it replaces, which say who owns it and which file it is in.
+func (p placement) before(objects []*manifest.Object) ([]*manifest.Object, error) {
+	var crds []*manifest.Object
+	for _, file := range p.files {
+		a, old := p.adaptation, p.replaced[file.Name]
+		if old != nil {
+			a.Labels, a.Annotations = stringMap(old.Root.At("metadata.labels")), stringMap(old.Root.At("metadata.annotations"))
+			delete(a.Annotations, "kubectl.kubernetes.io/last-applied-configuration")
+			maps.Copy(a.Annotations, p.adaptation.Annotations)
+		}
+		text, err := crd.Adapt(file, a)
+		if err != nil {
+			return nil, fmt.Errorf("adapting the CRD %s: %w", file.Name, err)
+		}
+		if old != nil {
+			crds = append(crds, old.Replace(string(text)))
+		} else {
+			crds = append(crds, manifest.FromText(string(text)))
+		}
+	}
+	return append(crds, objects...), nil
+}
+
+func stringMap(n *manifest.Node) map[string]string {
+	values := map[string]string{}
+	for _, entry := range n.Entries() {
+		values[entry.Key] = entry.Value
+	}
+	return values
+}

@@ -1,0 +1,123 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
+	"github.com/karpenter-render/karpenter-render/internal/release"
+)
+
+// guard checks the move itself, whatever the objects say.
+func (r *run) guard() {
+	r.guardRelease()
+	r.guardOptions()
+	r.guardRoute()
+	r.guardAlpha()
+}
+
+func (r *run) flag(code finding.Code, option, message, fix string) {
+	r.findings.Add(r.options.Finding(code, option, message, fix))
+}
+
+func (r *run) guardRelease() {
+	if !r.target.Known() {
+		r.flag(finding.NewerRelease, "version", fmt.Sprintf("%s is newer than this tool knows, so it follows the rules of %s.", r.target, r.target.Nearest()),
+			"Upgrade karpenter-render, or read that release's upgrade notes.")
+	}
+	for _, defect := range r.target.Defects() {
+		if defect.Bad {
+			r.flag(finding.BadRelease, "version", defect.Text, fmt.Sprintf("Pin %s.", defect.Use))
+		}
+	}
+	if supported, err := r.target.SupportsKubernetes(r.options.KubeVersion); err == nil && !supported && r.options.KubeVersion != "" {
+		oldest, newest := r.target.Kubernetes()
+		r.flag(finding.KubernetesRange, "kubeVersion", fmt.Sprintf("Karpenter %s lists Kubernetes %s to %s, and the cluster has %s.", r.target, oldest, newest, r.options.KubeVersion),
+			"Move to a release whose range has it; karpenter-render releases lists them.")
+	}
+}
+
+func (r *run) guardOptions() {
+	if legacy := r.options.Legacy; legacy != "" && legacy != config.LegacyDrop && r.target.AtLeast("0.33") {
+		r.flag(finding.InvalidOption, "legacy", fmt.Sprintf("legacy: %s needs the alpha API, which %s does not have.", legacy, r.target),
+			"Pin 0.32.10 until the alpha nodes are gone, then set legacy: drop.")
+	}
+	if r.options.SharedKubelet == config.KubeletAnnotate && r.target.AtLeast("1.1") {
+		r.flag(finding.InvalidOption, "sharedKubelet", fmt.Sprintf("sharedKubelet: annotate needs an annotation that only 1.0 reads, and the target is %s.", r.target),
+			"Set sharedKubelet: split, first on 1.0.14.")
+	}
+	if !r.options.Webhook && r.target.Line() == "1.0" {
+		r.flag(finding.InvalidOption, "webhook", "1.0 stores v1 and still serves v1beta1, so without the webhook fields are silently lost.", "Unset webhook.")
+	}
+}
+
+func (r *run) guardRoute() {
+	if from := r.options.From; !from.IsZero() {
+		if stops := release.Stops(from, r.target); len(stops) > 0 {
+			r.flag(finding.StopSkipped, "from", fmt.Sprintf("The move from %s to %s must stop at %s.", from, r.target, joinReleases(stops)),
+				fmt.Sprintf("Pin %s first. karpenter-render plan --from %s --version %s gives the steps.", stops[0], from, r.target))
+			return
+		}
+	}
+	if stop, evidence := r.stopFromCluster(); stop != "" {
+		next := release.MustParse(stop + ".0").LastPatch()
+		r.flag(finding.ClusterSkipsStop, "version", fmt.Sprintf("The cluster serves %s, so the move to %s skips the mandatory stop at %s.", evidence, r.target, next),
+			fmt.Sprintf("Pin %s first. If the cluster's list is stale, add %s to the option allow.", next, finding.ClusterSkipsStop))
+	}
+}
+
+// stopFromCluster reads the cluster's API versions, which show its CRDs and not its controller.
+// Leftover alpha CRDs prove nothing, and v1beta1 beside v1 may be late 0.37 or 1.0.
+func (r *run) stopFromCluster() (line, evidence string) {
+	alpha, beta, v1 := r.clusterServes("v1alpha5"), r.clusterServes("v1beta1"), r.clusterServes("v1")
+	switch {
+	case alpha && !beta && !v1 && r.target.AtLeast("0.33"):
+		return "0.32", "only v1alpha5"
+	case beta && !v1 && r.target.AtLeast("1.1"):
+		return "1.0", "v1beta1 and not v1"
+	case v1 && !beta && r.target.Before("1.0"):
+		return "1.0", "v1 and not v1beta1"
+	case v1 && r.target.Before("0.32"):
+		return "0.32", "v1"
+	}
+	return "", ""
+}
+
+func (r *run) clusterServes(version string) bool {
+	return slices.ContainsFunc(r.APIVersions, func(served string) bool {
+		return strings.HasPrefix(served+"/", migrate.CoreGroup+"/"+version+"/")
+	})
+}
+
+// guardAlpha stops a render that would prune Provisioners which may still own nodes.
+func (r *run) guardAlpha() {
+	if r.target.Before("0.33") || r.options.Legacy != "" {
+		return
+	}
+	var evidence string
+	switch from := r.options.From; {
+	case !from.IsZero() && from.Before("0.33"):
+		evidence = fmt.Sprintf("it runs %s", from)
+	case r.clusterServes("v1alpha5"):
+		evidence = "it serves karpenter.sh/v1alpha5"
+	default:
+		return
+	}
+	for _, o := range r.Objects {
+		if migrate.IsAlpha(o) && !o.Fragment {
+			r.findings.Add(o.Finding(finding.AlphaStillLive, "", fmt.Sprintf("The cluster may still hold this object, since %s. It would leave the render, and its nodes would be deleted.", evidence),
+				"Drain the alpha nodes on 0.32.10 with legacy: drain. When kubectl get machines lists none, set legacy: drop."))
+		}
+	}
+}
+
+func joinReleases(releases []release.Release) string {
+	names := make([]string, len(releases))
+	for i, r := range releases {
+		names[i] = r.String()
+	}
+	return strings.Join(names, ", then ")
+}

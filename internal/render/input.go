@@ -1,0 +1,92 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
+)
+
+// checkReadable refuses a broken Karpenter object, and lets a broken bystander pass.
+func (r *run) checkReadable() {
+	for _, o := range r.Objects {
+		switch {
+		case o.Problem != nil && (o.LooksLikeKarpenter() || o.Binary()):
+			r.findings.Add(*o.Problem)
+		case o.Problem != nil:
+			r.findings.Add(finding.UnreadableOther.New("The document is passed on unread. "+o.Problem.Message, o.Problem.Fix).At(o.Problem.Position))
+		case o.Root != nil && !migrate.IsKarpenter(o) && o.LooksLikeKarpenter():
+			r.checkDisguised(o)
+		}
+	}
+}
+
+// checkDisguised catches a Karpenter object that parses, but not as itself, and would pass unconverted.
+func (r *run) checkDisguised(o *manifest.Object) {
+	if i := slices.IndexFunc(o.Repeats, func(f finding.Finding) bool { return f.Field == "apiVersion" }); i >= 0 {
+		r.findings.Add(o.Repeats[i])
+	} else if o.APIVersion() == "" && !r.InPlace {
+		r.findings.Add(o.Finding(finding.InvalidYAML, "", "The document names a Karpenter API version, but has no apiVersion of its own.",
+			"Check its indentation. Put --- between objects, or wrap them in a List."))
+	}
+}
+
+// reportPlaceholders gives one warning for the run. It does not quote them: it may end up in an
+// annotation, where a later tool would substitute a secret.
+func (r *run) reportPlaceholders() {
+	var found finding.List
+	for _, o := range r.Objects {
+		if !migrate.IsKarpenter(o) {
+			continue
+		}
+		for path, n := range o.Root.Walk() {
+			if (r.placeholders.In(n.Value) || r.placeholders.In(n.Key)) && !migrate.IsFreeText(path) {
+				found.Add(o.FindingAt(finding.Placeholder, path, "", "Make sure that a later step substitutes each one."))
+			}
+		}
+	}
+	if len(found) == 0 {
+		return
+	}
+	first := found.Sorted()[0]
+	first.Message = "This value is a placeholder. It passes through as typed, and is not validated."
+	if len(found) > 1 {
+		first.Message = fmt.Sprintf("This value and %d more are placeholders. They pass through as typed, and are not validated.", len(found)-1)
+	}
+	r.findings.Add(first)
+}
+
+// checkWhole looks at the output as one cluster will get it.
+func (r *run) checkWhole(objects []*manifest.Object) {
+	if r.InPlace {
+		return
+	}
+	if !r.emitsCRDs() && !r.findings.Failed() && !slices.ContainsFunc(objects, func(o *manifest.Object) bool { return !o.Blank() }) {
+		r.findings.Add(finding.NoInput.New("The input holds no objects.", "Check the path, or the command that feeds stdin."))
+	}
+	type identity struct{ tree, kind, name string }
+	seen := map[identity]*manifest.Object{}
+	for _, o := range objects {
+		if o.Fragment || !migrate.IsPool(o) && !migrate.IsClass(o) {
+			continue
+		}
+		id := identity{o.Tree, o.Kind(), o.Name()}
+		first, repeated := seen[id]
+		if !repeated {
+			seen[id] = o
+		} else if !sameSpec(first, o) {
+			f := o.Finding(finding.DuplicateObject, "", fmt.Sprintf("Another %s of this name, at %s, differs, and a cluster keeps only one.", o.Kind(), first.Place()),
+				"Remove one of them, or render each cluster's folder on its own.")
+			if sameSpec(first.Source(), o.Source()) {
+				f = f.As(finding.Error)
+			}
+			r.findings.Add(f)
+		}
+	}
+}
+
+func sameSpec(a, b *manifest.Object) bool {
+	return a.Root.Get("spec").Equal(b.Root.Get("spec"))
+}
