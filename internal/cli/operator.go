@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -12,7 +10,6 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/crd"
-	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
@@ -22,6 +19,8 @@ import (
 type operator struct {
 	store  crd.Store
 	report string
+	// reported says that the command has concluded with its findings.
+	reported bool
 }
 
 func (o *operator) register(root *cobra.Command) {
@@ -49,36 +48,4 @@ func (a *app) request(ctx context.Context, objects []*manifest.Object, defaults,
 
 func clusterAPIVersions() []string {
 	return strings.FieldsFunc(os.Getenv("KUBE_API_VERSIONS"), func(r rune) bool { return r == ',' || r == ' ' })
-}
-
-// present shows findings on stderr and concludes the run.
-func (a *app) present(r release.Release, findings finding.List) error {
-	findings = findings.Sorted()
-	if isTerminal(a.Err) {
-		findings.PrintFolded(a.Err, isColoured(a.Err))
-	} else {
-		fmt.Fprint(a.Err, findings)
-	}
-	return a.conclude(r, findings)
-}
-
-// conclude writes the report, and returns errReported if a finding is an error.
-func (a *app) conclude(r release.Release, findings finding.List) error {
-	if a.operator.report != "" {
-		report := finding.Report{Findings: findings.Sorted()}
-		if !r.IsZero() {
-			report.Version = r.String()
-		}
-		data, err := json.MarshalIndent(report, "", "  ")
-		if err == nil {
-			err = os.WriteFile(a.operator.report, append(data, '\n'), 0o644)
-		}
-		if err != nil {
-			return fmt.Errorf("writing the report: %w", err)
-		}
-	}
-	if findings.Failed() {
-		return errReported
-	}
-	return nil
 }

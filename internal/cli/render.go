@@ -1,12 +1,11 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
 
 	"github.com/spf13/cobra"
 
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
@@ -34,11 +33,9 @@ or the current folder if stdin is a terminal.`,
 		objects, findings, err := source.Read(cmd.Context(), paths, options)
 		if err != nil {
 			return err
-		} else if findings.Failed() {
-			return a.present(release.Release{}, findings)
 		}
 		request := a.request(cmd.Context(), objects, nil, overrides())
-		request.Namespace = options.Chart.Namespace
+		request.Namespace, request.Known = options.Chart.Namespace, findings
 		result, err := a.render(request)
 		if err != nil {
 			return err
@@ -53,11 +50,7 @@ or the current folder if stdin is a terminal.`,
 // render runs the pipeline and presents its findings. The error is nil only if the objects may be used.
 func (a *app) render(request render.Request) (render.Result, error) {
 	result, err := render.Run(request)
-	shown := a.present(result.Release, result.Findings)
-	if err != nil && errors.Is(shown, errReported) {
-		return result, err
-	}
-	return result, errors.Join(err, shown)
+	return result, cmp.Or(err, a.present(result.Release, result.Findings))
 }
 
 // print writes objects on stdout, all or nothing.

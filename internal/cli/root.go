@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
 
 // Streams are a process's standard streams.
@@ -44,6 +46,10 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 	case errors.Is(err, errReported):
 		return 1
 	}
+	if !a.operator.reported {
+		// A report from an earlier run must not pass for this one's.
+		err = errors.Join(err, a.report(finding.NewReport("", nil)))
+	}
 	fmt.Fprintf(streams.Err, "karpenter-render: %v\n", err)
 	return 2
 }
@@ -57,6 +63,7 @@ func (a *app) rootCommand() *cobra.Command {
 With no arguments it is a KRM function: it reads a ResourceList on stdin and writes one on stdout.`,
 		Example: `  karpenter-render check
   karpenter-render render ./karpenter --version 1.14.1`,
+		RunE:          a.runFunction,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}

@@ -131,3 +131,8 @@ type Report struct {
 	Version  string `json:"version"`
 	Findings List   `json:"findings"`
 }
+
+// NewReport returns a report with the findings in their stable order.
+func NewReport(version string, findings List) Report {
+	return Report{Version: version, Findings: findings.Sorted()}
+}

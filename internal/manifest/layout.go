@@ -29,6 +29,7 @@ type spelling struct {
 	// plain is an unquoted scalar as written, and quote the mark around a quoted one.
 	plain         string
 	quote         byte
+	folded        bool
 	anchor, alias string
 }
 

@@ -243,3 +243,8 @@ func (n *Node) Spelt() string {
 	}
 	return n.Text()
 }
+
+// Folded reports whether a string was written as a folded (>) block.
+func (n *Node) Folded() bool {
+	return n.spelling != nil && n.spelling.folded
+}

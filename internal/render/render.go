@@ -32,7 +32,7 @@ type run struct {
 // Run renders. A problem in the input is a finding; an error means that the run itself broke.
 // The result has its findings either way.
 func Run(request Request) (Result, error) {
-	r := &run{Request: request}
+	r := &run{Request: request, findings: slices.Clone(request.Known)}
 	objects, err := r.render()
 	result := Result{Release: r.target, Options: r.options, Findings: r.judged()}
 	if err == nil && !result.Findings.Failed() {

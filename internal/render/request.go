@@ -11,6 +11,8 @@ import (
 // A Request is everything that a render depends on.
 type Request struct {
 	Objects []*manifest.Object
+	// Known are the findings of the source and the host, which are judged with the render's own.
+	Known finding.List
 	// Defaults are the host's. A KarpenterRender among the objects wins over them, and Overrides win over it.
 	Defaults, Overrides config.Layer
 	// CRDs gives a release's CRDs. The digest is the crdDigest option.
@@ -38,4 +40,12 @@ type Result struct {
 	// the same pointer for an object that is unchanged, and copies whose Source it is for one that is not.
 	Objects  []*manifest.Object
 	Findings finding.List
+}
+
+// Report returns the result as --report writes it.
+func (r Result) Report() finding.Report {
+	if r.Release.IsZero() {
+		return finding.NewReport("", r.Findings)
+	}
+	return finding.NewReport(r.Release.String(), r.Findings)
 }

@@ -26,9 +26,7 @@ func (r *run) chooseRelease() release.Release {
 			r.findings.Add(r.options.Finding(finding.VersionFloats, "version", fmt.Sprintf("%s stands for %s, the newest known release that matches.", pin, target),
 				"Pin the exact release of your controller."))
 		}
-	case !slices.ContainsFunc(r.findings, func(f finding.Finding) bool {
-		return f.Code == finding.InvalidOption || f.Code == finding.UnknownRelease || f.Code == finding.LimitExceeded
-	}):
+	case !r.findings.Failed(): // or the pin may be in what could not be read
 		r.findings.Add(r.options.Finding(finding.NoVersion, "version", "No release is pinned, and the input holds no controller whose image names one.",
 			fmt.Sprintf("Set the option version, as in --version %s.", release.Newest())))
 	}

@@ -112,7 +112,9 @@ func admits(text, label, pool string) bool {
 	}
 	terms := pod.At("affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms").Items()
 	return !slices.ContainsFunc(pod.Get("nodeSelector").Entries(), func(e *manifest.Node) bool { return e.Key != label || e.Value != pool }) &&
-		slices.ContainsFunc(terms, func(term *manifest.Node) bool { return !slices.ContainsFunc(term.Get("matchExpressions").Items(), fails) })
+		slices.ContainsFunc(terms, func(term *manifest.Node) bool {
+			return !slices.ContainsFunc(term.Get("matchExpressions").Items(), fails)
+		})
 }
 
 func TestPodsKeepTheirPools(t *testing.T) {

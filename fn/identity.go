@@ -1,0 +1,64 @@
+package fn
+
+import (
+	"cmp"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/kio/kioutil"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// Hosts track each item by annotations: which file it is from, and which item it is.
+
+func pathOf(o *manifest.Object) string {
+	return cmp.Or(o.Annotation(kioutil.PathAnnotation).Text(), o.Annotation("config.kubernetes.io/path").Text())
+}
+
+// locate places an item in its file. The lines of the ResourceList would mean nothing to the user.
+func locate(o *manifest.Object) {
+	if o.Root != nil {
+		o.Relocate(pathOf(o))
+	}
+}
+
+func (l *resourceList) fromKpt() bool {
+	return slices.ContainsFunc(l.items, func(o *manifest.Object) bool {
+		return o.Annotation(kioutil.SeqIndentAnnotation) != nil
+	})
+}
+
+// prepare returns the items as the render is to see them.
+func (l *resourceList) prepare() ([]*manifest.Object, finding.List) {
+	items := make([]*manifest.Object, len(l.items))
+	for i, o := range l.items {
+		items[i] = unfold(o)
+	}
+	return items, nil
+}
+
+// separateIdentities lets one object of those made from an item go on being that item. The others
+// keep only its file: kpt fails on a repeated index, and silently drops a repeated id.
+func separateIdentities(objects []*manifest.Object) []*manifest.Object {
+	heirs := map[*manifest.Object]*manifest.Object{}
+	for _, o := range objects {
+		source := o.Source()
+		if heirs[source] == nil || o.Kind() == source.Kind() && o.Name() == source.Name() {
+			heirs[source] = o
+		}
+	}
+	for _, o := range objects {
+		if heirs[o.Source()] != o {
+			o.Unannotate(isIdentity)
+		}
+	}
+	return objects
+}
+
+func isIdentity(key string) bool {
+	return slices.Contains([]string{
+		kioutil.IdAnnotation, kioutil.IndexAnnotation, kioutil.InternalAnnotationsMigrationResourceIDAnnotation,
+		"config.k8s.io/id", "config.kubernetes.io/index", "kustomize.config.k8s.io/id", "internal.config.k8s.io/kpt-resource-id",
+	}, key)
+}

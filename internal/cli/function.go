@@ -1,0 +1,27 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/karpenter-render/karpenter-render/fn"
+)
+
+// runFunction is the command with no arguments, which is all that older kustomize can run.
+func (a *app) runFunction(cmd *cobra.Command, _ []string) error {
+	if isTerminal(a.In) {
+		return cmd.Help()
+	}
+	store := a.operator.store
+	function := fn.Function{
+		CRDSource: store.Source, CacheDir: store.CacheDir, Offline: store.Offline,
+		KubeVersion: os.Getenv("KUBE_VERSION"), APIVersions: clusterAPIVersions(),
+	}
+	outcome, err := function.Run(cmd.Context(), a.In, a.Out)
+	if !outcome.Shown {
+		a.show(outcome.Findings)
+	}
+	return cmp.Or(err, a.report(outcome.Report))
+}
