@@ -19,6 +19,8 @@ type step struct {
 	name string
 	// gone is the first release without the name.
 	gone string
+	// back is the release that has it again, if one does.
+	back string
 	// next is the successor, which may have a step of its own.
 	next string
 	// advice replaces the plain advice to use the successor, where that would not be enough.
@@ -44,7 +46,7 @@ func (t table) judge(name string, target release.Release) (Dead, bool) {
 	dead := Dead{Name: name, Successor: name}
 	for dead.Successor != "" {
 		i := slices.IndexFunc(t, func(s step) bool { return s.name == dead.Successor })
-		if i < 0 || target.Before(t[i].gone) {
+		if i < 0 || target.Before(t[i].gone) || t[i].back != "" && target.AtLeast(t[i].back) {
 			break
 		}
 		dead.Gone, dead.Successor, dead.advice = cmp.Or(dead.Gone, t[i].gone), t[i].next, cmp.Or(t[i].advice, dead.advice)

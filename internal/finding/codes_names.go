@@ -6,6 +6,14 @@ const (
 	WorkloadRewritten Code = "workload-rewritten"
 	WorkloadManual    Code = "workload-needs-edit"
 	WorkloadTooNew    Code = "workload-too-new"
+	DeadAPI           Code = "dead-api-version"
+	DeadKind          Code = "dead-kind"
+	DeadKey           Code = "dead-key"
+	DeadValue         Code = "dead-chart-value"
+	DeadSetting       Code = "dead-setting"
+	DeadMetric        Code = "dead-metric"
+	ValueRenamed      Code = "chart-value-renamed"
+	PinsDisagree      Code = "pins-disagree"
 )
 
 func nameCodes() []Entry {
@@ -35,6 +43,55 @@ func nameCodes() []Entry {
 			Summary: "A workload uses a key or value that the target release does not know yet",
 			Detail: "No node is launched for a pod that needs a label which the release does not set, and an annotation that it " +
 				"cannot read protects nothing. The message names the first release that has it.",
+		},
+		{
+			Code: DeadAPI, Severity: Warning,
+			Summary: "A file names an API version that the target release does not serve",
+			Detail: "An object of that version is refused unless it is converted, by migrate or during the render. A policy, a " +
+				"patch's target or a health check that names it stops matching without an error. In a comment or in " +
+				"documentation this, like every dead name, is only a notice.",
+		},
+		{
+			Code: DeadKind, Severity: Warning,
+			Summary: "A role, policy or script names a kind that the target release does not have",
+			Detail: "Provisioner, Machine and AWSNodeTemplate became NodePool, NodeClaim and EC2NodeClass. Rules for the old kinds " +
+				"match nothing. They are never rewritten: a role would gain rights, and a policy's field paths have moved too.",
+		},
+		{
+			Code: DeadKey, Severity: Warning,
+			Summary: "Text names a label, annotation, taint or tag that the target release does not use",
+			Detail: "The key stands where it is not rewritten, such as in a chart's values, a template, a query or an IAM " +
+				"policy. Whatever selects on it finds no new node, and an old opt-out annotation protects nothing.",
+		},
+		{
+			Code: DeadValue, Severity: Warning,
+			Summary: "The controller's chart is given a value that it does not read",
+			Detail: "Helm ignores unknown values, so the setting falls back to its default: with the old name for the queue, " +
+				"interruption handling is off. The migrate command renames those whose successor means the same.",
+		},
+		{
+			Code: DeadSetting, Severity: Warning,
+			Summary: "The controller is given a setting or variable that it does not read",
+			Detail: "The ConfigMap karpenter-global-settings is not read from 0.33 on, and 1.0 dropped several variables. " +
+				"The setting falls back to its default.",
+		},
+		{
+			Code: DeadMetric, Severity: Warning,
+			Summary: "An alert or dashboard uses a metric that the target release does not export",
+			Detail: "A query for it returns nothing, so the alert never fires. Labels and meaning can differ across a rename, " +
+				"so queries are never rewritten.",
+		},
+		{
+			Code: ValueRenamed, Severity: Info,
+			Summary: "A value of the controller's chart was given its new name",
+			Detail: "The new name means the same as the old one. Charts before 0.32 do not read it, and migrate does not move " +
+				"the chart's version, so change that in the same commit.",
+		},
+		{
+			Code: PinsDisagree, Severity: Warning,
+			Summary: "The repository pins more than one Karpenter version",
+			Detail: "Within one cluster the controller, its CRDs and the manifests must be of one release. Where the pins belong " +
+				"to different clusters, check each cluster's folder by itself, or allow this code.",
 		},
 	}
 }

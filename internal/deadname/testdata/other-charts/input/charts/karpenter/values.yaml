@@ -1,0 +1,4 @@
+settings:
+  aws:
+    clusterName: shop
+webhook: {url: "https://chat.example"}

@@ -1,0 +1,1 @@
+webhook: {timeoutSeconds: 5}

@@ -1,0 +1,2 @@
+- op: remove
+  path: /spec/template/spec/nodeSelector/karpenter.sh~1provisioner-name

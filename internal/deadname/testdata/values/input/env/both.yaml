@@ -1,0 +1,6 @@
+settings:
+  clusterName: shop
+  interruptionQueue: new
+  aws:
+    clusterName: shop
+    interruptionQueueName: old

@@ -1,0 +1,4 @@
+settings: {aws: {clusterName: prod}}
+logConfig:
+  enabled: true
+  logLevel: {global: info}

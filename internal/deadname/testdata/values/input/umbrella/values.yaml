@@ -1,0 +1,5 @@
+webhook: {enabled: true}
+nodes:
+  settings:
+    aws:
+      clusterName: shop

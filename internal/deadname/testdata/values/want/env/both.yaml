@@ -1,0 +1,5 @@
+settings:
+  clusterName: shop
+  interruptionQueue: new
+  aws:
+    interruptionQueueName: old

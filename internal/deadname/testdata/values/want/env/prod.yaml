@@ -1,0 +1,4 @@
+settings: {clusterName: prod}
+logConfig:
+  enabled: true
+  logLevel: {global: info}

@@ -1,0 +1,30 @@
+resource "helm_release" "nodes" {
+  repository = "oci://public.ecr.aws/karpenter"
+  chart      = "karpenter"
+  version    = var.autoscaler
+
+  set {
+    name  = "settings.clusterName"
+    value = var.cluster
+  }
+
+  values = [
+    yamlencode({
+      settings = {
+        # Made below.
+        interruptionQueue = aws_sqs_queue.events.name
+        reservedENIs      = 1
+      }
+    }),
+    <<-YAML
+      settings:
+        clusterEndpoint: ${module.eks.endpoint}
+        featureGates:
+          driftEnabled: true
+    YAML
+  ]
+}
+
+variable "autoscaler" {
+  default = "v0.30.0"
+}

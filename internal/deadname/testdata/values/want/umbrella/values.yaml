@@ -1,0 +1,4 @@
+webhook: {enabled: true}
+nodes:
+  settings:
+    clusterName: shop

@@ -1,0 +1,102 @@
+package outline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// readHCL gives a Terraform file as one map. A block's key is its type and labels joined by dots,
+// and may occur more than once. An expression that has no outline is a string that holds its source.
+func (f *File) readHCL() []*manifest.Node {
+	file, diagnostics := hclsyntax.ParseConfig([]byte(f.Text), f.Path, hcl.InitialPos)
+	body, ok := file.Body.(*hclsyntax.Body)
+	if diagnostics.HasErrors() || !ok {
+		return nil
+	}
+	return []*manifest.Node{f.body(body)}
+}
+
+func (f *File) body(body *hclsyntax.Body) *manifest.Node {
+	n := manifest.NewMap()
+	n.Position = f.at(body.SrcRange.Start.Line)
+	for name, attribute := range body.Attributes {
+		n.Children = append(n.Children, f.expression(attribute.Expr).Named(name))
+	}
+	for _, b := range body.Blocks {
+		n.Children = append(n.Children, f.body(b.Body).Named(strings.Join(append([]string{b.Type}, b.Labels...), ".")))
+	}
+	slices.SortFunc(n.Children, func(a, b *manifest.Node) int { return cmp.Or(a.Line-b.Line, cmp.Compare(a.Key, b.Key)) })
+	return n
+}
+
+func (f *File) expression(expression hclsyntax.Expression) *manifest.Node {
+	n := manifest.NewString(f.source(expression.Range()))
+	n.Position = f.at(expression.Range().Start.Line)
+	switch e := expression.(type) {
+	case *hclsyntax.ObjectConsExpr:
+		n.Kind, n.Value = manifest.Map, ""
+		for _, item := range e.Items {
+			entry := f.expression(item.ValueExpr).Named(strings.Trim(f.source(item.KeyExpr.Range()), `"`))
+			entry.Line, f.ranges[entry] = item.KeyExpr.Range().Start.Line, hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
+			n.Children = append(n.Children, entry)
+		}
+	case *hclsyntax.TupleConsExpr:
+		f.list(n, e.Exprs...)
+	case *hclsyntax.ConditionalExpr:
+		f.list(n, e.TrueResult, e.FalseResult)
+	case *hclsyntax.FunctionCallExpr:
+		if e.Name == "templatefile" && len(e.Args) > 0 {
+			return f.expression(e.Args[0]) // the rest are the template's variables
+		}
+		f.list(n, e.Args...)
+	case *hclsyntax.ParenthesesExpr:
+		return f.expression(e.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return f.expression(e.Wrapped)
+	case *hclsyntax.TemplateExpr:
+		if strings.HasPrefix(n.Value, "<<") {
+			n.Value = heredocText(n.Value)
+			f.graft(n)
+		} else {
+			n.Value = strings.Trim(n.Value, `"`)
+		}
+	}
+	return n
+}
+
+func (f *File) list(n *manifest.Node, items ...hclsyntax.Expression) {
+	n.Kind, n.Value = manifest.List, ""
+	for _, item := range items {
+		n.Append(f.expression(item))
+	}
+}
+
+func (f *File) source(r hcl.Range) string {
+	return f.Text[r.Start.Byte:r.End.Byte]
+}
+
+// heredocText gives the lines between a heredoc's markers, without the margin that they share.
+func heredocText(source string) string {
+	lines := slices.Collect(strings.Lines(strings.TrimSpace(source)))
+	lines = lines[1:max(len(lines)-1, 1)]
+	margin := len(source)
+	for _, line := range lines {
+		if strings.TrimSpace(line) != "" {
+			margin = min(margin, len(indentation(line)))
+		}
+	}
+	for i, line := range lines {
+		lines[i] = line[min(margin, len(indentation(line))):]
+	}
+	return strings.Join(lines, "")
+}
+
+func indentation(line string) string {
+	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+}
