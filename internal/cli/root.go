@@ -73,6 +73,8 @@ With no arguments it is a KRM function: it reads a ResourceList on stdin and wri
 	a.operator.register(root)
 	root.AddCommand(
 		a.renderCommand(),
+		a.argoCDCommand(),
+		a.postRenderCommand(),
 		a.crdsCommand(),
 		a.schemasCommand(),
 		a.iamCommand(),

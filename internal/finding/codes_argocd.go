@@ -3,6 +3,7 @@ package finding
 // Codes for the Argo CD plugin.
 const (
 	UnsupportedOption Code = "unsupported-option"
+	OutsideRepository Code = "outside-repository"
 	NotAdoptable      Code = "not-adoptable"
 	TemplateInText    Code = "template-in-text"
 )
@@ -15,6 +16,12 @@ func argoCDCodes() []Entry {
 			Detail: "Ignoring it would change or prune objects, so it is refused. Argo CD sends a plugin no files of other sources " +
 				"($values) and no Helm credentials. The plugin has one Helm and one kustomize, does not evaluate Jsonnet, and " +
 				"downloads values files only where the operator allows it.",
+		},
+		{
+			Code: OutsideRepository, Severity: Error,
+			Summary: "A path of the app leads outside its repository",
+			Detail: "One sidecar renders every team's apps, so none may read beyond its own checkout, by .. or by a link. An absolute " +
+				"path starts at the repository's root. If Argo CD sends only the manifest-generate-paths, they must cover the file.",
 		},
 		{
 			Code: NotAdoptable, Severity: Error,

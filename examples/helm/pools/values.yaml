@@ -1,0 +1,2 @@
+clusterName: example
+cpuLimit: 100

@@ -1,0 +1,205 @@
+package argocd
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// Adoption says how to rewrite an app.
+type Adoption struct {
+	// Options become parameters of every adopted source.
+	Options config.Layer
+	// Source is the position, from 1, of the only source to adopt. Zero means all.
+	Source int
+}
+
+// Adopt returns the file with every Application and ApplicationSet in it rewritten
+// to use the plugin. It returns no bytes if a finding is an error.
+func Adopt(path string, data []byte, how Adoption) ([]byte, finding.List, error) {
+	if len(data) > manifest.MaxInput {
+		return nil, finding.List{manifest.InputTooLarge(path)}, nil
+	}
+	file := manifest.ParseAll(path, data)
+	var findings finding.List
+	objects := slices.Clone(file.Objects)
+	apps := 0
+	for i, o := range objects {
+		switch {
+		case o.Problem != nil:
+			findings.Add(*o.Problem)
+		case o.Group() == "argoproj.io" && (o.Kind() == "Application" || o.Kind() == "ApplicationSet"):
+			apps++
+			a := adopter{Adoption: how, app: o.Edit(), original: o}
+			a.adopt()
+			findings.Add(slices.Concat(o.Repeats, a.findings)...)
+			if !a.app.Root.Equal(o.Root) {
+				objects[i] = a.app
+			}
+		}
+	}
+	if apps == 0 && !findings.Failed() {
+		findings.Add(finding.NotAdoptable.New("The file holds no Application or ApplicationSet.",
+			"Name the file that defines the app, or pipe in `kubectl get application NAME -o yaml`.").At(finding.Position{File: path}))
+	}
+	if findings.Failed() {
+		return nil, findings, nil
+	}
+	rewritten, err := file.Rewrite(objects)
+	return rewritten, findings, err
+}
+
+// An adopter rewrites one Application or ApplicationSet.
+type adopter struct {
+	Adoption
+	app, original *manifest.Object
+	findings      finding.List
+}
+
+func (a *adopter) report(code finding.Code, path, message, fix string) {
+	a.findings.Add(a.original.Finding(code, path, message, fix))
+}
+
+func (a *adopter) adopt() {
+	spec := "spec"
+	if a.app.Kind() == "ApplicationSet" {
+		spec = "spec.template.spec"
+		a.refuseOverrides()
+	}
+	sources := a.sources(spec)
+	if len(sources) == 0 {
+		a.report(finding.NotAdoptable, spec, "There is no such source with manifests to render.",
+			"Give the app a source or sources, and count --source from 1. A sourceHydrator cannot name a plugin.")
+		return
+	}
+	for _, source := range sources {
+		a.adoptSource(source)
+	}
+	ignoreCABundles(a.app.Root.At(spec))
+}
+
+// sources returns the paths of the sources to adopt. One that only lends its files to others is not among them.
+func (a *adopter) sources(spec string) []string {
+	var paths []string
+	for i := range a.app.Root.At(spec + ".sources").Items() {
+		paths = append(paths, spec+".sources."+strconv.Itoa(i))
+	}
+	if len(paths) == 0 {
+		paths = []string{spec + ".source"}
+	}
+	var chosen []string
+	for i, path := range paths {
+		source := a.app.Root.At(path)
+		onlyLends := source.Get("ref").Text() != "" && source.Get("path").Text() == "" && source.Get("chart").Text() == ""
+		if source.Is(manifest.Map) && !onlyLends && (a.Source == 0 || a.Source == i+1) {
+			chosen = append(chosen, path)
+		}
+	}
+	return chosen
+}
+
+// refuseOverrides finds the places where an ApplicationSet would put a native block back beside the plugin.
+func (a *adopter) refuseOverrides() {
+	const fix = "Move those options into spec.template, with generator values for what differs."
+	for line := range strings.Lines(a.app.Root.At("spec.templatePatch").Text()) {
+		if key, _, _ := strings.Cut(strings.TrimLeft(line, " -"), ":"); isBlock(key) || key == "sources" {
+			a.report(finding.NotAdoptable, "spec.templatePatch", fmt.Sprintf("The patch sets %s, which would clash with the plugin or replace it.", key), fix)
+		}
+	}
+	for path, n := range a.app.Root.At("spec.generators").Walk() {
+		at := "spec.generators." + strings.Join(path, ".")
+		if (strings.HasSuffix(at, ".template.spec.source."+n.Key) && isBlock(n.Key) || strings.HasSuffix(at, ".template.spec.sources")) && !n.Empty() {
+			a.report(finding.NotAdoptable, at, fmt.Sprintf("A generator's template sets %s, which would clash with the plugin or replace it.", n.Key), fix)
+		}
+	}
+}
+
+func isBlock(key string) bool {
+	return key == helmSource || key == kustomizeSource || key == directorySource
+}
+
+func (a *adopter) adoptSource(path string) {
+	source := a.app.Root.At(path)
+	if plugin := source.Get("plugin"); plugin.Exists() && plugin.Get("name").Text() != Name {
+		a.report(finding.NotAdoptable, path+".plugin", "The source already uses another plugin, and can have only one.",
+			"Pipe that plugin's output through `karpenter-render render -`.")
+		return
+	}
+	var carried []*manifest.Node
+	check := &Parameters{}
+	for i, block := range source.Entries() {
+		if !isBlock(block.Key) {
+			continue
+		}
+		carried = append(carried, a.carry(path+"."+block.Key, block, check)...)
+		// The plugin takes the block's place and its comments, but not those that went with its options.
+		block.Children = nil
+		if source.Get("plugin") == nil {
+			source.Children[i] = manifest.NewMap().Named("plugin").Succeed(block)
+		}
+	}
+	source.RemoveFunc(func(n *manifest.Node) bool { return isBlock(n.Key) })
+
+	plugin := source.Ensure("plugin")
+	plugin.Default("name", manifest.NewString(Name))
+	for _, setting := range a.Options {
+		setParameter(plugin, optionNode(setting))
+	}
+	for _, node := range carried {
+		setParameter(plugin, node)
+	}
+}
+
+func optionNode(setting config.Setting) *manifest.Node {
+	if slices.ContainsFunc(config.Table(), func(o config.Option) bool { return o.Name == setting.Name && o.Type == config.List }) {
+		return parameterNode(setting.Name, arrayShape, manifest.NewStrings(splitList(setting.Value)...))
+	}
+	return parameterNode(setting.Name, stringShape, manifest.NewString(setting.Value))
+}
+
+func parameterNode(name, shape string, value *manifest.Node) *manifest.Node {
+	return manifest.NewMap(manifest.NewString(name).Named("name"), value.Named(shape))
+}
+
+// setParameter adds a parameter, or gives the one of that name its value.
+func setParameter(plugin, node *manifest.Node) {
+	plugin.Default("parameters", manifest.NewList())
+	parameters := plugin.Get("parameters")
+	value := node.Children[1]
+	for _, old := range parameters.Items() {
+		if old.Get("name").Equal(node.Get("name")) {
+			old.Set(value.Key, value)
+			old.RemoveFunc(func(n *manifest.Node) bool { return n.Key != "name" && n.Key != value.Key })
+			return
+		}
+	}
+	parameters.Append(node)
+}
+
+// ignoreCABundles keeps the app in sync when the controller writes its certificate into the
+// CRDs that have a conversion webhook. Naming them leaves the app's other CRDs compared in full.
+func ignoreCABundles(spec *manifest.Node) {
+	const pointer = "/spec/conversion/webhook/clientConfig/caBundle"
+	spec.Default("ignoreDifferences", manifest.NewList())
+	rules := spec.Get("ignoreDifferences")
+	for _, name := range []string{"ec2nodeclasses.karpenter.k8s.aws", "nodeclaims.karpenter.sh", "nodepools.karpenter.sh"} {
+		covers := func(rule *manifest.Node) bool {
+			return rule.Get("group").Text() == "apiextensions.k8s.io" && rule.Get("kind").Text() == "CustomResourceDefinition" &&
+				(rule.Get("name").Text() == name || !rule.Get("name").Exists()) &&
+				slices.ContainsFunc(rule.Get("jsonPointers").Items(), func(p *manifest.Node) bool { return p.Text() == pointer })
+		}
+		if !slices.ContainsFunc(rules.Items(), covers) {
+			rules.Append(manifest.NewMap(
+				manifest.NewString("apiextensions.k8s.io").Named("group"),
+				manifest.NewString("CustomResourceDefinition").Named("kind"),
+				manifest.NewString(name).Named("name"),
+				manifest.NewStrings(pointer).Named("jsonPointers"),
+			))
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package argocd
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gobwas/glob"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// skipMarker hides a file from Argo CD 3.1 and later.
+const skipMarker = "+argocd:skip-file-rendering"
+
+// loadDirectory picks the files that Argo CD would, which differ from those of
+// `render`: hidden folders count, and subfolders only on request.
+func (l *loader) loadDirectory() error {
+	return filepath.WalkDir(l.checkout.app, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && path != l.checkout.app && !l.directory.recurse:
+			return fs.SkipDir
+		case entry.IsDir() || !l.directory.selects(l.checkout.show(path)):
+			return nil
+		}
+		return l.loadFile(path)
+	})
+}
+
+// selects matches with no separators, so * crosses folders. Decode has checked the patterns.
+func (d directoryOptions) selects(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json", ".jsonnet"}, filepath.Ext(name)) &&
+		(d.include == "" || glob.MustCompile(d.include).Match(name)) &&
+		(d.exclude == "" || !glob.MustCompile(d.exclude).Match(name))
+}
+
+func (l *loader) loadFile(path string) error {
+	at := finding.Position{File: l.checkout.show(path)}
+	if !l.checkout.holds(path) {
+		l.findings.Add(outside("", at.File).At(at))
+		return nil
+	}
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
+		return nil
+	}
+	if filepath.Ext(path) == ".jsonnet" {
+		l.findings.Add(finding.UnsupportedOption.New("The plugin does not evaluate Jsonnet, and this file's objects would be pruned.", jsonnetFix).At(at))
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if l.bytesRead += info.Size(); l.bytesRead > manifest.MaxInput {
+		l.findings.Add(manifest.InputTooLarge(at.File))
+		return fs.SkipAll
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	text := manifest.Decode(data)
+	if strings.Contains(text, skipMarker) && !l.Env.isVersion2() {
+		return nil
+	}
+	l.addManifests(at, text)
+	return nil
+}
+
+// addManifests passes over YAML that is something else, such as a values file, by Argo CD's rule.
+func (l *loader) addManifests(at finding.Position, text string) {
+	read, err := countObjects(text)
+	looksLikeOne := strings.Contains(text, "apiVersion:") && strings.Contains(text, "kind:") && strings.Contains(text, "metadata:")
+	if err != nil && read == 0 && !looksLikeOne && filepath.Ext(at.File) != ".json" {
+		return
+	}
+	at.Line = 1
+	objects := manifest.ParseText(text, at).Objects
+	l.objects = append(l.objects, objects...)
+	if err == nil {
+		return
+	}
+	// Argo CD would refuse the output as a whole, so find the document and say where it is.
+	for _, o := range objects {
+		document, _ := o.YAML()
+		if _, err := countObjects(document); err != nil && !o.LooksLikeKarpenter() {
+			l.findings.Add(notAnObject(o, err))
+		}
+	}
+}
+
+func notAnObject(o *manifest.Object, err error) finding.Finding {
+	// Kubernetes' message goes on to quote the whole document, which may be a secret.
+	cause, _, _ := strings.Cut(err.Error(), " in '")
+	cause = strings.TrimPrefix(cause, "error unmarshaling JSON: while decoding JSON: ")
+	return finding.InvalidYAML.New(fmt.Sprintf("Argo CD cannot read this document as an object: %s.", cause),
+		"Mend it, or leave the file out with directory.exclude.").At(o.Position)
+}
+
+// countObjects reads a stream as Argo CD does, up to its first fault.
+func countObjects(text string) (int, error) {
+	decoder := yaml.NewYAMLOrJSONDecoder(strings.NewReader(text), 4096)
+	for count := 0; ; {
+		var object *unstructured.Unstructured
+		if err := decoder.Decode(&object); errors.Is(err, io.EOF) {
+			return count, nil
+		} else if err != nil {
+			return count, err
+		}
+		if object != nil {
+			count++
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package argocd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/chart"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/source"
+)
+
+// chartOptions gives what Argo CD would pass to `helm template`.
+func (l *loader) chartOptions() chart.Options {
+	h := l.helm
+	opts := h.direct
+	opts.ReleaseName = cmp.Or(opts.ReleaseName, l.Env.appName())
+	opts.Namespace = cmp.Or(opts.Namespace, l.Env.namespace())
+	opts.KubeVersion, opts.APIVersions = l.capabilities(opts.KubeVersion, opts.APIVersions)
+	opts.Values = cmp.Or(h.valuesObject, h.values)
+	opts.Set, opts.SetString = l.assignments(h.parameters), l.assignments(h.stringParameters)
+	opts.Offline = l.Offline
+	opts.Confine = func(path string) error {
+		if !l.checkout.holds(path) {
+			return &chart.Error{Message: l.checkout.show(path) + " leads outside the repository"}
+		}
+		return nil
+	}
+
+	for _, name := range h.valueFiles {
+		if file, ok := l.helmFile("helm.valueFiles", name, h.ignoreMissingValueFiles); ok {
+			opts.ValueFiles = append(opts.ValueFiles, file)
+		}
+	}
+	opts.SetFile = map[string]string{}
+	for key, name := range h.fileParameters {
+		opts.SetFile[key], _ = l.helmFile("helm.fileParameters", name, false)
+	}
+	return opts
+}
+
+// capabilities fills in what the parameters leave to the destination cluster.
+func (l *loader) capabilities(kubeVersion string, apiVersions []string) (string, []string) {
+	if len(apiVersions) == 0 {
+		apiVersions = splitList(l.Env("KUBE_API_VERSIONS"))
+	}
+	// EKS reports its minor version as 31+.
+	return strings.ReplaceAll(cmp.Or(kubeVersion, l.Env("KUBE_VERSION")), "+", ""), apiVersions
+}
+
+var commaWithEscape = regexp.MustCompile(`\\?,`)
+
+// assignments escapes commas as Argo CD does: all of them, unless the value is a {list}.
+func (l *loader) assignments(values map[string]string) []string {
+	var assignments []string
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		value := l.Env.expand(values[key])
+		if !strings.HasPrefix(value, "{") || !strings.HasSuffix(value, "}") {
+			value = commaWithEscape.ReplaceAllLiteralString(value, `\,`)
+		}
+		assignments = append(assignments, key+"="+value)
+	}
+	return assignments
+}
+
+// helmFile returns the path or URL that Helm may read for a name in a parameter.
+func (l *loader) helmFile(parameter, name string, optional bool) (string, bool) {
+	name = l.Env.expand(name)
+	if chart.IsURL(name) {
+		return name, l.mayDownload(parameter, name)
+	}
+	path, inside := l.checkout.resolve(name)
+	if !inside {
+		l.findings.Add(outside(parameter, name))
+		return "", false
+	}
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		if !optional {
+			l.findings.Add(about(parameter, finding.InvalidOption, fmt.Sprintf("The repository has no file %s.", name),
+				"Give its path from the app's folder, or from the repository's root after a leading /."))
+		}
+		return "", false
+	}
+	return path, true
+}
+
+// mayDownload names only the scheme, since a URL can hold a token and the message is shown on the app.
+func (l *loader) mayDownload(parameter, url string) bool {
+	scheme, _, _ := strings.Cut(strings.ToLower(url), ":")
+	allowed := !l.Offline && slices.Contains(splitList(strings.ToLower(l.Env(schemesVariable))), scheme)
+	if !allowed {
+		l.findings.Add(about(parameter, finding.UnsupportedOption, fmt.Sprintf("This sidecar does not download values over %s.", scheme),
+			fmt.Sprintf("Commit the file, or have the operator list %s in %s on a sidecar that is not offline.", scheme, schemesVariable)))
+	}
+	return allowed
+}
+
+func (l *loader) loadChart(ctx context.Context) error {
+	opts := l.chartOptions()
+	if l.findings.Failed() {
+		return nil
+	}
+	objects, findings, err := source.Chart(ctx, l.Dir, opts)
+	l.objects = objects
+	l.findings.Add(findings...)
+	return err
+}

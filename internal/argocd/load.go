@@ -1,0 +1,94 @@
+package argocd
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+
+	"github.com/karpenter-render/karpenter-render/internal/build"
+	"github.com/karpenter-render/karpenter-render/internal/chart"
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// An App is one call of the plugin.
+type App struct {
+	// Dir is the app's folder, in which Argo CD starts the plugin.
+	Dir     string
+	Env     Environment
+	Offline bool
+}
+
+// Input is what an app hands to the render.
+type Input struct {
+	// Objects is nil if a finding is an error.
+	Objects []*manifest.Object
+	Options config.Layer
+	// Namespace is where objects without one will go.
+	Namespace string
+	Findings  finding.List
+}
+
+type loader struct {
+	App
+	*Parameters
+	checkout  checkout
+	bytesRead int64
+	objects   []*manifest.Object
+	findings  finding.List
+}
+
+// Load reads the app's parameters and its source.
+func (a App) Load(ctx context.Context) (Input, error) {
+	l := &loader{App: a}
+	l.Parameters, l.findings = Decode(a.Env(parametersVariable))
+	if !l.findings.Failed() {
+		if err := l.load(ctx); err != nil {
+			return Input{}, err
+		}
+	}
+	if l.findings.Failed() {
+		// No render follows to check its own options, and one run reports every problem.
+		_, more := config.Resolve(l.Options)
+		return Input{Findings: append(l.findings, more...)}, nil
+	}
+	return Input{Objects: l.objects, Options: l.Options, Namespace: a.Env.namespace(), Findings: l.findings}, nil
+}
+
+func (l *loader) load(ctx context.Context) (err error) {
+	if l.checkout, err = locate(l.Dir, l.Env("ARGOCD_APP_SOURCE_PATH")); err != nil {
+		return err
+	}
+	switch source := cmp.Or(l.source, detect(l.Dir)); {
+	case source == helmSource && !chart.Is(l.Dir):
+		l.refuseSource("Chart.yaml")
+	case source == helmSource:
+		return l.loadChart(ctx)
+	case source == kustomizeSource && detect(l.Dir) != kustomizeSource:
+		l.refuseSource("kustomization")
+	case source == kustomizeSource:
+		return l.loadKustomization()
+	default:
+		return l.loadDirectory()
+	}
+	return nil
+}
+
+func (l *loader) refuseSource(lacking string) {
+	l.findings.Add(finding.InvalidOption.New(
+		fmt.Sprintf("The app has %s parameters, but its folder has no %s.", l.source, lacking), "Correct the app's path, or remove those parameters."))
+}
+
+// detect tells the kind of source as Argo CD does, for which a kustomization wins over a chart.
+func detect(dir string) string {
+	switch {
+	case build.File(filesys.MakeFsOnDisk(), dir) != "":
+		return kustomizeSource
+	case chart.Is(dir):
+		return helmSource
+	}
+	return directorySource
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2/maybe"
+	"github.com/spf13/cobra"
+
+	"github.com/karpenter-render/karpenter-render/internal/argocd"
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/source"
+)
+
+func (a *app) adoptCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "adopt FILE|-",
+		Short: "Rewrite an Application or ApplicationSet to use the plugin",
+		Long: `Adopt moves each source's helm, kustomize or directory options into the plugin's parameters, adds
+the options given here, and has Argo CD ignore the caBundle that Karpenter writes into its CRDs.
+Comments stay. On an app that already uses the plugin, it only updates those options.`,
+		Example: `  karpenter-render argocd adopt application.yaml --version 1.14.1
+  karpenter-render argocd adopt application.yaml --version 1.0.14 --crds always --in-place`,
+		Args: cobra.ExactArgs(1),
+	}
+	inPlace := cmd.Flags().BoolP("in-place", "i", false, "Rewrite the file, in place of printing it")
+	position := cmd.Flags().Int("source", 0, "Adopt only the source at this position in spec.sources, from 1")
+	options := optionFlags(cmd, argocd.Defaults())
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		path := args[0]
+		if *inPlace && path == source.Stdin {
+			return errors.New("--in-place needs a file")
+		}
+		name, data, err := a.readApplications(path)
+		if err != nil {
+			return err
+		}
+		adopted, findings, err := argocd.Adopt(name, data, argocd.Adoption{Options: options(), Source: *position})
+		if err != nil {
+			return err
+		}
+		_, conflicts := config.Resolve(options())
+		if err := a.present(release.Release{}, append(findings, conflicts...)); err != nil {
+			return err
+		} else if *inPlace {
+			return replaceContents(path, adopted)
+		}
+		_, err = a.Out.Write(adopted)
+		return err
+	}
+	return cmd
+}
+
+// readApplications reads one byte past the limit, so that Adopt can name it.
+func (a *app) readApplications(path string) (name string, data []byte, err error) {
+	name, in := "stdin", a.In
+	if path != source.Stdin {
+		file, err := os.Open(path)
+		if err != nil {
+			return "", nil, err
+		}
+		defer file.Close()
+		name, in = path, file
+	}
+	data, err = io.ReadAll(io.LimitReader(in, manifest.MaxInput+1))
+	return name, data, err
+}
+
+// replaceContents writes atomically, through a link, and keeps the file's mode.
+func replaceContents(path string, data []byte) error {
+	target, err := filepath.EvalSymlinks(path)
+	if err == nil {
+		err = maybe.WriteFile(target, data, 0o644)
+	}
+	if err != nil {
+		return fmt.Errorf("rewriting %s: %w", path, err)
+	}
+	return nil
+}
