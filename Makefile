@@ -12,7 +12,7 @@ MODULES := . $(E2E_MODULES)
 # gotestsum ends a run with every skipped test and its reason. `make lint` runs vet.
 GOTEST := go run gotest.tools/gotestsum@v1.13.0 --format pkgname-and-test-fails --format-hide-empty-pkg -- -vet=off
 
-.PHONY: build test e2e lint generate tools help
+.PHONY: build test e2e bench lint generate tools help
 
 build: ## Build bin/karpenter-render
 	go build -o bin/ ./cmd/karpenter-render
@@ -25,6 +25,9 @@ e2e: build ## Test the binary against real programs and servers
 		echo "testing $$module"; \
 		(cd $$module && KARPENTER_RENDER_BIN="$(CURDIR)/bin/karpenter-render" $(GOTEST) -count=1 -timeout=20m ./...); \
 	done
+
+bench: build ## Time the binary against yq and kustomize; BENCH=-help lists the options
+	go run -C e2e ./bench -bin "$(CURDIR)/bin/karpenter-render" $(BENCH)
 
 lint: ## Run go vet and golangci-lint in every module
 	@set -e; for module in $(MODULES); do \

@@ -1,0 +1,164 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// writeFile streams a file, so that this process stays small.
+func writeFile(dir, name string, write func(io.Writer)) error {
+	path := filepath.Join(dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	w := bufio.NewWriter(file)
+	write(w)
+	return errors.Join(w.Flush(), file.Close())
+}
+
+// fleet is one stream of so many Provisioners, each with its own template.
+func fleet(name string, teams int) func(dir string) error {
+	return func(dir string) error {
+		return writeFile(dir, name, func(w io.Writer) {
+			for i := range teams {
+				writeTeam(w, i)
+			}
+		})
+	}
+}
+
+// app is a kustomization of ten objects in five files.
+func app(dir string) error {
+	var err error
+	kustomization := "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nresources:\n"
+	for i := range 5 {
+		name := fmt.Sprintf("team-%d.yaml", i)
+		kustomization += "  - " + name + "\n"
+		err = errors.Join(err, writeFile(dir, "app/"+name, func(w io.Writer) { writeTeam(w, i) }))
+	}
+	return errors.Join(err, writeFile(dir, "app/kustomization.yaml", func(w io.Writer) { fmt.Fprint(w, kustomization) }))
+}
+
+// helmRelease is a stream of 50,000 other documents, with ten of Karpenter's spread through it.
+func helmRelease(dir string) error {
+	return writeFile(dir, "release.yaml", func(w io.Writer) {
+		for i := range 50_000 {
+			if i%10_000 == 5_000 {
+				writeTeam(w, i)
+			}
+			writeBystander(w, i)
+		}
+	})
+}
+
+// writeTeam writes a Provisioner and its template. Their values vary, so that no cache of results can stand in for the work.
+func writeTeam(w io.Writer, i int) {
+	fmt.Fprintf(w, `---
+apiVersion: karpenter.sh/v1alpha5
+kind: Provisioner
+metadata:
+  name: team-%[1]d
+spec:
+  labels:
+    example.com/team: team-%[1]d
+  taints:
+    - key: example.com/team
+      value: team-%[1]d
+      effect: NoSchedule
+  requirements:
+    - key: karpenter.sh/capacity-type
+      operator: In
+      values: [spot, on-demand]
+    - key: karpenter.k8s.aws/instance-category
+      operator: In
+      values: [c, m, r]
+    - key: kubernetes.io/arch
+      operator: In
+      values: [amd64]
+  kubeletConfiguration:
+    maxPods: %[2]d # one address for each pod
+  limits:
+    resources:
+      cpu: "%[3]d"
+  consolidation:
+    enabled: true
+  ttlSecondsUntilExpired: 604800
+  providerRef:
+    name: team-%[1]d
+---
+apiVersion: karpenter.k8s.aws/v1alpha1
+kind: AWSNodeTemplate
+metadata:
+  name: team-%[1]d
+spec:
+  amiFamily: Bottlerocket
+  instanceProfile: team-%[1]d-nodes
+  subnetSelector:
+    karpenter.sh/discovery: production
+  securityGroupSelector:
+    karpenter.sh/discovery: production
+  blockDeviceMappings:
+    - deviceName: /dev/xvdb
+      ebs:
+        volumeSize: %[2]dGi
+        volumeType: gp3
+        encrypted: true
+  tags:
+    team: team-%[1]d
+`, i, 30+i%80, 100+i)
+}
+
+// writeBystander writes a Deployment, a Service or a ConfigMap that has nothing to do with Karpenter.
+func writeBystander(w io.Writer, i int) {
+	fmt.Fprintf(w, [...]string{`---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: service-%[1]d
+spec:
+  replicas: 3
+  selector:
+    matchLabels:
+      app: service-%[1]d
+  template:
+    metadata:
+      labels:
+        app: service-%[1]d
+    spec:
+      containers:
+        - name: server
+          image: example.com/service:%[1]d
+          resources:
+            requests: {cpu: 100m, memory: 128Mi}
+`, `---
+apiVersion: v1
+kind: Service
+metadata:
+  name: service-%[1]d
+spec:
+  selector:
+    app: service-%[1]d
+  ports:
+    - port: 80
+      targetPort: 8080
+`, `---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: service-%[1]d
+data:
+  server.toml: |
+    name = "service-%[1]d"
+    port = 8080
+`}[i%3], i)
+}

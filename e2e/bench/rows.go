@@ -1,0 +1,83 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// product stands for the binary under test in a command.
+const product = "karpenter-render"
+
+// A command is a command line without quoting, run in the folder of inputs.
+type command struct {
+	line  string
+	stdin string // a file, if any
+}
+
+// A row is one piece of work with its target.
+type row struct {
+	name            string
+	inputs          []func(dir string) error
+	ours, yardstick command
+	against         string
+	// The output must hold want this many times, so that a run which skips its work cannot pass for a fast one.
+	want     string
+	times    int
+	pairs    int
+	maxRatio float64
+	maxMiB   float64 // no limit if zero
+}
+
+func allRows() []row {
+	const pool = "\nkind: NodePool\n"
+	small, large := fleet("fleet.yaml", 1_000), fleet("fleet-x10.yaml", 10_000)
+	yq := command{line: "yq . fleet.yaml"}
+	validated := command{line: product + " render fleet.yaml --version 1.14.1"}
+	return []row{{
+		name: "fleet", inputs: inputs(small), want: pool, times: 1_000, pairs: 7, maxRatio: 2,
+		ours: command{line: validated.line + " --validate=false"}, yardstick: yq, against: "yq",
+	}, {
+		name: "validated", inputs: inputs(small), want: pool, times: 1_000, pairs: 7, maxRatio: 5, maxMiB: 300,
+		ours: validated, yardstick: yq, against: "yq",
+	}, {
+		name: "app", inputs: inputs(app), want: "\nkind: CustomResourceDefinition\n", times: 5, pairs: 21, maxRatio: 6.5, maxMiB: 150,
+		ours:      command{line: product + " render app --version 1.14.1 --crds always"},
+		yardstick: command{line: "kustomize build app"}, against: "kustomize",
+	}, {
+		name: "post-render", inputs: inputs(helmRelease), want: pool, times: 5, pairs: 3, maxRatio: 0.06, maxMiB: 200,
+		ours:      command{line: product + " post-render --version 1.14.1", stdin: "release.yaml"},
+		yardstick: command{line: "yq . release.yaml"}, against: "yq",
+	}, {
+		name: "scale", inputs: inputs(small, large), want: pool, times: 10_000, pairs: 3, maxRatio: 11, maxMiB: 1024,
+		ours: command{line: product + " render fleet-x10.yaml --version 1.14.1"}, yardstick: validated, against: "validated",
+	}}
+}
+
+func inputs(writers ...func(dir string) error) []func(dir string) error { return writers }
+
+func rowNames() []string {
+	var names []string
+	for _, r := range allRows() {
+		names = append(names, r.name)
+	}
+	return names
+}
+
+func pickRows(list string) ([]row, error) {
+	rows, names := allRows(), rowNames()
+	if list == "" {
+		return rows, nil
+	}
+	var picked []row
+	for name := range strings.SplitSeq(list, ",") {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return nil, fmt.Errorf("no row is called %q; the rows are %s", name, strings.Join(names, ", "))
+		}
+		picked = append(picked, rows[i])
+	}
+	return picked, nil
+}
