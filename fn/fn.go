@@ -52,7 +52,7 @@ func (f Function) Run(ctx context.Context, in io.Reader, out io.Writer) (Outcome
 	items, marked := list.prepare()
 	findings.Add(marked...)
 	store := crd.Store{Source: f.CRDSource, CacheDir: f.CacheDir, Offline: f.Offline}
-	result, broke := render.Run(render.Request{
+	request := render.Request{
 		Objects:     items,
 		Defaults:    config.Layer{}.With("kubeVersion", f.KubeVersion),
 		Overrides:   list.settings,
@@ -60,7 +60,9 @@ func (f Function) Run(ctx context.Context, in io.Reader, out io.Writer) (Outcome
 		CRDs:        func(r release.Release, digest string) ([]crd.File, error) { return store.Load(ctx, r, digest) },
 		APIVersions: f.APIVersions,
 		InPlace:     true,
-	})
+	}
+	request.Known.Add(markOverlays(request)...)
+	result, broke := render.Run(request)
 	outcome := Outcome{Report: result.Report(), Shown: list.fromKpt()}
 	items = list.items
 	if broke == nil && !outcome.Findings.Failed() {

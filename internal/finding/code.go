@@ -36,6 +36,7 @@ var entries = sync.OnceValue(func() []Entry {
 		nameCodes(),
 		releaseCodes(),
 		objectCodes(),
+		overlayCodes(),
 		alphaCodes(),
 		v1Codes(),
 	)

@@ -1,0 +1,62 @@
+package finding
+
+// Codes for kustomizations that are migrated in place.
+const (
+	PatchNeedsMigrate   Code = "patch-needs-migrate"
+	PatchUntranslatable Code = "patch-untranslatable"
+	PatchUnused         Code = "patch-unused"
+	OverlayExtended     Code = "overlay-extended"
+	OverlayDiffers      Code = "overlay-differs"
+	OverlayUnproven     Code = "overlay-unproven"
+	OutsidePaths        Code = "outside-paths"
+)
+
+func overlayCodes() []Entry {
+	return []Entry{
+		{
+			Code: PatchNeedsMigrate, Severity: Error,
+			Summary: "The function was run in place on patches that need translating",
+			Detail: "If the objects were converted and their patches were not, a patch would stop matching, often silently, and an " +
+				"overlay would get the base's values. Either list the function under transformers: in the outermost kustomization, " +
+				"where it sees the patched objects, or run karpenter-render migrate, which translates the patches.",
+		},
+		{
+			Code: PatchUntranslatable, Severity: Error,
+			Summary: "A patch or replacement cannot be translated",
+			Detail: "A patch is translated from its effect on the objects that it selects, so it has to be readable and to apply. " +
+				"A replacement can only follow a value that the conversion moves unchanged; a TTL, for one, becomes a duration.",
+		},
+		{
+			Code: PatchUnused, Severity: Warning,
+			Summary: "A patch for an old API selects nothing",
+			Detail: "With no object to apply it to, the patch is left as it is. It may be left over, or belong to a component that " +
+				"no kustomization here includes, or be for an object of a remote base.",
+		},
+		{
+			Code: OverlayExtended, Severity: Info,
+			Summary: "A kustomization gains a patch or a resource",
+			Detail: "Some settings move between objects: from 1.0 a pool's kubelet belongs to its class. Where an overlay's pool " +
+				"changes a base's class, or needs a copy of it, the change goes into that overlay, and other overlays keep the base.",
+		},
+		{
+			Code: OverlayDiffers, Severity: Error,
+			Summary: "A migrated kustomization would build to something else",
+			Detail: "Each kustomization that reaches a changed file is built before and after. The new build must have the Karpenter " +
+				"specs that rendering the old one gives, or nothing is written. Change what sets the named field, or leave the " +
+				"files as they are and list the function under transformers: in the outermost kustomization.",
+		},
+		{
+			Code: OverlayUnproven, Severity: Error,
+			Allowed: "the files are written, and that kustomization is not compared before and after.",
+			Summary: "A kustomization that reaches a changed file cannot be checked",
+			Detail: "kustomize cannot build it, or it takes old objects from a chart or a remote base that migrate cannot edit. One " +
+				"that names files outside its folder needs --load-restrictor LoadRestrictionsNone, and helmCharts needs --enable-helm.",
+		},
+		{
+			Code: OutsidePaths, Severity: Error,
+			Summary: "A file outside the given paths would have to change",
+			Detail: "A base and its overlays only work in the same API version, so they are migrated together, and nothing is " +
+				"written outside the paths on the command line. Give a folder that holds them all.",
+		},
+	}
+}

@@ -1,0 +1,178 @@
+package overlay
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// A difference is one of Karpenter's objects that a new build gets wrong. Either side may be nil.
+type difference struct {
+	got, want *manifest.Object
+}
+
+func compare(got, want []*manifest.Object) []difference {
+	built := map[id]*manifest.Object{}
+	for _, o := range got {
+		built[idOf(o)] = o
+	}
+	var differences []difference
+	for _, o := range want {
+		if other := built[idOf(o)]; IsKarpenter(o) && !substance(o).Equal(substance(other)) {
+			differences = append(differences, difference{other, o})
+		}
+		delete(built, idOf(o))
+	}
+	for _, o := range got {
+		if IsKarpenter(o) && built[idOf(o)] != nil {
+			differences = append(differences, difference{got: o})
+		}
+	}
+	return differences
+}
+
+// substance is what Karpenter acts on: the spec, and the annotations that stand in for its fields on 1.0.
+func substance(o *manifest.Object) *manifest.Node {
+	if o == nil {
+		return nil
+	}
+	root := o.Root.Bare()
+	keepOnly(root, "apiVersion", "kind", "metadata", "spec")
+	keepOnly(root.Get("metadata"), "name", "annotations")
+	root.At("metadata.annotations").RemoveFunc(func(n *manifest.Node) bool { return !strings.HasPrefix(n.Key, "compatibility.karpenter.") })
+	root.DropEmpty("metadata.annotations")
+	for _, n := range root.Walk() {
+		n.RemoveFunc(func(child *manifest.Node) bool { return !child.Exists() })
+	}
+	return root
+}
+
+// field returns the path of the first value in which the two sides differ, and those values.
+func (d difference) field() (path []string, got, want *manifest.Node) {
+	got, want = substance(d.got), substance(d.want)
+	for got != nil && want != nil && got.Kind == want.Kind && got.Kind >= manifest.Map {
+		var keys []string
+		for _, n := range []*manifest.Node{want, got} {
+			for i, child := range n.Children {
+				if n.Kind == manifest.List {
+					child.Key = strconv.Itoa(i)
+				}
+				keys = append(keys, child.Key)
+			}
+		}
+		key := keys[slices.IndexFunc(keys, func(key string) bool { return !got.Get(key).Equal(want.Get(key)) })]
+		path, got, want = append(path, key), got.Get(key), want.Get(key)
+	}
+	return path, got, want
+}
+
+func (d difference) finding(l *Layer, code finding.Code, message, fix string) finding.Finding {
+	path, _, _ := d.field()
+	return cmp.Or(d.want, d.got).FindingAt(code, path, message, fix).At(l.place())
+}
+
+func (d difference) refusal(l *Layer) finding.Finding {
+	_, got, want := d.field()
+	message := fmt.Sprintf("After the migration %s would build to %s, where rendering its old build gives %s.", l.Dir, describe(got), describe(want))
+	switch {
+	case d.got == nil:
+		message = fmt.Sprintf("After the migration %s would lack this object, which rendering its old build gives.", l.Dir)
+	case d.want == nil:
+		message = fmt.Sprintf("After the migration %s would have this object, which rendering its old build does not give.", l.Dir)
+	}
+	return d.finding(l, finding.OverlayDiffers, message,
+		"Set it with a patch and not a replacement or transformer, or list karpenter-render under transformers: and leave the files as they are.")
+}
+
+func describe(n *manifest.Node) string {
+	if n == nil {
+		return "no value"
+	}
+	text, _ := n.MarshalJSON() // it was read from a build, so JSON can say it
+	return string(text)
+}
+
+// extend gives a layer the patches and resources that make up the differences.
+func (t *Translation) extend(l *Layer, differences []difference) error {
+	root := l.draft.Root
+	for _, d := range differences {
+		// Patches and resources come before the layer's own prefix and suffix.
+		o := cmp.Or(d.want, d.got)
+		name, hasPrefix := strings.CutPrefix(o.Name(), root.Get("namePrefix").Text())
+		name, hasSuffix := strings.CutSuffix(name, root.Get("nameSuffix").Text())
+		if !hasPrefix || !hasSuffix {
+			continue
+		}
+		add, what := t.addPatch, "a patch for this object"
+		if d.got == nil {
+			add, what = t.addResource, "this object as a resource"
+		}
+		if err := add(l, d, name); err != nil {
+			return fmt.Errorf("extending %s: %w", l.Path, err)
+		}
+		t.edits.touch(l)
+		t.Findings.Add(d.finding(l, finding.OverlayExtended,
+			"The kustomization gains "+what+", since converting the files alone does not give what it had.", "Keep it with the overlay."))
+	}
+	return nil
+}
+
+func (t *Translation) addPatch(l *Layer, d difference, name string) error {
+	body := mergeDiff(substance(d.got), substance(d.want), nil)
+	body.At("metadata.name").SetText(name)
+	entry := manifest.NewMap(manifest.NewMap(
+		manifest.NewString(d.got.Group()).Named("group"),
+		manifest.NewString(d.got.Kind()).Named("kind"),
+		manifest.NewString(name).Named("name"),
+	).Named("target"))
+	l.list(anyPatches).Append(entry)
+	return setInline(entry, body)
+}
+
+func (t *Translation) addResource(l *Layer, d difference, name string) error {
+	root := d.want.Root.Bare()
+	root.At("metadata.name").SetText(name)
+	text, err := root.YAML()
+	t.create(l, strings.ToLower(d.want.Kind())+"-"+name, []byte(text))
+	return err
+}
+
+// CreateBeside adds a file to the innermost layer that reads an object.
+func (t *Translation) CreateBeside(o *manifest.Object, stem string, data []byte) {
+	layers := t.layers()
+	t.create(layers[slices.IndexFunc(layers, func(l *Layer) bool { return l.Reads(o.File) })], stem, data)
+}
+
+// create adds a file to a layer's folder and to its resources, under a name that is free.
+func (t *Translation) create(l *Layer, stem string, data []byte) {
+	name := t.graph.FreeName(l.Dir, stem, t.edits.created)
+	t.edits.created[name] = data
+	l.list("resources").Append(manifest.NewString(path.Base(name)))
+	t.edits.touch(l)
+}
+
+// FreeName returns the path of a YAML file that neither exists nor is among those to be made.
+func (g *Graph) FreeName(dir, stem string, planned map[string][]byte) string {
+	stem = strings.Map(func(r rune) rune {
+		if strings.ContainsRune(`/\:$<>{}*?"|`, r) {
+			return '_'
+		}
+		return r
+	}, stem)
+	name := path.Join(dir, stem+".yaml")
+	for n := 2; g.file(name) != nil || planned[name] != nil; n++ {
+		name = path.Join(dir, fmt.Sprintf("%s-%d.yaml", stem, n))
+	}
+	return name
+}
+
+func (l *Layer) list(field string) *manifest.Node {
+	l.draft.Root.Default(field, manifest.NewList())
+	return l.draft.Root.Get(field)
+}

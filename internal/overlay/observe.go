@@ -1,0 +1,144 @@
+package overlay
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// An effect is what the migrated patch has to do to one migrated object, in one build.
+type effect struct {
+	before item
+	// after is nil for an object that is deleted.
+	after *manifest.Node
+	// origin is the selected object that this one stands for. It is nil for any other, such as the
+	// class to which a selected pool's kubelet has moved.
+	origin *manifest.Object
+}
+
+func (e effect) changes() bool {
+	return !e.before.Root.Equal(e.after)
+}
+
+// A use is one document of a patch, as one kustomization applies it.
+type use struct {
+	patch    *patch
+	document *manifest.Object
+}
+
+// observe applies a patch, and records what it does in terms of the new API. A component's patch
+// is observed in every build that includes it.
+func (t *Translation) observe(p *patch, s *state) {
+	if p.unreadable() {
+		t.refuseUnreadable(p, s)
+	}
+	for _, document := range p.documents() {
+		u := use{p, document}
+		before, after := slices.Clone(s.items), slices.Clone(s.items)
+		selected, ok := u.apply(before, after)
+		switch {
+		case !ok:
+			t.Findings.Add(finding.PatchUntranslatable.New("The patch does not apply to the object that it selects.",
+				"Mend the patch, so that kustomize builds "+p.layer.Dir+".").At(document.Position))
+			continue
+		case len(selected) > 0 && (document.Root.Is(manifest.List) || slices.ContainsFunc(selected, IsKarpenter)):
+			t.effects[u] = append(t.effects[u], t.effectsOf(s, before, after, selected)...)
+		}
+		s.items = s.items[:0]
+		for i, it := range after {
+			if it.Object != nil && it.Object != before[i].Object {
+				it = it.with(it.Root.Bare())
+			}
+			if it.Object != nil {
+				s.items = append(s.items, it)
+			}
+		}
+	}
+}
+
+// apply patches the items in after, and returns the relevant objects that were selected.
+func (u use) apply(before, after []item) (selected []*manifest.Object, ok bool) {
+	mentions := isRelevant(u.document)
+	for i, it := range before {
+		if !u.patch.selects(u.document, it) {
+			continue
+		}
+		root, applies := u.patch.apply(u.document.Root, it.Root)
+		// Only the lists of Karpenter's objects are followed exactly.
+		if !applies && IsKarpenter(it.Object) {
+			return nil, false
+		}
+		if !applies {
+			continue
+		}
+		before[i].relevant = it.relevant || mentions
+		if after[i] = (item{}); root != nil {
+			after[i] = before[i].with(root)
+		}
+		if before[i].relevant {
+			selected = append(selected, it.Object)
+		}
+	}
+	return selected, true
+}
+
+// effectsOf converts the objects before and after a patch, and pairs the results.
+func (t *Translation) effectsOf(s *state, before, after []item, selected []*manifest.Object) []effect {
+	old, _ := t.convert(relevantObjects(before))
+	patched, _ := t.convert(relevantObjects(after))
+	olds, news := bySource(old), bySource(patched)
+	var effects []effect
+	for i, it := range before {
+		if !it.relevant {
+			effects = append(effects, effect{before: it, after: it.Root})
+		}
+		for _, o := range olds[it.Object] {
+			if !s.present[idOf(o)] {
+				continue
+			}
+			e := effect{before: it.successor(o)}
+			if slices.Contains(selected, it.Object) && role(o) == role(it.Object) && o.Name() == it.Name() {
+				e.origin = it.Object
+			}
+			delete(s.present, idOf(o))
+			if match := counterpart(o, it, after[i], news[after[i].Object]); match != nil {
+				e.after, s.present[idOf(match)] = match.Root, true
+			}
+			effects = append(effects, e)
+		}
+	}
+	return effects
+}
+
+// successor returns an object that was made from the item, with the names that it has had.
+func (it item) successor(o *manifest.Object) item {
+	next := item{Object: o, relevant: true}
+	for _, name := range it.names {
+		next.names = append(next.names, strings.Replace(o.Name(), it.Name(), name, 1))
+	}
+	return next
+}
+
+// counterpart finds an object among those made from its source once that is patched, and perhaps renamed.
+func counterpart(o *manifest.Object, source, patched item, candidates []*manifest.Object) *manifest.Object {
+	for _, candidate := range candidates {
+		if candidate.Kind() == o.Kind() && candidate.Name() == strings.Replace(o.Name(), source.Name(), patched.Name(), 1) {
+			return candidate
+		}
+	}
+	return nil
+}
+
+// refuseUnreadable reports a patch that cannot be read, if what it selects is converted.
+func (t *Translation) refuseUnreadable(p *patch, s *state) {
+	converted, _ := t.convert(relevantObjects(s.items))
+	made := bySource(converted)
+	for _, it := range s.items {
+		if IsKarpenter(it.Object) && p.target() != nil && it.matches(p.target()) && slices.ContainsFunc(made[it.Object], (*manifest.Object).Edited) {
+			t.Findings.Add(finding.PatchUntranslatable.New("The patch selects "+it.Resource().String()+", and cannot be read.",
+				"Check that its file exists and holds YAML or JSON.").At(p.entry.Position))
+		}
+	}
+}

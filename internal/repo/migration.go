@@ -1,0 +1,215 @@
+// Package repo works on a whole repository: it finds the files that matter, says what a migration
+// would make of them, and writes that in place.
+//
+// A migration sorts the files into kustomizations, plain folders and templates. The first two are
+// cut into units, one for each cluster, and each unit goes through the same render as in any other
+// host. Nothing is written until all of them have passed.
+package repo
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/embedded"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/overlay"
+	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/render"
+)
+
+// A Migrator holds the settings of a migration.
+type Migrator struct {
+	// Request is the start of every render. Its objects are ignored.
+	Request render.Request
+	// Unrestricted, Helm and Offline are for kustomize's builds.
+	Unrestricted, Helm, Offline bool
+	// Survey leaves out the findings that only stop a write.
+	Survey bool
+
+	// paths are the files and folders that may be written to. Without them, any may.
+	paths []string
+	// around holds the kustomizations outside those paths.
+	around []string
+}
+
+// A Migration is what migrating some files would do.
+type Migration struct {
+	// Release is the target of the first unit, and zero if there is none.
+	Release release.Release
+	// Objects are Karpenter's objects as they were found, without patches and templates.
+	Objects []*manifest.Object
+	// Changes are in order of path. They are incomplete if a finding is an error.
+	Changes  []Change
+	Findings finding.List
+	// Charts are the folders of the charts whose templates are for an older release.
+	Charts []string
+}
+
+// A Change is a file that differs. Before is nil for a new file, and After for a deleted one.
+type Change struct {
+	Path          string
+	Before, After []byte
+}
+
+// Matters chooses the files that a migration needs, as Walker.Keep.
+func Matters(path string, text []byte) bool {
+	return overlay.IsKustomization(path) || MentionsKarpenter(text)
+}
+
+// A job is one migration in progress.
+type job struct {
+	Migrator
+	Migration
+	files map[string][]byte
+	graph *overlay.Graph
+	// changed holds the new bytes by path, and nil for a file that is deleted.
+	changed map[string][]byte
+
+	plain  []*manifest.File
+	blocks map[string][]*embedded.Block
+	// rendered holds what became of the objects of plain files and of blocks.
+	rendered map[*manifest.Object][]*manifest.Object
+	// shared are the config objects and global settings that may apply beyond their own tree.
+	shared []sharedObject
+	// hasCRDs says that some file holds one of Karpenter's CRDs.
+	hasCRDs bool
+}
+
+// Migrate says what a migration would do to the files, and to those that their kustomizations
+// name. It writes nothing.
+func (m Migrator) Migrate(files []File) (Migration, error) {
+	j, err := m.start(files)
+	if err != nil {
+		return Migration{}, err
+	}
+	return j.finish(), nil
+}
+
+func (m Migrator) start(files []File) (*job, error) {
+	j := &job{
+		Migrator: m, files: map[string][]byte{}, changed: map[string][]byte{},
+		blocks: map[string][]*embedded.Block{}, rendered: map[*manifest.Object][]*manifest.Object{},
+	}
+	j.Request.InPlace = true
+	for _, f := range files {
+		j.files[f.Path] = f.Data
+	}
+	paths := slices.Sorted(maps.Keys(j.files))
+	j.graph = overlay.Load(slices.Concat(paths, m.around), j.read)
+	groups := slices.DeleteFunc(j.graph.Groups(), func(g *overlay.Group) bool {
+		return !slices.ContainsFunc(g.Paths(), func(path string) bool { _, given := slices.BinarySearch(paths, path); return given })
+	})
+	trees, templates := j.sort(paths, groups)
+
+	units := j.plainUnits(trees)
+	overlays, more := j.translate(groups)
+	if err := j.render(append(units, more...)); err != nil {
+		return j, err
+	}
+	for _, o := range overlays {
+		if err := j.prove(o); err != nil {
+			return j, err
+		}
+	}
+	j.reportTemplates(templates)
+	return j, j.rewrite()
+}
+
+// rewrite puts the rendered objects back into plain files, and then into heredocs and ConfigMaps.
+func (j *job) rewrite() error {
+	for _, f := range j.plain {
+		objects := j.successors(f.Objects)
+		if slices.Equal(objects, f.Objects) {
+			continue
+		}
+		data, err := f.Rewrite(objects)
+		if err != nil {
+			return err
+		}
+		if j.changed[f.Path] = data; !slices.ContainsFunc(objects, func(o *manifest.Object) bool { return !o.Blank() }) {
+			j.changed[f.Path] = nil
+		}
+	}
+	for path, blocks := range j.blocks {
+		data, err := embedded.Rewrite(path, j.current(path), blocks, j.successors(blockObjects(blocks)))
+		if err != nil {
+			return fmt.Errorf("rewriting %s: %w", path, err)
+		}
+		j.changed[path] = data
+	}
+	return nil
+}
+
+func (j *job) successors(objects []*manifest.Object) []*manifest.Object {
+	var all []*manifest.Object
+	for _, o := range objects {
+		if made, rendered := j.rendered[o]; rendered {
+			all = append(all, made...)
+		} else {
+			all = append(all, o)
+		}
+	}
+	return all
+}
+
+// current returns a file's bytes as the migration has left them so far.
+func (j *job) current(path string) []byte {
+	if data, changed := j.changed[path]; changed {
+		return data
+	}
+	return j.files[path]
+}
+
+func (j *job) finish() Migration {
+	for _, path := range slices.Sorted(maps.Keys(j.changed)) {
+		change := Change{Path: path, Before: j.files[path], After: j.changed[path]}
+		if bytes.Equal(change.Before, change.After) {
+			continue
+		}
+		if j.Changes = append(j.Changes, change); !j.mayWrite(path) {
+			j.Findings.Add(finding.OutsidePaths.New("This file has to change together with those that were named, and lies outside them.",
+				"Run migrate on a folder that holds the base and all of its overlays.").At(finding.Position{File: path}))
+		}
+	}
+	j.unmask()
+	j.Findings = j.Findings.Sorted()
+	slices.SortStableFunc(j.Objects, func(a, b *manifest.Object) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	return j.Migration
+}
+
+// unmask puts Terraform's interpolations back into what is shown. Terraform is certain to
+// substitute them, so they need no warning.
+func (j *job) unmask() {
+	j.Findings = slices.DeleteFunc(j.Findings, func(f finding.Finding) bool { return f.Code == finding.Placeholder && embedded.IsTerraform(f.File) })
+	for i := range j.Findings {
+		f := &j.Findings[i]
+		for _, b := range j.blocks[f.File] {
+			f.Message, f.Fix, f.Field, f.Resource.Name = b.Unmask(f.Message), b.Unmask(f.Fix), b.Unmask(f.Field), b.Unmask(f.Resource.Name)
+		}
+	}
+	for i, o := range j.Objects {
+		for _, b := range j.blocks[o.File] {
+			if name := b.Unmask(o.Name()); name != o.Name() {
+				j.Objects[i] = o.Edit()
+				j.Objects[i].Root.At("metadata.name").SetText(name)
+			}
+		}
+	}
+}
+
+func (m Migrator) mayWrite(path string) bool {
+	return m.paths == nil || slices.ContainsFunc(m.paths, func(given string) bool { return contains(given, path) })
+}
+
+// contains reports whether a path is a folder or lies below it. Both are relative to the working folder.
+func contains(folder, path string) bool {
+	if strings.Trim(folder, "./") == "" {
+		return strings.Count(folder+"/", "../") >= strings.Count(path+"/", "../")
+	}
+	return path == folder || strings.HasPrefix(path, folder+"/")
+}

@@ -1,0 +1,164 @@
+package repo
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/embedded"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
+	"github.com/karpenter-render/karpenter-render/internal/overlay"
+	"github.com/karpenter-render/karpenter-render/internal/render"
+)
+
+// read gives kustomizations the files that they name, which the walk may not have kept.
+func (j *job) read(name string) (string, []byte, bool) {
+	if data, known := j.files[name]; known {
+		return name, data, true
+	}
+	info, err := os.Stat(name)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFile {
+		return "", nil, false
+	}
+	real, _, err := locate(name)
+	if err != nil {
+		return "", nil, false
+	}
+	data, err := os.ReadFile(real)
+	if real = filepath.ToSlash(real); err == nil {
+		j.files[real] = data
+	}
+	return real, data, err == nil
+}
+
+// sort reads the files that no kustomization does. It returns their objects by tree, and the templates.
+func (j *job) sort(paths []string, groups []*overlay.Group) (trees [][]*manifest.Object, templates []template) {
+	var loose []*manifest.Object
+	built := map[string]bool{}
+	for _, g := range groups {
+		for _, name := range g.Paths() {
+			built[name] = true
+		}
+		j.note(g.Objects())
+		loose = append(loose, j.addBlocks(inConfigMaps(g.Objects()), &templates)...)
+	}
+	var candidates []*manifest.File
+	for _, name := range paths {
+		data := j.files[name]
+		switch chart, part := chartOf(name); {
+		case built[name] || overlay.IsKustomization(name) || part == "crds":
+		case embedded.IsTerraform(name):
+			loose = append(loose, j.addBlocks(embedded.Heredocs(name, data), &templates)...)
+		case chart != "" || isTemplateName(name):
+			templates = append(templates, fileTemplate(name, data, chart))
+		case isManifestName(name) || slices.Contains(j.paths, name):
+			candidates = append(candidates, manifest.Parse(name, data))
+		}
+	}
+	for _, f := range candidates {
+		j.share(f.Objects)
+	}
+	for _, f := range candidates {
+		if j.isTemplate(f) {
+			templates = append(templates, fileTemplate(f.Path, j.files[f.Path], ""))
+			continue
+		}
+		j.plain = append(j.plain, f)
+		objects := slices.DeleteFunc(slices.Clone(f.Objects), isUnrelated)
+		loose = slices.Concat(loose, objects, j.addBlocks(inConfigMaps(objects), &templates))
+	}
+	j.note(loose)
+	return overlay.Trees(loose), templates
+}
+
+func isManifestName(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
+}
+
+// isUnrelated finds the documents that were not parsed, and the broken ones that are not Karpenter's.
+func isUnrelated(o *manifest.Object) bool {
+	return o.Root == nil && (o.Problem == nil || !o.LooksLikeKarpenter())
+}
+
+func (j *job) note(objects []*manifest.Object) {
+	for _, o := range objects {
+		if migrate.IsKarpenter(o) {
+			j.Objects = append(j.Objects, o)
+		}
+		j.hasCRDs = j.hasCRDs || isOwnCRD(o)
+	}
+}
+
+// isOwnCRD leaves out the CRD of CapacityBuffer, which another autoscaler ships too.
+func isOwnCRD(o *manifest.Object) bool {
+	return render.IsCRD(o) && strings.Contains(o.Name(), ".karpenter.")
+}
+
+func inConfigMaps(objects []*manifest.Object) []*embedded.Block {
+	var blocks []*embedded.Block
+	for _, o := range objects {
+		blocks = append(blocks, embedded.InConfigMap(o)...)
+	}
+	return blocks
+}
+
+// addBlocks returns the objects of the blocks that are manifests, and adds the others to the templates.
+func (j *job) addBlocks(blocks []*embedded.Block, templates *[]template) []*manifest.Object {
+	for _, b := range blocks {
+		if b.File != nil && j.isTemplate(b.File) {
+			b.File = nil
+		}
+		if j.blocks[b.Start.File] = append(j.blocks[b.Start.File], b); b.File == nil {
+			*templates = append(*templates, template{text: b.Text, start: b.Start})
+		}
+	}
+	return slices.DeleteFunc(blockObjects(blocks), isUnrelated)
+}
+
+func blockObjects(blocks []*embedded.Block) []*manifest.Object {
+	var objects []*manifest.Object
+	for _, b := range blocks {
+		if b.File != nil {
+			objects = append(objects, b.File.Objects...)
+		}
+	}
+	return objects
+}
+
+// A sharedObject is a config object or the global settings.
+type sharedObject struct {
+	*manifest.Object
+	// claimed says that its own tree has pools or classes, so that it is for their cluster.
+	claimed bool
+}
+
+func (j *job) share(objects []*manifest.Object) {
+	for _, o := range objects {
+		if config.IsObject(o) || overlay.IsSettings(o) {
+			j.shared = append(j.shared, sharedObject{Object: o})
+		}
+	}
+}
+
+// inherited returns the shared object of a kind that applies to a file whose tree has none: the
+// nearest in a folder above it, else the only one that no cluster has claimed.
+func (j *job) inherited(file string, isKind func(*manifest.Object) bool) []*manifest.Object {
+	var above, free []*manifest.Object
+	for _, s := range j.shared {
+		switch {
+		case !isKind(s.Object):
+		case contains(path.Dir(s.File), file):
+			above = append(above, s.Object)
+		case !s.claimed:
+			free = append(free, s.Object)
+		}
+	}
+	if len(above) == 0 && len(free) == 1 {
+		return free
+	}
+	return overlay.Nearest(file, above)
+}

@@ -1,0 +1,93 @@
+package repo
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/karpenter-render/karpenter-render/internal/deadname"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/overlay"
+	"github.com/karpenter-render/karpenter-render/internal/render"
+)
+
+// Plan is the whole migration of some files and folders, short of writing it: their objects, the
+// controller's chart values, and a finding for each dead name that would be left.
+func (m Migrator) Plan(ctx context.Context, paths []string, progress func()) (Migration, error) {
+	keep := func(path string, text []byte) bool { return Matters(path, text) || deadname.Matters(path, text) }
+	files, unread, err := Walker{Keep: keep, Progress: progress}.Walk(ctx, paths)
+	if err != nil {
+		return Migration{}, err
+	}
+	if err := m.lookAround(ctx, paths, progress); err != nil {
+		return Migration{}, err
+	}
+	j, err := m.start(files)
+	j.Findings.Add(unread...)
+	if err == nil && !j.Findings.Failed() {
+		err = j.followDeadNames(files)
+	}
+	return j.finish(), err
+}
+
+// lookAround finds the kustomizations outside the paths, since one may use a base inside them.
+func (m *Migrator) lookAround(ctx context.Context, paths []string, progress func()) error {
+	var scopes []string
+	for _, given := range paths {
+		relative, absolute, err := locate(given)
+		if err != nil {
+			return err
+		}
+		m.paths = append(m.paths, filepath.ToSlash(relative))
+		if root := repositoryOf(absolute); root != "" && root != absolute {
+			scopes = append(scopes, root)
+		} else if root == "" && !filepath.IsAbs(given) && filepath.IsLocal(relative) && relative != "." {
+			scopes = append(scopes, ".")
+		}
+	}
+	keep := func(path string, _ []byte) bool { return overlay.IsKustomization(path) }
+	files, _, err := Walker{Keep: keep, Progress: progress}.Walk(ctx, slices.Compact(scopes))
+	for _, f := range files {
+		m.around = append(m.around, f.Path)
+	}
+	return err
+}
+
+// repositoryOf returns the top of the git repository that holds a path, or "".
+func repositoryOf(path string) string {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Lstat(filepath.Join(path, ".git")); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// followDeadNames renames the controller's chart values, and reports what is still old after that.
+func (j *job) followDeadNames(files []File) error {
+	texts := map[string]string{}
+	for _, f := range files {
+		texts[f.Path] = manifest.Decode(f.Data)
+	}
+	for name, data := range j.changed {
+		texts[name] = manifest.Decode(data)
+	}
+	s := j.settleBeside(j.paths[0] + "/")
+	if s.Target.IsZero() {
+		return nil
+	}
+	renamed, findings := deadname.RenameValues(texts, s.Target)
+	for name, text := range renamed {
+		data, err := manifest.Parse(name, j.files[name]).Encode(text)
+		if err != nil {
+			return err
+		}
+		j.changed[name] = data
+	}
+	maps.Copy(texts, renamed)
+	findings.Add(deadname.Unsaid(deadname.Find(texts, s.Target), j.Findings)...)
+	j.Findings.Add(render.Judge(findings, s.Options)...)
+	return nil
+}

@@ -1,0 +1,184 @@
+package repo
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
+	"github.com/karpenter-render/karpenter-render/internal/overlay"
+	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/render"
+)
+
+// A unit is the objects of one cluster: a tree of plain files, or the build of a kustomization.
+type unit struct {
+	settings
+	objects []*manifest.Object
+	// take is handed what was made from each object, and the CRDs that are new.
+	take func(made map[*manifest.Object][]*manifest.Object, newCRDs []byte)
+}
+
+// settings are what the flags, the config objects and the controller settle for a unit.
+type settings struct {
+	overlay.Engine
+	configs []*manifest.Object
+	// problems say why there is no target.
+	problems finding.List
+}
+
+// settle finds the settings of the objects at a path.
+func (j *job) settle(file string, objects []*manifest.Object) settings {
+	s := settings{configs: filter(objects, config.IsObject)}
+	if len(s.configs) == 0 {
+		s.configs = j.inherited(file, config.IsObject)
+	}
+	request := j.Request
+	request.Objects = append(filter(objects, func(o *manifest.Object) bool { return o.Kind() == "Deployment" }), s.configs...)
+	s.Target, s.Options, s.problems = render.Settle(request)
+	s.problems = slices.DeleteFunc(s.problems, func(finding.Finding) bool { return !s.Target.IsZero() })
+	return s
+}
+
+func filter(objects []*manifest.Object, keep func(*manifest.Object) bool) []*manifest.Object {
+	return slices.DeleteFunc(slices.Clone(objects), func(o *manifest.Object) bool { return !keep(o) })
+}
+
+func (j *job) plainUnits(trees [][]*manifest.Object) []unit {
+	claimed := map[*manifest.Object]bool{}
+	for _, tree := range trees {
+		if slices.ContainsFunc(tree, migrate.IsKarpenter) {
+			for _, o := range tree {
+				claimed[o] = true
+			}
+		}
+	}
+	for i, s := range j.shared {
+		j.shared[i].claimed = claimed[s.Object]
+	}
+	var units []unit
+	for _, tree := range trees {
+		u := unit{settings: j.settle(tree[0].File, tree), objects: slices.Clone(tree)}
+		if !slices.ContainsFunc(tree, overlay.IsSettings) {
+			for _, o := range j.inherited(tree[0].File, overlay.IsSettings) {
+				u.objects = append(u.objects, manifest.New(o.Root))
+			}
+		}
+		u.take = func(made map[*manifest.Object][]*manifest.Object, newCRDs []byte) {
+			for _, o := range tree {
+				j.rendered[o] = made[o]
+			}
+			if newCRDs != nil {
+				j.changed[j.graph.FreeName(path.Dir(crdHome(tree).File), crdFile, j.changed)] = newCRDs
+			}
+		}
+		units = append(units, u)
+	}
+	return units
+}
+
+const crdFile = "karpenter-crds"
+
+// crdHome returns the object beside which new CRDs are put, or nil.
+func crdHome(objects []*manifest.Object) *manifest.Object {
+	for _, is := range []func(*manifest.Object) bool{isOwnCRD, migrate.IsKarpenter, config.IsObject} {
+		if i := slices.IndexFunc(objects, is); i >= 0 {
+			return objects[i]
+		}
+	}
+	return nil
+}
+
+// writesCRDs keeps CRDs out of a repository that has none, unless the user insists.
+func (j *job) writesCRDs(u unit) bool {
+	if slices.ContainsFunc(u.objects, isOwnCRD) {
+		return u.Options.CRDs != config.CRDsNever
+	}
+	return u.Options.CRDs == config.CRDsAlways && !j.hasCRDs && slices.ContainsFunc(u.objects, migrate.IsKarpenter)
+}
+
+// render runs the units that have the same settings as one, each in its own tree, because compiling
+// a release's schemas takes far longer than using them.
+func (j *job) render(units []unit) error {
+	type key struct {
+		target  release.Release
+		configs string
+		// alone sets apart a unit that gets CRDs.
+		alone int
+	}
+	var order []key
+	batches := map[key][]unit{}
+	for i, u := range units {
+		if u.Target.IsZero() {
+			j.Findings.Add(u.problems...)
+			continue
+		}
+		k := key{target: u.Target, configs: places(u.configs)}
+		if j.writesCRDs(u) {
+			k.alone = i + 1
+		}
+		if batches[k] == nil {
+			order = append(order, k)
+		}
+		batches[k] = append(batches[k], u)
+		j.Release = cmp.Or(j.Release, u.Target)
+	}
+	for _, k := range order {
+		if err := j.renderBatch(batches[k], k.alone > 0); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func places(objects []*manifest.Object) string {
+	var all []string
+	for _, o := range objects {
+		all = append(all, o.Place())
+	}
+	return strings.Join(all, " ")
+}
+
+func (j *job) renderBatch(units []unit, withCRDs bool) error {
+	request := j.Request
+	request.Objects = nil
+	for i, u := range units {
+		for _, o := range u.objects {
+			o.Tree = fmt.Sprint(i)
+		}
+		request.Objects = append(request.Objects, u.objects...)
+	}
+	for _, o := range units[0].configs {
+		if !slices.Contains(request.Objects, o) {
+			request.Objects = append(request.Objects, o)
+		}
+	}
+	mode := config.CRDsNever
+	if withCRDs {
+		mode = config.CRDsAlways
+	}
+	request.Overrides = request.Overrides.With("crds", mode)
+	result, err := render.Run(request)
+	if j.Findings.Add(result.Findings...); err != nil || result.Findings.Failed() {
+		return err
+	}
+	made := map[*manifest.Object][]*manifest.Object{}
+	for _, o := range result.Objects {
+		made[o.Source()] = append(made[o.Source()], o)
+	}
+	var newCRDs []byte
+	if added := filter(result.Objects, func(o *manifest.Object) bool { return o.Root == nil && o.File == "" }); len(added) > 0 {
+		if newCRDs, err = manifest.Print(added); err != nil {
+			return err
+		}
+	}
+	for _, u := range units {
+		u.take(made, newCRDs)
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package repo
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/chart"
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
+	"github.com/karpenter-render/karpenter-render/internal/placeholder"
+	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/render"
+)
+
+// A template is text that becomes manifests only later, and so is never rewritten.
+type template struct {
+	text  string
+	start finding.Position
+	// chart is the folder of the chart that it belongs to, if any.
+	chart string
+}
+
+func fileTemplate(name string, data []byte, chart string) template {
+	return template{text: manifest.Decode(data), start: finding.Position{File: name, Line: 1}, chart: chart}
+}
+
+// chartOf returns the chart in whose templates or crds folder a file lies, and which of the two.
+func chartOf(name string) (dir, part string) {
+	for dir = path.Dir(name); dir != path.Dir(dir) && path.Base(dir) != ".."; dir = path.Dir(dir) {
+		if part = path.Base(dir); (part == "templates" || part == "crds") && chart.Is(path.Dir(dir)) {
+			return path.Dir(dir), part
+		}
+	}
+	return "", ""
+}
+
+var (
+	templateName   = regexp.MustCompile(`(?i)\.(tpl|tmpl|tftpl|gotmpl|template|j2|jinja2?|erb|mustache)(\.(ya?ml|json))?$`)
+	templateAction = regexp.MustCompile(`\{\{.*\}\}|\{%.*%\}|%\{.*\}`)
+	apiVersion     = regexp.MustCompile(`apiVersion\W{1,8}(karpenter\.(?:sh|k8s\.aws))/(v1(?:alpha|beta)?\d?)\b`)
+)
+
+func isTemplateName(name string) bool {
+	return templateName.MatchString(name)
+}
+
+// isTemplate finds a template with the name of a manifest. An action in one document may span
+// others, so the whole file counts.
+func (j *job) isTemplate(f *manifest.File) bool {
+	return slices.ContainsFunc(f.Objects, func(o *manifest.Object) bool {
+		if o.Problem != nil {
+			text, _ := o.YAML() // an object that was read has its own text
+			return o.LooksLikeKarpenter() && templateAction.MatchString(text)
+		}
+		if !migrate.IsKarpenter(o) {
+			return false
+		}
+		for keys, n := range o.Root.Walk() {
+			if strings.Contains(n.Value, "{{") && !migrate.IsFreeText(keys) && !(placeholder.Matcher{Extra: j.settle(f.Path, f.Objects).Options.Placeholders}).In(n.Value) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// reportTemplates names each line of a template that has an API version which the target does not store.
+func (j *job) reportTemplates(templates []template) {
+	for _, t := range templates {
+		matches := apiVersion.FindAllStringSubmatchIndex(t.text, -1)
+		if len(matches) == 0 {
+			continue
+		}
+		s := j.settleBeside(t.start.File)
+		for _, match := range matches {
+			if version := t.text[match[2]:match[5]]; !s.Target.IsZero() && !isStored(s, version) {
+				at := finding.Position{File: t.start.File, Line: t.start.Line + strings.Count(t.text[:match[0]], "\n")}
+				j.Findings.Add(render.Judge(finding.List{t.finding(version, s).At(at)}, s.Options)...)
+				if t.chart != "" && !slices.Contains(j.Charts, t.chart) {
+					j.Charts = append(j.Charts, t.chart)
+				}
+			}
+		}
+	}
+}
+
+// settleBeside finds the settings for a file that is in no unit.
+func (j *job) settleBeside(file string) settings {
+	s := j.settle(file, nil)
+	if s.Target.IsZero() {
+		s.Target = j.Release
+	}
+	if s.Target.IsZero() {
+		j.Findings.Add(s.problems...)
+	} else if j.Release.IsZero() {
+		j.Release = s.Target
+	}
+	return s
+}
+
+func isStored(s settings, apiVersion string) bool {
+	kinds := []string{migrate.NodePool, migrate.EC2NodeClass, "NodeOverlay"}
+	if s.Target.Before("0.32") {
+		kinds = []string{migrate.Provisioner, migrate.AWSNodeTemplate}
+	}
+	return slices.ContainsFunc(kinds, func(kind string) bool { return s.Target.Storage(kind) == apiVersion })
+}
+
+func (t template) finding(version string, s settings) finding.Finding {
+	fix := "Edit it by hand: pipe what it expands to into karpenter-render render -, and follow the difference."
+	if t.chart != "" {
+		fix = "Edit it by hand, following the chart's rendered difference, which migrate prints. Or render the chart through karpenter-render."
+	}
+	message := fmt.Sprintf("This template gives a %s object, which has to change for %s. A template is never rewritten.", version, s.Target)
+	return finding.Template.New(message, fix).As(finding.Warning)
+}
+
+// RenderChart returns a chart's output with its default values, as it is and as the target needs
+// it. Both are empty if the findings include an error.
+func (m Migrator) RenderChart(ctx context.Context, dir string, target release.Release) (Change, finding.List, error) {
+	before, err := chart.Template(ctx, dir, chart.Options{SkipCRDs: true, Offline: m.Offline})
+	if err != nil {
+		return Change{}, nil, err
+	}
+	file := manifest.Parse(dir, before)
+	request := m.Request
+	request.Objects, request.InPlace = file.Objects, true
+	request.Defaults = request.Defaults.With("version", target.String())
+	request.Overrides = request.Overrides.With("crds", config.CRDsNever)
+	result, err := render.Run(request)
+	if err != nil || result.Findings.Failed() {
+		return Change{}, result.Findings, err
+	}
+	after, err := file.Rewrite(result.Objects)
+	return Change{Path: dir, Before: before, After: after}, result.Findings, err
+}
