@@ -115,11 +115,11 @@ func (s Store) fromSource(ctx context.Context, r release.Release, digest string)
 		files, err = s.download(ctx, r)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("get the CRDs of %s: %w; name a folder or mirror that has them with --crd-source, "+
+		return nil, fmt.Errorf("cannot get the CRDs of %s: %w; name a folder or mirror that has them with --crd-source, "+
 			"or fill the cache with `karpenter-render crds pull --version %s` where there is a network", r, err, r)
 	}
 	if err := verify(r, digest, files); err != nil {
-		return nil, fmt.Errorf("refuse the CRDs of %s from %s: %w; restore upstream's files byte for byte, or name another source with --crd-source",
+		return nil, fmt.Errorf("the CRDs of %s from %s are refused: %w; restore upstream's files byte for byte, or name another source with --crd-source",
 			r, s.sourceName(), err)
 	}
 	return files, nil
