@@ -3,6 +3,7 @@ package fn
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"sigs.k8s.io/kustomize/kyaml/kio/kioutil"
 
@@ -11,6 +12,12 @@ import (
 )
 
 // Hosts track each item by annotations: which file it is from, and which item it is.
+
+const (
+	legacyIndex = "config.kubernetes.io/index"
+	// pastAnyFile is an index above that of any document that a host has read.
+	pastAnyFile = 1_000_000
+)
 
 func pathOf(o *manifest.Object) string {
 	return cmp.Or(o.Annotation(kioutil.PathAnnotation).Text(), o.Annotation("config.kubernetes.io/path").Text())
@@ -39,7 +46,7 @@ func (l *resourceList) prepare() ([]*manifest.Object, finding.List) {
 }
 
 // separateIdentities lets one object of those made from an item go on being that item. The others
-// keep only its file: kpt fails on a repeated index, and silently drops a repeated id.
+// go to the end of its file: kpt fails on a repeated index, and silently drops a repeated id.
 func separateIdentities(objects []*manifest.Object) []*manifest.Object {
 	heirs := map[*manifest.Object]*manifest.Object{}
 	for _, o := range objects {
@@ -48,9 +55,14 @@ func separateIdentities(objects []*manifest.Object) []*manifest.Object {
 			heirs[source] = o
 		}
 	}
-	for _, o := range objects {
-		if heirs[o.Source()] != o {
-			o.Unannotate(isIdentity)
+	for i, o := range objects {
+		if heirs[o.Source()] == o {
+			continue
+		}
+		o.Unannotate(isIdentity)
+		if pathOf(o) != "" {
+			o.Annotate(kioutil.IndexAnnotation, strconv.Itoa(pastAnyFile+i))
+			o.Annotate(legacyIndex, strconv.Itoa(pastAnyFile+i))
 		}
 	}
 	return objects
@@ -59,6 +71,6 @@ func separateIdentities(objects []*manifest.Object) []*manifest.Object {
 func isIdentity(key string) bool {
 	return slices.Contains([]string{
 		kioutil.IdAnnotation, kioutil.IndexAnnotation, kioutil.InternalAnnotationsMigrationResourceIDAnnotation,
-		"config.k8s.io/id", "config.kubernetes.io/index", "kustomize.config.k8s.io/id", "internal.config.k8s.io/kpt-resource-id",
+		"config.k8s.io/id", legacyIndex, "kustomize.config.k8s.io/id", "internal.config.k8s.io/kpt-resource-id",
 	}, key)
 }

@@ -105,8 +105,9 @@ func outdentItem(lines []string, dash, column int) string {
 	return b.String()
 }
 
-// indentItem turns a document into an item whose dash is in the given column.
-func indentItem(document string, column int) string {
+// indentItem turns a document into an item whose dash is in the given column. Its leading comments
+// go above the dash, or after it.
+func indentItem(document string, column int, commentsAbove bool) string {
 	var b strings.Builder
 	margin, dashed := strings.Repeat(" ", column), false
 	for text := range strings.Lines(withFinalNewline(document)) {
@@ -114,7 +115,7 @@ func indentItem(document string, column int) string {
 		case strings.TrimRight(text, "\r\n") == "":
 		case dashed:
 			b.WriteString(margin + "  ")
-		case isMargin(text):
+		case isMargin(text) && (commentsAbove || !isComment(text)):
 			b.WriteString(margin)
 		default:
 			b.WriteString(margin + "- ")
@@ -190,15 +191,16 @@ func ParseList(path string, data []byte) (shell *Object, items []*Object, ok boo
 	return l.shell(), l.items, true
 }
 
-// PrintItems prints objects as the items of a list, with their dashes in the first column.
+// PrintItems prints objects as the items of a ResourceList. A leading comment goes after the dash,
+// where kyaml puts it: from above the dash it would come out twice.
 func PrintItems(objects []*Object) (string, error) {
-	return printItems(objects, 0)
+	return printItems(objects, 0, false)
 }
 
-func printItems(objects []*Object, column int) (string, error) {
+func printItems(objects []*Object, column int, commentsAbove bool) (string, error) {
 	texts, err := printAll(objects)
 	for i, text := range texts {
-		texts[i] = indentItem(text, column)
+		texts[i] = indentItem(text, column, commentsAbove)
 	}
 	return strings.Join(texts, ""), err
 }

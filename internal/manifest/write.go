@@ -94,7 +94,7 @@ func (d document) rewrite(objects []*Object) (string, error) {
 	case d.object.json:
 		return d.rewriteJSON(objects)
 	case d.list != nil:
-		items, err := printItems(objects, d.list.column)
+		items, err := printItems(objects, d.list.column, true)
 		return d.list.head + items + d.list.tail, err
 	}
 	texts, err := printAll(objects)

@@ -25,7 +25,7 @@ func launchTemplateUp(e *Edit) {
 		e.report(finding.NoSuccessor, path, "Beta has no launch templates. The image, user data, security groups, profile and disks live in AWS, out of this render's sight.",
 			"Restate them in the manifest and delete launchTemplate, or add an EC2NodeClass named "+e.Name()+" to the input.")
 		for _, restated := range []string{"spec.instanceProfile", "spec.securityGroupSelector"} {
-			e.Root.Default(restated, manifest.NewString(unknown))
+			e.Root.Default(restated, manifest.NewString(Unknown))
 		}
 	}
 	e.Root.Drop(path)
@@ -56,7 +56,7 @@ func identityUp(e *Edit) {
 	default:
 		e.report(finding.NoNodeIdentity, path, "No instance profile is named. Alpha took it from the controller's aws.defaultInstanceProfile, which beta does not read.",
 			"Set the option instanceProfile (--instance-profile) to that value, or the option role (--role) to the nodes' IAM role.")
-		set("role", unknown)
+		set("role", Unknown)
 	}
 }
 

@@ -93,16 +93,25 @@ func (e *Edit) refuse(code finding.Code, path, message, fix string) {
 
 func (e *Edit) refuseAt(code finding.Code, path []string, message, fix string) {
 	e.findings.Add(e.finding(code, path, message, fix))
-	e.Root.Get(path[:len(path)-1]...).Remove(path[len(path)-1])
+	e.discard(path)
 }
 
-// unknown stands in for a value that an error has left unknown. Being a placeholder, it is exempt
+// discard removes a refused field, and excuses a list item that is nothing without it.
+func (e *Edit) discard(path []string) {
+	parent := e.Root.Get(path[:len(path)-1]...)
+	parent.Remove(path[len(path)-1])
+	if len(path) > 2 && parent.Empty() && e.Root.Get(path[:len(path)-2]...).Is(manifest.List) {
+		parent.SetText(Unknown)
+	}
+}
+
+// Unknown stands in for a value that an error has left unknown. Being a placeholder, it is exempt
 // from validation.
-const unknown = "${unknown}"
+const Unknown = "${unknown}"
 
 // excuse keeps validation from reporting the consequence of an error.
 func (e *Edit) excuse(path string) {
-	e.write(path, unknown)
+	e.write(path, Unknown)
 }
 
 func (e *Edit) finding(code finding.Code, path []string, message, fix string) finding.Finding {
@@ -118,7 +127,7 @@ func (e *Edit) finding(code finding.Code, path []string, message, fix string) fi
 func (e *Edit) readable(path string, kind manifest.Kind) bool {
 	n := e.at(path)
 	switch {
-	case n.Text() == unknown:
+	case n.Text() == Unknown:
 	case e.placeholders.In(n.Text()):
 		e.report(finding.HiddenValue, path, "A placeholder hides a value that the conversion has to read.",
 			"Write the value out, or substitute it before this render.")

@@ -113,12 +113,14 @@ func tooNewFor(e *Edit, r release.Release) {
 		}
 		if first, lacks := r.Lacks(h.apiVersion, h.kind, path, ""); lacks {
 			refuse("The field "+n.Key, first)
-			e.excuseTooNew(keys)
+			if e.discard(keys); path == "spec.instanceProfile" {
+				e.excuse("spec.role")
+			}
 			return false
 		}
 		if first, lacks := lacksValue(r, h, path, n); lacks {
 			refuse("The value "+n.Value, first)
-			n.SetText(unknown)
+			n.SetText(Unknown)
 		} else if first, lacks := r.LacksLabel(n.Key); lacks && strings.HasPrefix(path, nodeLabels) {
 			refuse("The label "+n.Key, first)
 			e.at(nodeLabels).Remove(n.Key)
@@ -138,18 +140,6 @@ func lacksValue(r release.Release, h header, path string, n *manifest.Node) (rel
 		return r.Lacks(h.apiVersion, h.kind, amiFamily, familyOf(name))
 	}
 	return r.Lacks(h.apiVersion, h.kind, path, n.Value)
-}
-
-// excuseTooNew removes a field, and excuses a list item that is nothing without it.
-func (e *Edit) excuseTooNew(keys []string) {
-	parent := e.Root.Get(keys[:len(keys)-1]...)
-	parent.Remove(keys[len(keys)-1])
-	if parent.Empty() && len(keys) > 2 {
-		parent.SetText(unknown)
-	}
-	if strings.Join(keys, ".") == "spec.instanceProfile" {
-		e.excuse("spec.role")
-	}
 }
 
 // instead says how to do without a value.

@@ -56,7 +56,7 @@ func (s *set) moveKubeletToClasses() {
 func placeStray(pool *Edit) {
 	class := pool.text(classRef + ".name")
 	switch {
-	case pool.kubelet == nil || class == unknown:
+	case pool.kubelet == nil || class == Unknown:
 	case pool.target.Before("1.1"):
 		annotateKubelet(pool, "class "+class+" is not in this input", "Before 1.1, render the pool and its class together.")
 	case pool.kubelet.Empty():

@@ -79,7 +79,7 @@ func consolidationUp(e *Edit) {
 	default:
 		e.report(finding.InvalidField, policy, fmt.Sprintf("v1beta1 has no policy %s.", e.text(policy)), "Write "+whenEmpty+" or "+whenUnderutilized+".")
 		e.excuse(policy)
-		e.Root.Default(delay, manifest.NewString(unknown))
+		e.Root.Default(delay, manifest.NewString(Unknown))
 	}
 }
 

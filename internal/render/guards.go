@@ -30,7 +30,7 @@ func (r *run) guardRelease() {
 	}
 	for _, defect := range r.target.Defects() {
 		if defect.Bad {
-			r.flag(finding.BadRelease, "version", defect.Text, fmt.Sprintf("Pin %s.", defect.Use))
+			r.flag(finding.BadRelease, "version", fmt.Sprintf("%s has a known fault. %s", r.target, defect.Text), fmt.Sprintf("Pin %s.", defect.Use))
 		}
 	}
 	if supported, err := r.target.SupportsKubernetes(r.options.KubeVersion); err == nil && !supported && r.options.KubeVersion != "" {

@@ -2,12 +2,14 @@ package render
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/karpenter-render/karpenter-render/internal/crd"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
 	"github.com/karpenter-render/karpenter-render/internal/validate"
 )
 
@@ -25,8 +27,19 @@ func (r *run) validate(objects []*manifest.Object, crds []crd.File) error {
 		}
 		return findings, err
 	})
-	for _, list := range lists {
-		r.findings.Add(list...)
+	// A kept Provisioner and its NodePool have the same faults, on the same lines.
+	type place struct {
+		code finding.Code
+		finding.Position
+	}
+	reported := map[place]bool{}
+	for _, f := range r.findings {
+		reported[place{f.Code, f.Position}] = f.Line > 0
+	}
+	for _, f := range slices.Concat(lists...) {
+		if f.Resource.Kind != migrate.Provisioner && f.Resource.Kind != migrate.AWSNodeTemplate || !reported[place{f.Code, f.Position}] {
+			r.findings.Add(f)
+		}
 	}
 	return err
 }

@@ -1,0 +1,8 @@
+# Every alpha field in its beta place, with its comments and spelling.
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata:
+  name: karpenter
+spec:
+  version: "0.37.8"
+  crds: never

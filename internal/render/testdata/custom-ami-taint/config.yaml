@@ -1,0 +1,8 @@
+# userData is never edited, and the taint is asked for.
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata:
+  name: karpenter
+spec:
+  version: "1.0.14"
+  crds: never

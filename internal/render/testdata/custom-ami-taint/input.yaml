@@ -1,0 +1,30 @@
+apiVersion: karpenter.sh/v1beta1
+kind: NodePool
+metadata:
+  name: web
+spec:
+  template:
+    spec:
+      nodeClassRef:
+        name: shared
+      requirements:
+        - key: kubernetes.io/arch
+          operator: In
+          values: [amd64]
+---
+apiVersion: karpenter.k8s.aws/v1beta1
+kind: EC2NodeClass
+metadata:
+  name: shared
+spec:
+  amiFamily: Custom
+  amiSelectorTerms:
+    - id: ami-0123456789abcdef0
+  userData: |
+    #!/bin/sh
+    /opt/join-cluster --name demo
+  role: demo-nodes
+  subnetSelectorTerms:
+    - tags: {tier: private}
+  securityGroupSelectorTerms:
+    - tags: {purpose: nodes}

@@ -1,0 +1,8 @@
+# A written class replaces a template that cannot be converted.
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata:
+  name: karpenter
+spec:
+  version: "1.14.1"
+  crds: never

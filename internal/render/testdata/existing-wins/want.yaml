@@ -1,0 +1,12 @@
+---
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata:
+  name: shared
+spec:
+  role: nodes
+  subnetSelectorTerms: [{id: subnet-1}]
+  securityGroupSelectorTerms: [{id: sg-1}]
+  amiFamily: AL2023
+  amiSelectorTerms: [{id: ami-1}]
+  metadataOptions: {httpPutResponseHopLimit: 2}

@@ -1,0 +1,8 @@
+# What alpha left off stays off, and a TTL keeps its length.
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata:
+  name: karpenter
+spec:
+  version: "1.14.1"
+  crds: never

@@ -1,0 +1,13 @@
+apiVersion: karpenter.sh/v1beta1
+kind: NodePool
+metadata:
+  name: web
+spec:
+  template:
+    spec:
+      nodeClassRef: {name: shared}
+      requirements: []
+  disruption:
+    budgets:
+      - nodes: 10%
+      - nodes: "0"

@@ -1,0 +1,8 @@
+# The controller settles a constraint.
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata:
+  name: karpenter
+spec:
+  version: "1.14"
+  crds: never

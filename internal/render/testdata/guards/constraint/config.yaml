@@ -1,0 +1,8 @@
+# A constraint takes the newest match, and says so.
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata:
+  name: karpenter
+spec:
+  version: "~1.14"
+  crds: never

@@ -1,0 +1,8 @@
+# Its CRDs need a digest.
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata:
+  name: karpenter
+spec:
+  version: "1.15.0"
+  crds: always

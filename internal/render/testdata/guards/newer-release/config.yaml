@@ -1,0 +1,8 @@
+# A release past the catalogue follows the newest rules, without CRDs to validate by.
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata:
+  name: karpenter
+spec:
+  version: "1.15.0"
+  crds: never

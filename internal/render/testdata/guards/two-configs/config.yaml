@@ -1,0 +1,8 @@
+# Config objects must agree.
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata:
+  name: karpenter
+spec:
+  version: "1.14.1"
+  crds: never

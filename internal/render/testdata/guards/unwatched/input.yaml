@@ -1,0 +1,10 @@
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata:
+  name: shared
+spec:
+  role: nodes
+  subnetSelectorTerms: [{id: subnet-1}]
+  securityGroupSelectorTerms: [{id: sg-1}]
+  amiSelectorTerms: [{alias: bottlerocket@latest}]
+  tags: {env: "${ENV}"}

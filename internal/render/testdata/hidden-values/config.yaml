@@ -1,0 +1,8 @@
+# A placeholder where a rule must read is an error.
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata:
+  name: karpenter
+spec:
+  version: "1.14.1"
+  crds: never

@@ -1,0 +1,137 @@
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata:
+  name: plain
+spec:
+  template:
+    spec:
+      nodeClassRef:
+        group: karpenter.k8s.aws
+        kind: EC2NodeClass
+        name: shared
+      requirements:
+        - key: kubernetes.io/arch
+          operator: In
+          values: [amd64]
+      expireAfter: 720h
+  disruption:
+    consolidationPolicy: WhenEmptyOrUnderutilized
+    consolidateAfter: 0s
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata:
+  name: dense-a
+spec:
+  template:
+    spec:
+      nodeClassRef:
+        group: karpenter.k8s.aws
+        kind: EC2NodeClass
+        name: shared-0f47f92d
+      requirements:
+        - key: kubernetes.io/arch
+          operator: In
+          values: [amd64]
+      expireAfter: 720h
+  disruption:
+    consolidationPolicy: WhenEmptyOrUnderutilized
+    consolidateAfter: 0s
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata:
+  name: dense-b
+spec:
+  template:
+    spec:
+      nodeClassRef:
+        group: karpenter.k8s.aws
+        kind: EC2NodeClass
+        name: shared-0f47f92d
+      requirements:
+        - key: kubernetes.io/arch
+          operator: In
+          values: [amd64]
+      expireAfter: 720h
+  disruption:
+    consolidationPolicy: WhenEmptyOrUnderutilized
+    consolidateAfter: 0s
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata:
+  name: sparse
+spec:
+  template:
+    spec:
+      nodeClassRef:
+        group: karpenter.k8s.aws
+        kind: EC2NodeClass
+        name: shared-aaef21fb
+      requirements:
+        - key: kubernetes.io/arch
+          operator: In
+          values: [amd64]
+      expireAfter: 720h
+  disruption:
+    consolidationPolicy: WhenEmptyOrUnderutilized
+    consolidateAfter: 0s
+---
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata:
+  name: shared
+spec:
+  amiSelectorTerms:
+    - alias: bottlerocket@latest
+  role: demo-nodes
+  subnetSelectorTerms:
+    - tags: {tier: private}
+  securityGroupSelectorTerms:
+    - tags: {purpose: nodes}
+  metadataOptions:
+    httpEndpoint: enabled
+    httpProtocolIPv6: disabled
+    httpPutResponseHopLimit: 2
+    httpTokens: required
+---
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata:
+  name: shared-0f47f92d
+spec:
+  amiSelectorTerms:
+    - alias: bottlerocket@latest
+  role: demo-nodes
+  subnetSelectorTerms:
+    - tags: {tier: private}
+  securityGroupSelectorTerms:
+    - tags: {purpose: nodes}
+  metadataOptions:
+    httpEndpoint: enabled
+    httpProtocolIPv6: disabled
+    httpPutResponseHopLimit: 2
+    httpTokens: required
+  kubelet:
+    maxPods: 200
+---
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata:
+  name: shared-aaef21fb
+spec:
+  amiSelectorTerms:
+    - alias: bottlerocket@latest
+  role: demo-nodes
+  subnetSelectorTerms:
+    - tags: {tier: private}
+  securityGroupSelectorTerms:
+    - tags: {purpose: nodes}
+  metadataOptions:
+    httpEndpoint: enabled
+    httpProtocolIPv6: disabled
+    httpPutResponseHopLimit: 2
+    httpTokens: required
+  kubelet:
+    maxPods: 20

@@ -1,0 +1,8 @@
+# A label does not displace the default requirement.
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata:
+  name: karpenter
+spec:
+  version: "0.37.8"
+  crds: never

@@ -1,0 +1,7 @@
+apiVersion: karpenter.sh/v1alpha5
+kind: Provisioner
+metadata:
+  name: web
+spec:
+  providerRef: {name: shared}
+  labels: {karpenter.sh/capacity-type: spot}

@@ -1,0 +1,9 @@
+# Draining taints the Provisioner and not the NodePool.
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata:
+  name: karpenter
+spec:
+  version: "0.32.10"
+  legacy: drain
+  crds: never

@@ -1,0 +1,8 @@
+# The newest release takes both as they are.
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata:
+  name: karpenter
+spec:
+  version: "1.14.1"
+  crds: never

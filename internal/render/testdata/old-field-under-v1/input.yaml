@@ -1,0 +1,15 @@
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata:
+  name: web
+spec:
+  template:
+    spec:
+      nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: shared}
+      requirements:
+        - key: kubernetes.io/arch
+          operator: In
+          values: [amd64]
+  disruption:
+    consolidateAfter: 1m
+    expireAfter: 10m

@@ -1,0 +1,9 @@
+# The option supplies the one identity.
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata:
+  name: karpenter
+spec:
+  version: "1.14.1"
+  role: nodes
+  crds: never

@@ -1,0 +1,8 @@
+# Beta hashes the reference as written, so it stays.
+apiVersion: karpenter-render.dev/v1
+kind: KarpenterRender
+metadata:
+  name: karpenter
+spec:
+  version: "0.37.8"
+  crds: never
