@@ -28,6 +28,9 @@ func merge(patch, value *manifest.Node) *manifest.Node {
 		value = nil
 	}
 	merged.Remove(directive)
+	if value.Is(manifest.Map) {
+		merged.Position = value.Position
+	}
 	for i, entry := range merged.Children {
 		if result := merge(entry, value.Get(entry.Key)); result != nil {
 			merged.Children[i] = result

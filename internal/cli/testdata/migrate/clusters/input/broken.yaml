@@ -1,0 +1,2 @@
+# karpenter
+key: [unclosed

@@ -1,0 +1,5 @@
+resources: [../base]
+patches:
+  - target: {kind: Provisioner, name: jobs}
+    patch: |-
+      - {op: replace, path: /metadata/name, value: batch}

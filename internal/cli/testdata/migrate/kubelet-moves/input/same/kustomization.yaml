@@ -1,0 +1,4 @@
+resources: [../base]
+patches:
+  - target: {kind: NodePool}
+    path: weight.yaml

@@ -1,0 +1,3 @@
+-   op:   add   # spaced by hand
+    path: "/spec/weight"
+    value: 7

@@ -1,0 +1,6 @@
+apiVersion: karpenter.sh/v1alpha5
+kind: Provisioner
+metadata:
+  name: api
+spec:
+  weight: 9

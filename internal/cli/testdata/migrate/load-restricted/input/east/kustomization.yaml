@@ -1,0 +1,3 @@
+resources: [../common/nodes.yaml]
+patches:
+  - path: ../common/weight.yaml

@@ -1,0 +1,4 @@
+resources: [../base]
+patchesStrategicMerge:
+  - pool.yaml
+  - subnets.yaml

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: cluster
+data:
+  tier: live
+  zone: eu-west-1c

@@ -1,0 +1,23 @@
+apiVersion: karpenter.sh/v1alpha5
+kind: Provisioner
+metadata:
+  name: api
+spec:
+  providerRef:
+    name: nodes
+  requirements:
+    - key: topology.kubernetes.io/zone
+      operator: In
+      values: [eu-west-1a]
+---
+apiVersion: karpenter.k8s.aws/v1alpha1
+kind: AWSNodeTemplate
+metadata:
+  name: nodes
+spec:
+  amiFamily: Bottlerocket
+  instanceProfile: node-profile
+  subnetSelector:
+    tier: sandbox
+  securityGroupSelector:
+    role: node

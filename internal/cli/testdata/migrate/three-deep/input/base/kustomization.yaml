@@ -1,0 +1,5 @@
+resources:
+  - pools.yaml
+  - template.yaml
+configurations:
+  - references.yaml

@@ -1,0 +1,11 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: shop
+spec:
+  template:
+    spec:
+      containers:
+        - {name: shop, image: shop}
+      nodeSelector:
+        karpenter.sh/provisioner-name: api
