@@ -87,12 +87,17 @@ func migrationSummary(migration repo.Migration, written bool) string {
 	if len(migration.Changes) > 1 {
 		files = fmt.Sprintf("%d files", len(migration.Changes))
 	}
-	summary := fmt.Sprintf("%s would change for Karpenter %s.", files, migration.Release)
+	var releases []string
+	for _, r := range migration.Releases {
+		releases = append(releases, r.String())
+	}
+	target := strings.Join(releases, " and ")
+	summary := fmt.Sprintf("%s would change for Karpenter %s.", files, target)
 	switch {
 	case len(migration.Changes) == 0:
-		summary = fmt.Sprintf("No file to rewrite for Karpenter %s.", migration.Release)
+		summary = fmt.Sprintf("No file to rewrite for Karpenter %s.", target)
 	case written:
-		summary = fmt.Sprintf("Changed %s for Karpenter %s.", files, migration.Release)
+		summary = fmt.Sprintf("Changed %s for Karpenter %s.", files, target)
 	}
 	if migration.Findings.Count(finding.Warning) > 0 {
 		summary += " Read the warnings above before you commit."

@@ -5,6 +5,7 @@ const (
 	PatchNeedsMigrate   Code = "patch-needs-migrate"
 	PatchUntranslatable Code = "patch-untranslatable"
 	PatchUnused         Code = "patch-unused"
+	PatchNarrowed       Code = "patch-narrowed"
 	OverlayExtended     Code = "overlay-extended"
 	OverlayDiffers      Code = "overlay-differs"
 	OverlayUnproven     Code = "overlay-unproven"
@@ -31,6 +32,12 @@ func overlayCodes() []Entry {
 			Summary: "A patch for an old API selects nothing",
 			Detail: "With no object to apply it to, the patch is left as it is. It may be left over, or belong to a component that " +
 				"no kustomization here includes, or be for an object of a remote base.",
+		},
+		{
+			Code: PatchNarrowed, Severity: Warning,
+			Summary: "A patch for every object of a kind has become one patch for each",
+			Detail: "Conversion writes defaults out, and they differ from object to object, so one patch may no longer suit them all. " +
+				"The builds are unchanged, but an object that is added later is not selected.",
 		},
 		{
 			Code: OverlayExtended, Severity: Info,

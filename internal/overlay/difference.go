@@ -79,12 +79,12 @@ func (d difference) finding(l *Layer, code finding.Code, message, fix string) fi
 
 func (d difference) refusal(l *Layer) finding.Finding {
 	_, got, want := d.field()
-	message := fmt.Sprintf("After the migration %s would build to %s, where rendering its old build gives %s.", l.Dir, describe(got), describe(want))
+	message := fmt.Sprintf("After the migration this would build to %s, where rendering the old build gives %s.", describe(got), describe(want))
 	switch {
 	case d.got == nil:
-		message = fmt.Sprintf("After the migration %s would lack this object, which rendering its old build gives.", l.Dir)
+		message = "After the migration the build would lack this object, which rendering the old build gives."
 	case d.want == nil:
-		message = fmt.Sprintf("After the migration %s would have this object, which rendering its old build does not give.", l.Dir)
+		message = "After the migration the build would have this object, which rendering the old build does not give."
 	}
 	return d.finding(l, finding.OverlayDiffers, message,
 		"Set it with a patch and not a replacement or transformer, or list karpenter-render under transformers: and leave the files as they are.")
@@ -126,6 +126,7 @@ func (t *Translation) extend(l *Layer, differences []difference) error {
 func (t *Translation) addPatch(l *Layer, d difference, name string) error {
 	body := mergeDiff(substance(d.got), substance(d.want), nil)
 	body.At("metadata.name").SetText(name)
+	t.dress(body)
 	entry := manifest.NewMap(manifest.NewMap(
 		manifest.NewString(d.got.Group()).Named("group"),
 		manifest.NewString(d.got.Kind()).Named("kind"),
@@ -138,6 +139,7 @@ func (t *Translation) addPatch(l *Layer, d difference, name string) error {
 func (t *Translation) addResource(l *Layer, d difference, name string) error {
 	root := d.want.Root.Bare()
 	root.At("metadata.name").SetText(name)
+	t.dress(root)
 	text, err := root.YAML()
 	t.create(l, strings.ToLower(d.want.Kind())+"-"+name, []byte(text))
 	return err

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,37 +47,41 @@ func (e *edits) draft(f *file, o *manifest.Object) *manifest.Object {
 	return e.successors[o][0]
 }
 
-// rewritePatch puts the first rewrite of each document where that was. A patch with a target takes
-// one document, so its further rewrites follow as entries of their own.
+// rewritePatch puts the rewrites of each document where that was. Those that cannot share a body
+// follow as entries of their own: a target takes one document, and kustomize before 5.7 crashes on
+// two deletions in one.
 func (e *edits) rewritePatch(p *patch, rewrites map[*manifest.Object][]rewrite) error {
 	successors := map[*manifest.Object][]*manifest.Object{}
-	var targeted []rewrite
-	for document, own := range rewrites {
-		if successors[document] = nil; p.target() != nil {
-			targeted, own = own, own[:min(len(own), 1)]
-		}
-		for _, r := range own {
-			successors[document] = append(successors[document], successor(document, r.body))
+	var apart []rewrite
+	target := p.target()
+	for _, document := range p.documents() {
+		successors[document] = nil
+		for i, r := range rewrites[document] {
+			if i > 0 && (r.target != nil || p.field == anyPatches && r.body.Get(directive) != nil) {
+				apart = append(apart, rewrite{r.target.Bare(), r.body})
+				continue
+			}
+			target, successors[document] = r.target, append(successors[document], successor(document, r.body))
 		}
 	}
 	if err := e.placeBody(p, successors); err != nil {
 		return err
 	}
-	list, previous := p.layer.draft.Root.Get(p.field), p.entry
-	for i, r := range targeted {
-		entry := p.entry
-		if i > 0 {
-			entry = p.entry.Bare()
-			if err := setInline(entry, r.body); err != nil {
-				return err
-			}
-			list.Children, previous = slices.Insert(list.Children, slices.Index(list.Children, previous)+1, entry), entry
-			r.target = r.target.Bare()
+	if !target.Equal(p.target()) {
+		*p.target() = *target
+		e.touch(p.layer)
+	}
+	list := p.layer.draft.Root.Get(p.field)
+	for _, r := range slices.Backward(apart) {
+		entry := p.entry.Bare()
+		if r.target != nil {
+			entry.Set("target", r.target)
 		}
-		if !r.target.Equal(entry.Get("target")) || i > 0 {
-			*entry.Get("target") = *r.target
-			e.touch(p.layer)
+		if err := setInline(entry, r.body); err != nil {
+			return err
 		}
+		list.Children = slices.Insert(list.Children, slices.Index(list.Children, p.entry)+1, entry)
+		e.touch(p.layer)
 	}
 	return nil
 }
@@ -100,7 +105,7 @@ func (e *edits) placeBody(p *patch, successors map[*manifest.Object][]*manifest.
 	case text == nil:
 		e.removeEntry(p)
 	case p.inline != nil:
-		p.inline.SetText(string(text))
+		p.inline.SetText(asBlock(string(text), p.inline))
 		e.touch(p.layer)
 	case e.files[p.body] && !bytes.Equal(text, shared):
 		// Another kustomization needs something else of this file, so this one gets a patch of its own.
@@ -130,13 +135,20 @@ func setInline(entry, body *manifest.Node) error {
 }
 
 func setInlineText(entry *manifest.Node, text string) {
-	text = strings.TrimSpace(text)
 	if entry.Is(manifest.String) {
-		entry.SetText(text)
+		entry.SetText(asBlock(text, nil))
 		return
 	}
 	entry.Move("path", "patch")
-	entry.Set("patch", manifest.NewString(text))
+	entry.Set("patch", manifest.NewString(asBlock(text, entry.Get("patch"))))
+}
+
+// asBlock ends a patch so that it is printed as a block, with the header of the one that it replaces.
+func asBlock(text string, old *manifest.Node) string {
+	if text = strings.TrimSpace(text); strings.HasSuffix(old.Text(), "\n") || !strings.Contains(text, "\n") {
+		return text + "\n"
+	}
+	return text
 }
 
 // write returns a file with its documents replaced, and nil if none is left.
@@ -155,10 +167,32 @@ func write(f *file, successors map[*manifest.Object][]*manifest.Object) ([]byte,
 	case !slices.ContainsFunc(objects, func(o *manifest.Object) bool { return !o.Blank() }):
 		return nil, nil
 	case len(objects) == 1 && objects[0].Root.Is(manifest.List) && json.Valid(f.data):
-		text, err := json.MarshalIndent(objects[0].Root, "", "  ")
-		return append(text, '\n'), err
+		return writeOperations(objects[0].Root, f.data)
 	}
 	return f.parsed.Rewrite(objects)
+}
+
+var (
+	// The entries of an operation are indented by four spaces or more.
+	afterComma   = regexp.MustCompile(`,\n {4,}`)
+	insideBraces = regexp.MustCompile(`\n {4,}|\n  (\})`)
+)
+
+// writeOperations prints a JSON patch as JSON, with one operation a line if the old text has that.
+func writeOperations(operations *manifest.Node, old []byte) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(operations)
+	text := out.Bytes()
+	if !bytes.Contains(bytes.ReplaceAll(old, []byte("\r"), nil), []byte("{\n")) {
+		text = insideBraces.ReplaceAll(afterComma.ReplaceAll(text, []byte(", ")), []byte("$1"))
+	}
+	if bytes.Contains(old, []byte("\r\n")) {
+		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+	}
+	return text, err
 }
 
 // Replace puts other objects in the place of one of the group's.
@@ -194,9 +228,8 @@ func (t *Translation) stillNames(f *file) bool {
 	})
 }
 
-// tidy takes the files that have lost all their objects out of the kustomizations, and puts back
-// the comments of fields that moved to an object in another layer.
-func (t *Translation) tidy() {
+// unlistEmptied takes the files that have lost all their objects out of the kustomizations.
+func (t *Translation) unlistEmptied() {
 	for _, l := range t.layers() {
 		for _, r := range l.resources {
 			if r.file == nil || !t.edits.files[r.file] {
@@ -208,17 +241,6 @@ func (t *Translation) tidy() {
 				}
 				t.edits.touch(l)
 			}
-		}
-	}
-	written := manifest.NewList()
-	for _, successors := range t.edits.successors {
-		for _, o := range successors {
-			written.Append(o.Root)
-		}
-	}
-	for old, successors := range t.edits.successors {
-		if len(successors) > 0 && successors[0].Edited() && IsKarpenter(old) && !t.graph.patches[old.File] {
-			restoreComments(old.Root, successors[0].Root, written)
 		}
 	}
 }

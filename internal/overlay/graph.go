@@ -218,6 +218,10 @@ func (l *Layer) reads(f *file) {
 	l.relevant = l.relevant || f.relevant
 }
 
+func (l *Layer) lists(path string) bool {
+	return slices.ContainsFunc(l.resources, func(r resource) bool { return r.file != nil && r.file.path == path })
+}
+
 func (l *Layer) isComponent() bool {
 	return l.draft.Kind() == types.ComponentKind
 }

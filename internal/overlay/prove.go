@@ -1,7 +1,6 @@
 package overlay
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -23,6 +22,10 @@ type Builder func(l *Layer, changed map[string][]byte) Build
 // out. Where the new build lacks something that rendering the old one gives, the layer is extended;
 // a difference that remains is an error among the findings.
 func (t *Translation) Prove(build Builder) error {
+	if t.Findings.Failed() {
+		return nil
+	}
+	defer t.keepComments()
 	changed, err := t.Files()
 	for _, l := range t.layers() {
 		if err != nil {
@@ -89,7 +92,7 @@ func unbuildable(l *Layer, err error) finding.Finding {
 	case strings.Contains(err.Error(), "--enable-helm"):
 		fix = "Pass --enable-helm."
 	}
-	return finding.OverlayUnproven.New(fmt.Sprintf("%s cannot be built, so its migration cannot be checked: %v", l.Dir, err), fix).At(l.place())
+	return finding.OverlayUnproven.New("Its migration cannot be checked. "+err.Error(), fix).At(l.place())
 }
 
 func (l *Layer) place() finding.Position {
@@ -99,7 +102,7 @@ func (l *Layer) place() finding.Position {
 // compareBuild returns what sets a new build apart from the wanted objects, unless it has a graver fault.
 func (t *Translation) compareBuild(l *Layer, built Build, want []*manifest.Object) (differences []difference, ok bool) {
 	if built.Err != nil {
-		t.Findings.Add(finding.OverlayDiffers.New(fmt.Sprintf("%s would no longer build: %v", l.Dir, built.Err),
+		t.Findings.Add(finding.OverlayDiffers.New("The migration would break this. "+built.Err.Error(),
 			"Simplify the patch or setting that this names, and migrate again.").At(l.place()))
 		return nil, false
 	}
@@ -108,10 +111,8 @@ func (t *Translation) compareBuild(l *Layer, built Build, want []*manifest.Objec
 		got, _ = t.convert(got)
 	}
 	for _, o := range got {
-		foreign := !slices.ContainsFunc(t.follow(l).items, func(it item) bool { return idOf(it.Object) == idOf(o) })
-		if foreign && IsKarpenter(o) && !slices.ContainsFunc(want, func(w *manifest.Object) bool { return idOf(w) == idOf(o) && !w.Edited() }) &&
-			slices.ContainsFunc(l.before.Objects, func(old *manifest.Object) bool { return idOf(old) == idOf(o) && old.APIVersion() == o.APIVersion() }) {
-			f := finding.OverlayUnproven.New(fmt.Sprintf("%s takes this object from a chart, a generator or a remote base, which cannot be migrated here.", l.Dir),
+		if t.isOutOfReach(l, o, want) {
+			f := finding.OverlayUnproven.New("The kustomization takes this object from a chart, a generator or a remote base, which cannot be migrated here.",
 				"Migrate it at its source first, or list karpenter-render under transformers: in this kustomization.").At(l.place())
 			f.Resource = o.Resource()
 			t.Findings.Add(f)
@@ -119,6 +120,16 @@ func (t *Translation) compareBuild(l *Layer, built Build, want []*manifest.Objec
 		}
 	}
 	return compare(got, want), true
+}
+
+// isOutOfReach reports whether a built object has to change, and is in none of the files.
+func (t *Translation) isOutOfReach(l *Layer, o *manifest.Object, want []*manifest.Object) bool {
+	same := func(other *manifest.Object) bool {
+		return idOf(other) == idOf(o) && other.APIVersion() == o.APIVersion()
+	}
+	return IsKarpenter(o) && slices.ContainsFunc(l.before.Objects, same) &&
+		!slices.ContainsFunc(want, func(w *manifest.Object) bool { return same(w) && !w.Edited() }) &&
+		!slices.ContainsFunc(t.follow(l).items, func(it item) bool { return same(it.Object) })
 }
 
 // Built returns the objects of a root's old build that have to do with Karpenter, each field placed

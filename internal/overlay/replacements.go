@@ -75,13 +75,16 @@ func (t *Translation) translateTarget(old *manifest.Node, s *state) []*manifest.
 	var targets []*manifest.Node
 	moved := false
 	for _, path := range old.Get("fieldPaths").Items() {
-		for _, p := range t.places(selector, path, s) {
+		for n, p := range t.places(selector, path, s) {
 			moved = moved || p.path != path.Value || !(item{Object: p.object, names: p.names}).matches(selector)
 			i := slices.IndexFunc(targets, func(target *manifest.Node) bool { return target.At("select.kind").Text() == p.object.Kind() })
 			if i < 0 {
 				i, targets = len(targets), append(targets, p.target(old, len(targets) == 0))
 			}
 			field := path.Bare()
+			if n == 0 {
+				field = path.Clone()
+			}
 			field.SetText(p.path)
 			if paths := targets[i].Get("fieldPaths"); !slices.ContainsFunc(paths.Children, field.Equal) {
 				paths.Append(field)

@@ -130,7 +130,13 @@ func (t *Translation) addResources(l *Layer, s *state, own []*manifest.Object) {
 	if len(sources) == 0 {
 		return
 	}
-	made := bySource(t.convertAmong(l, append(input, sources...)))
+	converted := t.convertAmong(l, append(input, sources...))
+	for _, o := range converted {
+		if o.Edited() && !l.lists(o.File) {
+			t.unwritten = append(t.unwritten, o)
+		}
+	}
+	made := bySource(converted)
 	for _, source := range sources {
 		if _, done := t.edits.successors[source]; !done {
 			t.Replace(source, made[source])

@@ -39,7 +39,9 @@ type Migrator struct {
 
 // A Migration is what migrating some files would do.
 type Migration struct {
-	// Release is the target of the first unit, and zero if there is none.
+	// Releases are the targets, oldest first. There are several only if folders have their own pins.
+	Releases []release.Release
+	// Release is the first of them, and zero if there is none.
 	Release release.Release
 	// Objects are Karpenter's objects as they were found, without patches and templates.
 	Objects []*manifest.Object
@@ -76,6 +78,10 @@ type job struct {
 	rendered map[*manifest.Object][]*manifest.Object
 	// shared are the config objects and global settings that may apply beyond their own tree.
 	shared []sharedObject
+	// fallback is the oldest release that anything pins. It serves the files that have no pin.
+	fallback release.Release
+	// targets holds the release for each file that is in a unit.
+	targets map[string]release.Release
 	// hasCRDs says that some file holds one of Karpenter's CRDs.
 	hasCRDs bool
 }
@@ -93,7 +99,7 @@ func (m Migrator) Migrate(files []File) (Migration, error) {
 func (m Migrator) start(files []File) (*job, error) {
 	j := &job{
 		Migrator: m, files: map[string][]byte{}, changed: map[string][]byte{},
-		blocks: map[string][]*embedded.Block{}, rendered: map[*manifest.Object][]*manifest.Object{},
+		targets: map[string]release.Release{}, blocks: map[string][]*embedded.Block{}, rendered: map[*manifest.Object][]*manifest.Object{},
 	}
 	j.Request.InPlace = true
 	for _, f := range files {

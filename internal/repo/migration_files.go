@@ -91,6 +91,7 @@ func (j *job) note(objects []*manifest.Object) {
 		}
 		j.hasCRDs = j.hasCRDs || isOwnCRD(o)
 	}
+	j.findFallback(objects)
 }
 
 // isOwnCRD leaves out the CRD of CapacityBuffer, which another autoscaler ships too.

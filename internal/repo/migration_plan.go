@@ -2,14 +2,19 @@ package repo
 
 import (
 	"context"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/deadname"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/overlay"
+	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 )
 
@@ -67,27 +72,51 @@ func repositoryOf(path string) string {
 
 // followDeadNames renames the controller's chart values, and reports what is still old after that.
 func (j *job) followDeadNames(files []File) error {
-	texts := map[string]string{}
+	if len(files) == 0 {
+		j.settleBeside(j.paths[0])
+	}
+	texts, options := map[release.Release]map[string]string{}, map[release.Release]config.Options{}
 	for _, f := range files {
-		texts[f.Path] = manifest.Decode(f.Data)
-	}
-	for name, data := range j.changed {
-		texts[name] = manifest.Decode(data)
-	}
-	s := j.settleBeside(j.paths[0] + "/")
-	if s.Target.IsZero() {
-		return nil
-	}
-	renamed, findings := deadname.RenameValues(texts, s.Target)
-	for name, text := range renamed {
-		data, err := manifest.Parse(name, j.files[name]).Encode(text)
-		if err != nil {
-			return err
+		s := j.settleBeside(f.Path)
+		if texts[s.Target] == nil {
+			texts[s.Target], options[s.Target] = map[string]string{}, s.Options
 		}
-		j.changed[name] = data
+		texts[s.Target][f.Path] = manifest.Decode(j.current(f.Path))
 	}
-	maps.Copy(texts, renamed)
-	findings.Add(deadname.Unsaid(deadname.Find(texts, s.Target), j.Findings)...)
-	j.Findings.Add(render.Judge(findings, s.Options)...)
+	for _, target := range j.Releases {
+		renamed, findings := deadname.RenameValues(texts[target], target)
+		for name, text := range renamed {
+			data, err := manifest.Parse(name, j.files[name]).Encode(text)
+			if err != nil {
+				return err
+			}
+			j.changed[name], texts[target][name] = data, text
+		}
+		j.followTemplates(texts[target])
+		findings.Add(deadname.Unsaid(deadname.Find(texts[target], target), j.Findings)...)
+		j.Findings.Add(render.Judge(findings, options[target])...)
+	}
 	return nil
+}
+
+// followTemplates moves the findings on templates to their lines in the new texts, where a heredoc
+// above them may have grown. They are what the user has to edit next.
+func (j *job) followTemplates(texts map[string]string) {
+	for i, f := range j.Findings {
+		text, ours := texts[f.File]
+		if f.Code != finding.Template || !ours || j.changed[f.File] == nil {
+			continue
+		}
+		old, offset := manifest.Decode(j.files[f.File]), 0
+		for line := range strings.Lines(old) {
+			if f.Line--; f.Line > 0 {
+				offset += len(line)
+			}
+		}
+		for _, edit := range udiff.Lines(old, text) {
+			if edit.End <= offset {
+				j.Findings[i].Line += strings.Count(edit.New, "\n") - strings.Count(old[edit.Start:edit.End], "\n")
+			}
+		}
+	}
 }

@@ -1,7 +1,6 @@
 package repo
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -41,8 +40,35 @@ func (j *job) settle(file string, objects []*manifest.Object) settings {
 	request := j.Request
 	request.Objects = append(filter(objects, func(o *manifest.Object) bool { return o.Kind() == "Deployment" }), s.configs...)
 	s.Target, s.Options, s.problems = render.Settle(request)
-	s.problems = slices.DeleteFunc(s.problems, func(finding.Finding) bool { return !s.Target.IsZero() })
+	unpinned := slices.IndexFunc(s.problems, func(f finding.Finding) bool { return f.Code == finding.NoVersion })
+	switch {
+	case unpinned < 0 || j.fallback.IsZero():
+	case slices.ContainsFunc(objects, migrate.IsKarpenter) && slices.ContainsFunc(j.shared, func(o sharedObject) bool { return config.IsObject(o.Object) }):
+		// Another cluster's pin says nothing about these pools.
+		s.problems[unpinned].File = file
+	default:
+		s.Target = j.fallback
+	}
 	return s
+}
+
+// findFallback goes by the config objects and the controllers.
+func (j *job) findFallback(objects []*manifest.Object) {
+	for _, o := range filter(objects, func(o *manifest.Object) bool { return config.IsObject(o) || o.Kind() == "Deployment" }) {
+		request := j.Request
+		request.Objects = []*manifest.Object{o}
+		if target, _, _ := render.Settle(request); !target.IsZero() && (j.fallback.IsZero() || target.Compare(j.fallback) < 0) {
+			j.fallback = target
+		}
+	}
+}
+
+// aim records a release that the migration is for.
+func (j *job) aim(target release.Release) {
+	if i, known := slices.BinarySearchFunc(j.Releases, target, release.Release.Compare); !known {
+		j.Releases = slices.Insert(j.Releases, i, target)
+	}
+	j.Release = j.Releases[0]
 }
 
 func filter(objects []*manifest.Object, keep func(*manifest.Object) bool) []*manifest.Object {
@@ -126,7 +152,10 @@ func (j *job) render(units []unit) error {
 			order = append(order, k)
 		}
 		batches[k] = append(batches[k], u)
-		j.Release = cmp.Or(j.Release, u.Target)
+		j.aim(u.Target)
+		for _, o := range u.objects {
+			j.targets[o.File] = u.Target
+		}
 	}
 	for _, k := range order {
 		if err := j.renderBatch(batches[k], k.alone > 0); err != nil {
@@ -146,7 +175,7 @@ func places(objects []*manifest.Object) string {
 
 func (j *job) renderBatch(units []unit, withCRDs bool) error {
 	request := j.Request
-	request.Objects = nil
+	request.Objects, request.Defaults = nil, request.Defaults.With("version", units[0].Target.String())
 	for i, u := range units {
 		for _, o := range u.objects {
 			o.Tree = fmt.Sprint(i)

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -90,16 +91,13 @@ func (j *job) reportTemplates(templates []template) {
 	}
 }
 
-// settleBeside finds the settings for a file that is in no unit.
+// settleBeside finds the settings for a file by where it lies.
 func (j *job) settleBeside(file string) settings {
 	s := j.settle(file, nil)
-	if s.Target.IsZero() {
-		s.Target = j.Release
-	}
-	if s.Target.IsZero() {
+	if s.Target = cmp.Or(j.targets[file], s.Target); s.Target.IsZero() {
 		j.Findings.Add(s.problems...)
-	} else if j.Release.IsZero() {
-		j.Release = s.Target
+	} else {
+		j.aim(s.Target)
 	}
 	return s
 }
