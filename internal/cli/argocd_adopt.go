@@ -2,18 +2,17 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
 
 	"github.com/karpenter-render/karpenter-render/internal/argocd"
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/repo"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
@@ -48,7 +47,7 @@ Comments stay. On an app that already uses the plugin, it only updates those opt
 		if err := a.present(release.Release{}, append(findings, conflicts...)); err != nil {
 			return err
 		} else if *inPlace {
-			return replaceContents(path, adopted)
+			return replaceContents(path, data, adopted)
 		}
 		_, err = a.Out.Write(adopted)
 		return err
@@ -71,14 +70,11 @@ func (a *app) readApplications(path string) (name string, data []byte, err error
 	return name, data, err
 }
 
-// replaceContents writes atomically, through a link, and keeps the file's mode.
-func replaceContents(path string, data []byte) error {
+// replaceContents writes through a link, which a rename would replace.
+func replaceContents(path string, before, after []byte) error {
 	target, err := filepath.EvalSymlinks(path)
-	if err == nil {
-		err = maybe.WriteFile(target, data, 0o644)
-	}
 	if err != nil {
-		return fmt.Errorf("rewriting %s: %w", path, err)
+		return err
 	}
-	return nil
+	return repo.Write([]repo.Change{{Path: target, Before: before, After: after}})
 }

@@ -1,0 +1,2 @@
+size: medium
+zone: a

@@ -1,0 +1,1 @@
+zone: by-app-name

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: unfinished
+data:
+  text: |
+    no final newline
