@@ -76,6 +76,7 @@ With no arguments it is a KRM function: it reads a ResourceList on stdin and wri
 		a.argoCDCommand(),
 		a.postRenderCommand(),
 		a.migrateCommand(),
+		a.planCommand(),
 		a.crdsCommand(),
 		a.schemasCommand(),
 		a.iamCommand(),

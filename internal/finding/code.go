@@ -33,6 +33,7 @@ var entries = sync.OnceValue(func() []Entry {
 	all := slices.Concat(
 		argoCDCodes(),
 		inputCodes(),
+		planCodes(),
 		nameCodes(),
 		releaseCodes(),
 		objectCodes(),

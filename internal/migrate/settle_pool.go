@@ -73,7 +73,7 @@ func freezeDrift(e *Edit) {
 			"Unset freezeDrift, and turn the controller's drift gate off instead."))
 		return
 	}
-	if slices.ContainsFunc(e.at(budgets).Items(), stopsDrift) {
+	if slices.ContainsFunc(e.at(budgets).Items(), StopsDrift) {
 		return
 	}
 	freeze := manifest.NewMap(entry("nodes", "0"))
@@ -87,7 +87,8 @@ func freezeDrift(e *Edit) {
 	e.at(budgets).Append(freeze)
 }
 
-func stopsDrift(budget *manifest.Node) bool {
+// StopsDrift reports whether a budget holds back all drift, at all times.
+func StopsDrift(budget *manifest.Node) bool {
 	reasons := budget.Get("reasons")
 	return slices.Contains([]string{"0", "0%"}, budget.Get("nodes").Text()) && !budget.Get("schedule").Exists() &&
 		(!reasons.Exists() || slices.ContainsFunc(reasons.Items(), func(reason *manifest.Node) bool { return reason.Value == "Drifted" }))

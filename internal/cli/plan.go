@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/plan"
+	"github.com/karpenter-render/karpenter-render/internal/source"
+)
+
+// planFlags are the flags that only plan has.
+type planFlags struct {
+	base, live, format string
+}
+
+func (a *app) planCommand() *cobra.Command {
+	var own planFlags
+	cmd := &cobra.Command{
+		Use:   "plan [PATH...] --from VERSION --version VERSION",
+		Short: "Show the route between two releases, and what happens to nodes",
+		Long: `Plan shows the releases to stop at, the options to commit and the commands to run at each, and whether
+each pool's nodes are kept, replaced or deleted. It changes nothing. With no path it shows the general route.
+
+With --base it compares the manifests with an earlier state of them, as for a pull request.
+With --live it starts from what the cluster holds, and judges each node.`,
+		Example: `  karpenter-render plan ./karpenter --from 0.31.5 --version 1.14.1
+  karpenter-render plan ./karpenter --base origin/main --format markdown
+  kubectl get nodes,nodeclaims,nodepools,ec2nodeclasses -o yaml > live.yaml
+  karpenter-render plan ./karpenter --from 0.37.8 --version 1.0.14 --live live.yaml`,
+	}
+	formats := []string{"text", "markdown", "json"}
+	cmd.Flags().StringVar(&own.base, "base", "", "The manifests before the change: a folder, a file or a git ref")
+	cmd.Flags().StringVar(&own.live, "live", "", "What kubectl get -o yaml printed for nodes, Machines, NodeClaims, pools, classes and CRDs; - for stdin")
+	cmd.Flags().StringVar(&own.format, "format", formats[0], "text, markdown or json")
+	// The error is for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	overrides := optionFlags(cmd, nil)
+	sources := a.sourceFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		switch {
+		case !slices.Contains(formats, own.format):
+			return fmt.Errorf("--format must be text, markdown or json, not %q", own.format)
+		case own.base == "" && cmd.Flags().Changed("base"):
+			return errors.New("--base is empty: name a folder, a file or a git ref")
+		case own.live == source.Stdin && slices.Contains(paths, source.Stdin):
+			return errors.New("the manifests and --live cannot both be read from stdin")
+		case own.base != "" && len(paths) == 0:
+			paths = []string{"."}
+		}
+		request, err := a.planRequest(cmd.Context(), paths, own, overrides(), sources(overrides()))
+		if err != nil {
+			return err
+		}
+		planned, err := plan.Run(request)
+		if err == nil {
+			err = a.printPlan(planned, own.format)
+		}
+		if err != nil {
+			return err
+		}
+		return a.conclude(planned.Version, planned.Findings)
+	}
+	return cmd
+}
+
+func (a *app) planRequest(ctx context.Context, paths []string, own planFlags, overrides config.Layer, options source.Options) (plan.Request, error) {
+	objects, findings, err := source.Read(ctx, paths, options)
+	if err != nil {
+		return plan.Request{}, err
+	}
+	request := plan.Request{Paths: paths, SourceFlags: sourceArguments(options), Now: time.Now()}
+	request.Request = a.request(ctx, withoutFilesUnder(objects, own.live, own.base), nil, overrides)
+	request.Namespace, request.Known = options.Chart.Namespace, findings
+	if own.base != "" {
+		if request.Base, err = readBase(ctx, own.base, paths, options); err != nil {
+			return plan.Request{}, fmt.Errorf("reading the base: %w", err)
+		}
+	}
+	if own.live != "" {
+		if request.Live, err = a.readLive(own.live); err != nil {
+			return plan.Request{}, fmt.Errorf("reading the live export: %w", err)
+		}
+	}
+	return request, nil
+}
+
+// sourceArguments gives back the flags that made the options.
+func sourceArguments(options source.Options) []string {
+	var arguments []string
+	repeat := func(flag string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				arguments = append(arguments, flag, value)
+			}
+		}
+	}
+	repeat("--values", options.Chart.ValueFiles...)
+	repeat("--set", options.Chart.Set...)
+	repeat("--release-name", options.Chart.ReleaseName)
+	repeat("--namespace", options.Chart.Namespace)
+	if options.Build.Unrestricted {
+		repeat("--load-restrictor", "LoadRestrictionsNone")
+	}
+	if options.Build.Helm {
+		arguments = append(arguments, "--enable-helm")
+	}
+	return arguments
+}
+
+func (a *app) readLive(path string) (*manifest.File, error) {
+	in, name := a.In, "stdin"
+	if path != source.Stdin {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close() //nolint:errcheck // only read
+		in, name = file, path
+	}
+	data, err := io.ReadAll(io.LimitReader(in, manifest.MaxInput+1))
+	if err == nil && len(data) > manifest.MaxInput {
+		err = fmt.Errorf("%s is over the limit of %d MiB", name, manifest.MaxInput>>20)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return manifest.Parse(name, data), nil
+}
+
+func (a *app) printPlan(planned plan.Plan, format string) (err error) {
+	switch format {
+	case "json":
+		encoder := json.NewEncoder(a.Out)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		err = encoder.Encode(planned)
+	case "markdown":
+		_, err = io.WriteString(a.Out, planned.Markdown())
+	default:
+		_, err = io.WriteString(a.Out, planned.Text(isColoured(a.Out)))
+	}
+	return err
+}

@@ -1,0 +1,108 @@
+package finding
+
+// Codes that only plan gives.
+const (
+	PoolReplaced          Code = "pool-replaced"
+	PoolDeleted           Code = "pool-deleted"
+	PoolMayDrift          Code = "pool-may-drift"
+	ClassRemoved          Code = "class-removed"
+	SettingLost           Code = "setting-lost"
+	SeveralStops          Code = "several-stops"
+	SeveralClusters       Code = "several-clusters"
+	StartUnknown          Code = "start-unknown"
+	DefaultsUnknown       Code = "defaults-unknown"
+	LiveEmpty             Code = "live-empty"
+	LiveReowned           Code = "live-reowned-node"
+	LiveExpired           Code = "live-expired-node"
+	LiveKubeletAnnotation Code = "live-kubelet-annotation"
+	LiveStoredVersions    Code = "live-stored-versions"
+	LiveHopLimit          Code = "live-hop-limit"
+)
+
+func planCodes() []Entry {
+	return []Entry{
+		{
+			Code: PoolReplaced, Severity: Warning, Impact: ReplacesNodes,
+			Summary: "The planned change replaces a pool's nodes",
+			Detail: "A hashed field of the pool or its class differs from what the cluster holds, or the pool moves between Provisioner " +
+				"and NodePool. Budgets set the pace, and freezeDrift holds drift back until you are ready.",
+		},
+		{
+			Code: PoolDeleted, Severity: Warning, Impact: DeletesNodes,
+			Summary: "The planned change deletes a pool, and so its nodes",
+			Detail: "A pool owns its nodes. When it is pruned they all drain at once, whatever its budgets said. A renamed pool is a " +
+				"deleted one. Add the new pool first, move the pods over, and remove the old one when it has no nodes.",
+		},
+		{
+			Code: PoolMayDrift, Severity: Warning,
+			Summary: "Whether a pool's nodes are replaced depends on more than the manifests",
+			Detail: "Selectors and requirements are not hashed. The controller compares what they resolve to with each node, and replaces " +
+				"those that no longer fit. With --live, plan checks requirements against the nodes' labels.",
+		},
+		{
+			Code: ClassRemoved, Severity: Warning,
+			Summary: "A class leaves the manifests while a pool still refers to it",
+			Detail:  "The class cannot finish deleting while nodes use it, and the pool can launch no new ones.",
+		},
+		{
+			Code: SettingLost, Severity: Warning,
+			Summary: "A pool loses a limit, a budget or a disruption setting",
+			Detail: "No node drifts, but the pool may grow without bound or be disrupted faster than before. " +
+				"A list in a patch replaces the whole list, which is a common way to lose a budget.",
+		},
+		{
+			Code: SeveralStops, Severity: Warning,
+			Summary: "One change moves the pin past a release that has to run",
+			Detail:  "The base and the change pin releases with a mandatory stop between them. Merge one commit for each step of the route instead.",
+		},
+		{
+			Code: SeveralClusters, Severity: Error,
+			Summary: "The input holds two different pools or classes of one name",
+			Detail:  "A plan is for one cluster. Name the folder, kustomization or chart that one cluster receives.",
+		},
+		{
+			Code: StartUnknown, Severity: Warning,
+			Summary: "What the cluster holds now cannot be worked out",
+			Detail: "The base, or the manifests themselves, do not render for the release that runs now, so some pools have nothing to be " +
+				"compared with. An export given with --live takes their place.",
+		},
+		{
+			Code: DefaultsUnknown, Severity: Warning,
+			Summary: "Objects were compared without their CRD's defaults",
+			Detail:  "The release's CRDs could not be had, so writing out a default value counts as a change. Run crds pull, or give --crd-source.",
+		},
+		{
+			Code: LiveEmpty, Severity: Error,
+			Summary: "The live export holds nothing of Karpenter's",
+			Detail:  "kubectl prints nothing if one of the kinds asked for does not exist, and a table unless it is given -o yaml or -o json.",
+		},
+		{
+			Code: LiveReowned, Severity: Warning, Impact: DeletesNodes,
+			Summary: "A node that a Provisioner took over by label goes down with it",
+			Detail: "Up to 0.27 a label was enough to own a node, and 0.28 to 0.32 link such nodes to Machines. They are terminated with " +
+				"the Provisioner, even if a node group launched them. No NodePool can adopt them.",
+		},
+		{
+			Code: LiveExpired, Severity: Warning, Impact: DeletesNodes,
+			Summary: "A node is past its age, and drains as soon as 1.0 starts",
+			Detail: "From 1.0 expiry waits for no budget and no replacement. Replace such nodes beforehand, or set expireAfter to Never " +
+				"while the old controller still runs: on 1.0 that edit replaces every node.",
+		},
+		{
+			Code: LiveKubeletAnnotation, Severity: Warning,
+			Summary: "A live pool still has the kubelet annotation",
+			Detail:  "Karpenter's webhook wrote it, so applying a manifest does not remove it. It has to go before 1.1. Never set it to an empty value.",
+		},
+		{
+			Code: LiveStoredVersions, Severity: Warning,
+			Summary: "A live CRD still lists v1beta1 among its stored versions",
+			Detail:  "The API server refuses a CRD that omits a stored version. From 1.0.6 the controller rewrites every object and then trims the list.",
+		},
+		{
+			Code: LiveHopLimit, Severity: Warning,
+			Summary: "A live class has another metadata hop limit than the render",
+			Detail: "The hop limit is hashed, and its default went from 2 to 1 in v1, so a silent manifest can mean either. " +
+				"Write the live value into the class, or set imdsHopLimit for converted classes.",
+		},
+	}
+}

@@ -1,0 +1,79 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
+)
+
+// convertedCRDs are the three that 1.0 serves in two versions.
+const convertedCRDs = "nodepools.karpenter.sh nodeclaims.karpenter.sh ec2nodeclasses.karpenter.k8s.aws"
+
+// The commands that are the same for everyone. Those for 1.0 and 1.1 are the ones in docs/crd-upgrades.md.
+const (
+	showController = "kubectl get deployments --all-namespaces -l app.kubernetes.io/name=karpenter -o wide"
+	showService    = "kubectl get services --all-namespaces -l app.kubernetes.io/name=karpenter"
+	showAlphaNodes = "kubectl get nodes -l " + provisionerLabel + " -L " + provisionerLabel + ",eks.amazonaws.com/nodegroup"
+	showAlphaLeft  = "kubectl get machines.karpenter.sh -o name\nkubectl get nodes -l " + provisionerLabel + " -o name"
+	showNodeAges   = "kubectl get nodeclaims --sort-by=.metadata.creationTimestamp -L " + nodePoolLabel
+	showKubelet    = "kubectl get ec2nodeclasses -o custom-columns=NAME:.metadata.name,KUBELET:.spec.kubelet"
+
+	deleteAlphaObjects = "kubectl delete provisioners.karpenter.sh,awsnodetemplates.karpenter.k8s.aws --all"
+	deleteAlphaCRDs    = "kubectl delete crd --ignore-not-found provisioners.karpenter.sh machines.karpenter.sh awsnodetemplates.karpenter.k8s.aws"
+	deleteAlphaWebhook = "kubectl delete mutatingwebhookconfigurations --ignore-not-found defaulting.webhook.karpenter.sh"
+	deleteBetaWebhooks = `kubectl delete mutatingwebhookconfigurations --ignore-not-found defaulting.webhook.karpenter.k8s.aws
+kubectl delete validatingwebhookconfigurations --ignore-not-found validation.webhook.karpenter.k8s.aws \
+  validation.webhook.karpenter.sh validation.webhook.config.karpenter.sh`
+
+	relabelManagers = `for object in $(kubectl get nodepools,ec2nodeclasses -o name); do
+  kubectl get "$object" -o json --show-managed-fields |
+    jq '{metadata: (.metadata | {resourceVersion, managedFields} | .managedFields[]?.apiVersion |= sub("v1beta1$"; "v1"))}' |
+    kubectl patch "$object" --type=merge --patch-file=/dev/stdin
+done`
+	removeKubeletAnnotation = "kubectl annotate nodepools --all " + migrate.KubeletAnnotation + "-"
+	showStoredVersions      = "kubectl get crd " + convertedCRDs + " \\\n  -o custom-columns=NAME:.metadata.name,STORED:.status.storedVersions"
+	removeConversion        = "for crd in " + convertedCRDs + `; do
+  kubectl patch crd "$crd" --type=merge -p '{"spec":{"conversion":null}}'
+done`
+)
+
+func iamCommand(l leg) string {
+	return "karpenter-render iam --from " + l.from.String() + " --version " + l.to.String() + " \\\n" +
+		`  --cluster-name "$CLUSTER_NAME" --region "$AWS_REGION" --account "$AWS_ACCOUNT_ID"`
+}
+
+// command runs karpenter-render on the user's manifests, or on the current folder if none were named.
+func (p *planner) command(name string, flags ...string) string {
+	words := []string{"karpenter-render", name}
+	for _, path := range p.Paths {
+		words = append(words, when(path != "-" && strings.HasPrefix(path, "-"), "./")+path)
+	}
+	if len(p.Paths) == 0 {
+		words = append(words, ".")
+	}
+	return shellescape.QuoteCommand(append(words, flags...))
+}
+
+// renderCommand previews a commit.
+func (p *planner) renderCommand(options map[string]string) string {
+	flags := slices.Clone(p.SourceFlags)
+	for _, row := range config.Table() {
+		switch value, set := options[row.Name]; {
+		case !set:
+		case row.Type == config.Bool:
+			flags = append(flags, "--"+row.Flag()+"="+value)
+		default:
+			flags = append(flags, "--"+row.Flag(), value)
+		}
+	}
+	return p.command("render", flags...)
+}
+
+// checkCommand looks through the whole repository, since workloads and alerts lie outside Karpenter's folder.
+func checkCommand(l leg) string {
+	return "karpenter-render check --version " + l.to.String()
+}

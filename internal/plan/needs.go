@@ -1,0 +1,112 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
+	"github.com/karpenter-render/karpenter-render/internal/release"
+)
+
+// needs says which of the conditional steps apply. For the general route all of them do.
+type needs struct {
+	general bool
+	// alpha says that the manifests hold Provisioners or their templates.
+	alpha bool
+	// kubelet says that some pool has had kubelet settings of its own, and split that pools of one class disagree on them.
+	kubelet, split bool
+	// expiry says that some pool's nodes expire.
+	expiry bool
+	// amiOwners says that an AMI selector converts differently once from has moved on.
+	amiOwners bool
+	// hopLimit is what the classes that name no hop limit hold, if there are any and that is known.
+	hopLimit string
+	// words is every key and value of the pools and classes.
+	words map[string]bool
+}
+
+func (p *planner) needsOf(start *state) needs {
+	if p.from == p.to {
+		return needs{}
+	} else if len(p.written) == 0 {
+		return needs{general: true, alpha: p.from.Before("0.33"), kubelet: true, split: true, expiry: true}
+	}
+	n := needs{alpha: p.written.has(migrate.IsAlpha), words: map[string]bool{}}
+	for _, o := range slices.Concat(p.written.sorted(), start.fleet.sorted()) {
+		for _, node := range o.Root.Get("spec").Walk() {
+			n.words[node.Key], n.words[node.Value] = true, true
+		}
+	}
+
+	// 1.0 is where every generation meets, so one conversion answers for all of them.
+	one, options := release.MustParse("1.0.0").LastPatch(), p.options
+	options.From, options.Legacy, options.SharedKubelet = one, config.LegacyDrop, config.KubeletAnnotate
+	objects, findings := migrate.Run(p.Objects, one, options)
+	converted := fleetOf(objects)
+	n.split = converted.has(isAnnotated)
+	n.kubelet = n.split || start.fleet.has(isAnnotated) || p.written.has(hasOwnKubelet) || start.fleet.has(hasOwnKubelet) ||
+		p.from.Line() == "1.0" && n.words["kubelet"] && !p.live.fleet.has(migrate.IsPool)
+	n.expiry = converted.has(expires) || p.live.fleet.has(expires)
+	n.hopLimit = p.silentHopLimit(findings)
+	n.amiOwners = converted.has(func(o *manifest.Object) bool {
+		selector := o.Source().Root.At("spec.amiSelector")
+		return !selector.Empty() && !slices.ContainsFunc(selector.Entries(), func(key *manifest.Node) bool { return strings.HasPrefix(key.Key, "aws") })
+	})
+	return n
+}
+
+func isAnnotated(o *manifest.Object) bool {
+	return o.Annotation(migrate.KubeletAnnotation) != nil
+}
+
+func hasOwnKubelet(o *manifest.Object) bool {
+	return o.Root.At("spec.template.spec.kubelet").Exists() || o.Root.At("spec.kubeletConfiguration").Exists()
+}
+
+func expires(o *manifest.Object) bool {
+	return o.Kind() == migrate.NodePool && o.Root.At("spec.template.spec.expireAfter").Text() != "Never" && o.Root.At("spec.disruption.expireAfter").Text() != "Never"
+}
+
+// silentHopLimit is 2 for a class from before 1.0 or from an earlier render, and otherwise what the export shows.
+func (p *planner) silentHopLimit(findings finding.List) string {
+	var limits []string
+	for _, f := range findings {
+		switch live := p.live.fleet[id{migrate.EC2NodeClass, f.Resource.Name}]; {
+		case f.Code != finding.HopLimitUnknown:
+		case live != nil && p.from.AtLeast("1.0"):
+			limits = append(limits, live.Root.At(hopLimitField).Text())
+		case p.from.Before("1.0") || p.startIsRendered():
+			limits = append(limits, "2")
+		default:
+			return ""
+		}
+	}
+	if limits = slices.Compact(limits); len(limits) != 1 {
+		return ""
+	}
+	return limits[0]
+}
+
+// uses reports whether a key or value may occur in the pools and classes.
+func (n needs) uses(word string) bool {
+	return n.general || n.words[word]
+}
+
+// rulesOut reports whether a hazard is about something that these manifests do not have.
+func (n needs) rulesOut(hazard string) bool {
+	for topic, applies := range map[string]bool{
+		"Ubuntu":             n.uses("Ubuntu"),
+		"RAID0":              n.uses("RAID0"),
+		"Placement groups":   n.uses("placementGroupSelector"),
+		"kubelet annotation": n.kubelet,
+		"Expiry":             n.expiry,
+	} {
+		if !applies && strings.Contains(hazard, topic) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,143 @@
+// Package plan works out an upgrade, a rollback or a pull request before it is applied: the
+// releases to stop at, the steps at each, and what becomes of every pool's nodes.
+//
+// Run settles the two releases, renders the manifests once for each commit of the route, and
+// compares the last render with the start: the base, a live export, or the same manifests at the
+// release that runs now. Like render, it reads no file and no clock.
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/release"
+)
+
+// A Plan is the document that `plan --format json` writes.
+type Plan struct {
+	From    release.Release `json:"from"`
+	Version release.Release `json:"version"`
+	// Route is empty when the release does not change.
+	Route []Stop `json:"route"`
+	// Alternative is another way to reach the release, where the route is long.
+	Alternative string       `json:"alternative,omitempty"`
+	Pools       []Pool       `json:"pools"`
+	Nodes       []Node       `json:"nodes"`
+	Findings    finding.List `json:"findings"`
+
+	// unjudged says why Pools is empty, if it is.
+	unjudged string
+}
+
+// A Stop is a release that runs on the way, or at the end.
+type Stop struct {
+	Version release.Release `json:"version"`
+	// Optional marks a stop that is there only to keep a rollback possible.
+	Optional bool   `json:"optional"`
+	Why      string `json:"why,omitempty"`
+	// Options are those of the commit that moves to the release.
+	Options map[string]string `json:"options"`
+	Steps   []Step            `json:"steps"`
+	// IAM says how the controller's policy differs from that of the release before.
+	IAM     []string `json:"iam"`
+	Hazards []string `json:"hazards"`
+
+	from release.Release
+}
+
+// A Phase says which controller runs during a step.
+type Phase string
+
+// The phases of a stop, in order.
+const (
+	Before Phase = "before"
+	Move   Phase = "move"
+	After  Phase = "after"
+)
+
+// A Step is one thing to do or to confirm.
+type Step struct {
+	Phase Phase  `json:"phase"`
+	Text  string `json:"text"`
+	// Options are to be committed, over those that the manifests already set.
+	Options map[string]string `json:"options,omitempty"`
+	// Command is for a POSIX shell.
+	Command string `json:"command,omitempty"`
+}
+
+// A Verdict says what becomes of nodes, and why.
+type Verdict struct {
+	Impact finding.Impact `json:"impact"`
+	// Uncertain marks nodes that are kept unless something outside the manifests says otherwise.
+	Uncertain bool     `json:"uncertain"`
+	Reasons   []string `json:"reasons"`
+}
+
+// A Pool is a NodePool or Provisioner. One that succeeds the other under the same name is the same pool.
+type Pool struct {
+	Name string `json:"name"`
+	Verdict
+	Changes []Change `json:"changes"`
+
+	resource finding.Resource
+	position finding.Position
+	added    bool
+	// doubts are the reasons for uncertainty that no node's labels can settle.
+	doubts []string
+}
+
+// A Node is one node of a live export.
+type Node struct {
+	Name string `json:"name"`
+	Pool string `json:"pool"`
+	Verdict
+	// Reowned marks a node that a Provisioner took over by its label, rather than through a Machine that launched it.
+	Reowned bool `json:"reowned"`
+}
+
+// An outcome is a verdict in a word. They are ordered gravest first.
+type outcome int
+
+const (
+	deleted outcome = iota
+	replaced
+	uncertain
+	kept
+)
+
+func (o outcome) String() string {
+	return [...]string{"deleted", "replaced", "may be replaced", "kept"}[o]
+}
+
+func (v Verdict) outcome() outcome {
+	switch {
+	case v.Impact == finding.DeletesNodes:
+		return deleted
+	case v.Impact == finding.ReplacesNodes:
+		return replaced
+	case v.Uncertain:
+		return uncertain
+	}
+	return kept
+}
+
+// note adds a reason, and makes the verdict at least as grave as o. The first reason is the one that decides.
+func (v *Verdict) note(o outcome, reason string) {
+	switch {
+	case slices.Contains(v.Reasons, reason):
+	case o < v.outcome():
+		v.Reasons = slices.Insert(v.Reasons, 0, reason)
+	default:
+		v.Reasons = append(v.Reasons, reason)
+	}
+	o = min(o, v.outcome())
+	v.Impact = cmp.Or(map[outcome]finding.Impact{deleted: finding.DeletesNodes, replaced: finding.ReplacesNodes}[o], finding.None)
+	v.Uncertain = o == uncertain
+}
+
+// doubt is note for an uncertainty that holds for every node of the pool alike.
+func (p *Pool) doubt(reason string) {
+	p.note(uncertain, reason)
+	p.doubts = append(p.doubts, reason)
+}

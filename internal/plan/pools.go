@@ -1,0 +1,198 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
+)
+
+const hopLimitField = "spec.metadataOptions.httpPutResponseHopLimit"
+
+// pools judges every pool of the start and of the end, gravest first.
+func (j *judge) pools() []Pool {
+	all := maps.Clone(j.start.fleet)
+	maps.Copy(all, j.end)
+	byName := map[string]*Pool{}
+	for _, o := range all.sorted() {
+		if !migrate.IsPool(o) {
+			continue
+		}
+		pool := j.pool(o)
+		j.verdicts[idOf(o)] = pool
+		byName[o.Name()] = merged(byName[o.Name()], pool)
+	}
+	pools := []Pool{}
+	for _, pool := range byName {
+		pools = append(pools, *pool)
+		j.report(pool)
+	}
+	slices.SortFunc(pools, func(a, b Pool) int {
+		return cmp.Or(cmp.Compare(a.outcome(), b.outcome()), strings.Compare(a.Name, b.Name))
+	})
+	return pools
+}
+
+// merged joins a NodePool and a Provisioner of one name. One that has no nodes yet adds nothing.
+func merged(a, b *Pool) *Pool {
+	switch {
+	case a == nil || a.added && !b.added:
+		return b
+	case b.added:
+		return a
+	case b.outcome() < a.outcome():
+		a, b = b, a
+	}
+	both := *a
+	both.Changes = append(slices.Clone(a.Changes), b.Changes...)
+	if b.outcome() != kept {
+		both.Reasons = slices.Concat(a.Reasons, b.Reasons)
+	}
+	return &both
+}
+
+func (j *judge) pool(o *manifest.Object) *Pool {
+	i := idOf(o)
+	pool := &Pool{Name: i.name, Changes: []Change{}, resource: o.Resource(), position: o.Position}
+	switch before, after := j.start.fleet[i], j.end[i]; {
+	case after == nil:
+		j.judgeRemoved(pool, before)
+	case before == nil:
+		j.judgeAdded(pool, after)
+	case j.start.unknown[i] || j.start.unknown[classOf(before)]:
+		pool.doubt("What the cluster holds now cannot be worked out, so there is nothing to compare with.")
+	default:
+		j.judgeChanged(pool, before, after)
+	}
+	return pool
+}
+
+// twin names the pool of the other kind with the same name.
+func twin(i id) id {
+	if i.kind == migrate.Provisioner {
+		return id{migrate.NodePool, i.name}
+	}
+	return id{migrate.Provisioner, i.name}
+}
+
+func (j *judge) judgeAdded(pool *Pool, o *manifest.Object) {
+	switch i := idOf(o); {
+	case j.start.partial:
+		pool.doubt("Part of the base cannot be read, so there is nothing to compare with.")
+	case i.kind == migrate.NodePool && j.from.Before("0.32") && !j.start.fleet.has(migrate.IsPool):
+		pool.note(replaced, "No NodePool adopts a Provisioner's nodes, so every node that runs now is replaced.")
+	default:
+		pool.added = true
+		pool.note(kept, fmt.Sprintf("%s is new, and has no nodes yet.", i))
+	}
+}
+
+func (j *judge) judgeRemoved(pool *Pool, o *manifest.Object) {
+	i := idOf(o)
+	served := j.to.Storage(i.kind) != ""
+	switch {
+	case served && j.start.written[i] == nil:
+		pool.note(kept, fmt.Sprintf("%s is not in these manifests, so its own changes are not judged.", i))
+	case j.end[twin(i)] != nil && j.Base == nil && j.from != j.to:
+		pool.note(replaced, fmt.Sprintf("%s cannot adopt the nodes of %s. The route drains them, and new ones are launched.", twin(i), i))
+	case j.end[twin(i)] != nil:
+		pool.note(deleted, fmt.Sprintf("%s leaves the render, and any nodes that it still has are deleted at once. %s does not adopt them.", i, twin(i)))
+	default:
+		pool.note(deleted, fmt.Sprintf("%s is removed, and all of its nodes are deleted at once.", i))
+		for _, other := range j.end.sorted() {
+			if other.Kind() == i.kind && j.start.fleet[idOf(other)] == nil && j.spec(other).Equal(j.spec(o)) {
+				pool.note(deleted, fmt.Sprintf("It seems to be renamed to %s, but nodes do not follow a new name.", other.Name()))
+				break
+			}
+		}
+	}
+}
+
+func (j *judge) judgeChanged(pool *Pool, before, after *manifest.Object) {
+	pool.Changes = append(pool.Changes, j.changes(before, after)...)
+	for _, reason := range j.start.drifts[pool.Name] {
+		pool.note(replaced, reason)
+	}
+	for _, effect := range []Effect{Hashed, Depends, Harmless} {
+		for _, c := range pool.Changes {
+			switch o, reason := j.weigh(c); {
+			case c.Effect != effect:
+			case o == uncertain && !c.isRequirements():
+				pool.doubt(reason)
+			default:
+				pool.note(o, reason)
+			}
+		}
+	}
+	j.checkClass(pool, before, after)
+	j.checkLost(after, j.spec(before), j.spec(after))
+	if len(pool.Reasons) == 0 {
+		pool.note(kept, "Nothing that is hashed or selected changes.")
+	}
+	if pool.outcome() == replaced && driftIsFrozen(j.spec(after)) {
+		pool.note(kept, "A budget of zero holds the replacement back until it is lifted.")
+	}
+}
+
+// weigh says what one change does.
+func (j *judge) weigh(c Change) (outcome, string) {
+	switch {
+	case c.Effect == Harmless:
+		return kept, c.String() + ", which drifts no node."
+	case strings.HasPrefix(c.Object, migrate.Provisioner) && strings.Contains(c.After, "karpenter.sh/legacy"):
+		return replaced, c.Object + " is tainted, so that its nodes can be drained onto the NodePool."
+	case j.to.Before("0.33"):
+		return uncertain, c.String() + ". Below 0.33 that can replace nodes only if the drift feature gate is on."
+	case c.Effect == Hashed:
+		return replaced, c.String() + ", which is hashed."
+	case c.isRequirements():
+		return uncertain, c.String() + ". Nodes whose labels no longer fit are replaced."
+	}
+	return uncertain, c.String() + ". Nodes are replaced if that changes what is selected for them."
+}
+
+func (j *judge) checkClass(pool *Pool, before, after *manifest.Object) {
+	class := classOf(after)
+	switch {
+	case j.end[class] == nil && j.start.written[class] != nil:
+		pool.doubt(fmt.Sprintf("%s is removed while the pool still refers to it, so no node can be launched.", class))
+		j.findings.Add(after.Finding(finding.ClassRemoved, migrate.ReferencePath(after), fmt.Sprintf("The pool refers to %s, which the change removes.", class),
+			"Keep the class until no pool and no node uses it."))
+	case j.end[class] == nil && class.name != "":
+		pool.note(kept, fmt.Sprintf("Its class %s is not in these manifests, so changes to that are not judged.", class.name))
+	case j.end[class] != nil && j.start.fleet[classOf(before)] == nil:
+		pool.doubt(fmt.Sprintf("%s was not in the manifests before, so there is nothing to compare it with.", class))
+	}
+	for _, c := range pool.Changes {
+		if live := j.live.fleet[classOf(before)]; c.Field == hopLimitField && live != nil {
+			j.findings.Add(live.Finding(finding.LiveHopLimit, c.Field, fmt.Sprintf("The live hop limit is %s, and the render's is %s.", c.Before, c.After),
+				fmt.Sprintf("To keep the nodes, write httpPutResponseHopLimit: %s in the class.", c.Before)))
+		}
+	}
+}
+
+func driftIsFrozen(spec *manifest.Node) bool {
+	return slices.ContainsFunc(spec.At("disruption.budgets").Items(), migrate.StopsDrift)
+}
+
+// report gives a verdict as a finding too, so that strict can fail a pull request on it.
+func (j *judge) report(pool *Pool) {
+	var f finding.Finding
+	switch pool.outcome() {
+	case deleted:
+		f = finding.PoolDeleted.New(pool.Reasons[0], "Move its pods to another pool first, and remove it once it has no nodes.")
+	case replaced:
+		f = finding.PoolReplaced.New(pool.Reasons[0], "If that is meant, check that budgets and PodDisruptionBudgets pace it.")
+	case uncertain:
+		f = finding.PoolMayDrift.New(pool.Reasons[0], "Compare with the running nodes before applying.")
+	case kept:
+		return
+	}
+	f.Resource = pool.resource
+	j.findings.Add(f.At(pool.position))
+}

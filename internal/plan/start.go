@@ -1,0 +1,144 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
+	"github.com/karpenter-render/karpenter-render/internal/release"
+)
+
+// A state is what a cluster is taken to hold.
+type state struct {
+	fleet fleet
+	// written is the part that came from the manifests, which is pruned if it leaves them.
+	written fleet
+	// unknown are the objects that could not be worked out, and partial says that others may be missing.
+	unknown map[id]bool
+	partial bool
+	// drifts are the reasons, by pool, for which getting here has already replaced nodes.
+	drifts map[string][]string
+}
+
+// start is the base, or else the manifests, rendered for the release that runs now. Live objects take their place.
+func (p *planner) start() *state {
+	s := &state{unknown: map[id]bool{}, drifts: map[string][]string{}}
+	objects := p.Objects
+	if p.Base != nil {
+		objects = p.Base.Objects
+		unread := slices.Clone(p.Base.Findings)
+		for _, o := range objects {
+			if o.Problem != nil && o.LooksLikeKarpenter() {
+				unread.Add(*o.Problem)
+			}
+		}
+		s.partial = p.reportUnknown(unread)
+	}
+	if p.from.Before("0.32") {
+		objects = slices.DeleteFunc(slices.Clone(objects), func(o *manifest.Object) bool { return inFleet(o) && !migrate.IsAlpha(o) })
+	}
+	for _, f := range p.convert(s, objects, p.from, p.startOptions(objects)) {
+		// Nothing says that the cluster has had this correction yet.
+		if f.Code == finding.ReferenceCorrected && !p.startIsRendered() && p.live.fleet[id{migrate.NodePool, f.Resource.Name}] == nil {
+			s.drifts[f.Resource.Name] = append(s.drifts[f.Resource.Name], f.Message)
+		}
+	}
+	s.written = maps.Clone(s.fleet)
+	if p.live.fleet.has(migrate.IsPool) {
+		maps.DeleteFunc(s.fleet, func(i id, _ *manifest.Object) bool { return i.kind == migrate.Provisioner })
+	}
+	for i, o := range p.live.fleet {
+		// Leftover alpha objects mean nothing to 0.33 and later.
+		if !migrate.IsAlpha(o) || p.from.Before("0.33") {
+			s.fleet[i] = o
+			delete(s.unknown, i)
+		}
+	}
+	return s
+}
+
+// startIsRendered reports whether the cluster is known to have received a render of the start.
+func (p *planner) startIsRendered() bool {
+	return p.Base != nil || p.pinned == p.from
+}
+
+// startOptions leaves out the options that describe the move, unless they are known to be in force already.
+func (p *planner) startOptions(objects []*manifest.Object) config.Options {
+	flags := slices.DeleteFunc(slices.Clone(p.Overrides), func(s config.Setting) bool {
+		return slices.Contains([]string{"from", "legacy", "sharedKubelet", "freezeDrift"}, s.Name)
+	})
+	own, _ := config.FromInput(objects)
+	options, _ := config.Resolve(p.Defaults, own, flags)
+	if !p.startIsRendered() {
+		options.From, options.Legacy, options.SharedKubelet, options.FreezeDrift = release.Release{}, "", "", false
+	}
+	return options
+}
+
+// convert sets the state's fleet to the objects at a release. One that is refused there becomes
+// unknown, so that a change which mends it can still be planned.
+func (p *planner) convert(s *state, objects []*manifest.Object, at release.Release, options config.Options) finding.List {
+	converted, findings := migrate.Run(objects, at, options)
+	s.fleet = fleetOf(converted)
+	refused := map[id]bool{}
+	var errs finding.List
+	for _, f := range findings {
+		if i := (id{f.Resource.Kind, f.Resource.Name}); f.Severity == finding.Error {
+			if refused[i] = true; p.live.fleet[i] == nil || at != p.from {
+				errs.Add(f)
+			}
+		}
+	}
+	for i, o := range s.fleet {
+		if (refused[i] || refused[idOf(o.Source())]) && !migrate.IsAlpha(o) {
+			s.unknown[i] = true
+		}
+	}
+	// Without a base the same errors are the render's own, if they still matter at the target.
+	if p.Base != nil || p.from != p.to {
+		p.reportUnknown(errs)
+	}
+	return findings
+}
+
+func (p *planner) reportUnknown(findings finding.List) bool {
+	for _, f := range findings {
+		if f.Severity == finding.Error {
+			unknown := finding.StartUnknown.New(fmt.Sprintf("What the cluster holds on %s cannot be worked out. %s", p.from, f.Message),
+				"Give an export of the pools and classes with --live, or compare them by hand.").At(f.Position)
+			unknown.Resource, unknown.Field = f.Resource, f.Field
+			p.findings.Add(unknown)
+		}
+	}
+	return findings.Failed()
+}
+
+// bridged is the start in the API version that the target stores, as Karpenter's webhook would
+// convert it. That is the form in which the new controller first hashes it.
+func (p *planner) bridged(start *state) *state {
+	at := p.to
+	if at.AtLeast("1.0") {
+		at = release.MustParse("1.0.0").LastPatch()
+	}
+	if at.Before("0.32") || !start.fleet.has(func(o *manifest.Object) bool { return !migrate.IsAlpha(o) && o.APIVersion() != at.Storage(o.Kind()) }) {
+		return start
+	}
+	s := &state{written: start.written, unknown: maps.Clone(start.unknown), partial: start.partial, drifts: start.drifts}
+	options, _ := config.Resolve()
+	options.Placeholders = p.options.Placeholders
+	for _, f := range p.convert(s, slices.DeleteFunc(start.fleet.sorted(), migrate.IsAlpha), at, options) {
+		if f.Impact == finding.ReplacesNodes {
+			s.drifts[f.Resource.Name] = append(s.drifts[f.Resource.Name], f.Message)
+		}
+	}
+	for i, o := range start.fleet {
+		if s.fleet[i] == nil {
+			s.fleet[i] = o
+		}
+	}
+	return s
+}
