@@ -1,0 +1,141 @@
+// Package check says how a repository stands against a Karpenter release, and changes nothing.
+//
+// The findings on Karpenter's objects and on workloads are those of a migration that is worked out
+// and not written, so check and migrate cannot disagree. To them it adds the pins and the dead names.
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/deadname"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/install"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/render"
+	"github.com/karpenter-render/karpenter-render/internal/repo"
+)
+
+// A Report is what a check found. Its lists are never nil.
+type Report struct {
+	// Version is the release that everything was judged against.
+	Version  release.Release `json:"version"`
+	Pins     []install.Pin   `json:"pins"`
+	Objects  []Object        `json:"objects"`
+	Findings finding.List    `json:"findings"`
+	Next     []Step          `json:"next"`
+
+	// asked is the version or constraint that the user gave, if any.
+	asked string
+}
+
+// An Object is one of Karpenter's, and where it is written.
+type Object struct {
+	finding.Resource
+	finding.Position
+}
+
+// A Request is everything that a check depends on.
+type Request struct {
+	// Paths are as the user gave them, for the commands that are suggested.
+	Paths []string
+	// Files come from a walk that keeps those for which Matters holds, and Unread are its findings.
+	Files  []repo.File
+	Unread finding.List
+	// Render has the options and the CRDs. Without a version in its Overrides, the newest release is taken.
+	Render render.Request
+}
+
+// Matters chooses the files that a check needs.
+func Matters(path string, text []byte) bool {
+	return repo.Matters(path, text) || deadname.Matters(path, text)
+}
+
+// Run checks. A problem in the files is a finding; an error means that the run itself broke.
+func Run(request Request) (Report, error) {
+	flags, _ := config.Resolve(request.Render.Overrides) // the migration reports a bad option
+	target, err := release.Resolve(cmp.Or(flags.Version, release.Newest().String()))
+	if err != nil {
+		return Report{}, err
+	}
+	request.Render.Overrides = request.Render.Overrides.With("version", target.String()).With("workloads", config.WorkloadsReport)
+	migration, err := repo.Migrator{Request: request.Render, Unrestricted: true, Offline: true, Survey: true}.Migrate(request.Files)
+	if err != nil {
+		return Report{}, err
+	}
+	if flags.Version == "" {
+		migration.Findings = slices.DeleteFunc(migration.Findings, func(f finding.Finding) bool { return isAboutTheMove(f, target) })
+	}
+
+	texts := map[string]string{}
+	for _, f := range request.Files {
+		texts[f.Path] = manifest.Decode(f.Data)
+	}
+	survey := install.Read(texts)
+	r := Report{Version: target, Pins: survey.Pins(), Objects: []Object{}, asked: flags.Version}
+	for _, o := range migration.Objects {
+		r.Objects = append(r.Objects, Object{o.Resource(), o.Position})
+	}
+	slices.SortStableFunc(r.Objects, func(a, b Object) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	own := slices.Concat(request.Unread, disagreement(r.Pins), deadname.Unsaid(deadname.FindIn(survey, target), migration.Findings))
+	r.Findings = append(weigh(own, flags), migration.Findings...).Sorted()
+	r.Next = r.steps(request.Paths, flags.From, len(migration.Changes) > 0)
+	return r, nil
+}
+
+// isAboutTheMove reports whether a finding refuses to go to the target in one step. A user who
+// named no version has not asked for that, and is shown the pins and the route instead.
+func isAboutTheMove(f finding.Finding, target release.Release) bool {
+	return slices.Contains([]finding.Code{finding.ControllerMismatch, finding.StopSkipped, finding.AlphaStillLive}, f.Code) ||
+		f.Code == finding.InvalidOption && strings.Contains(f.Message, target.String())
+}
+
+// weigh applies strict and allow, as the render has done for its own findings.
+func weigh(findings finding.List, options config.Options) finding.List {
+	for i, f := range findings {
+		if options.Strict && f.Severity == finding.Warning && !options.Allows(f.Code) {
+			findings[i].Severity = finding.Error
+		}
+	}
+	return findings
+}
+
+// disagreement gives one finding if no single release meets every pin, at the first pin that
+// differs from the newest.
+func disagreement(pins []install.Pin) finding.List {
+	meets := func(r release.Release, pin install.Pin) bool { return r.Satisfies(pin.Version) }
+	var versions []string
+	for _, pin := range pins {
+		if !slices.Contains(versions, pin.Version) {
+			versions = append(versions, pin.Version)
+		}
+	}
+	candidates := append(release.All(), pinnedReleases(pins)...)
+	if len(versions) < 2 || slices.ContainsFunc(candidates, func(r release.Release) bool {
+		return !slices.ContainsFunc(pins, func(pin install.Pin) bool { return !meets(r, pin) })
+	}) {
+		return nil
+	}
+	odd := pins[0]
+	if pinned := pinnedReleases(pins); len(pinned) > 0 {
+		odd = pins[slices.IndexFunc(pins, func(pin install.Pin) bool { return !meets(pinned[len(pinned)-1], pin) })]
+	}
+	return finding.List{finding.PinsDisagree.New(fmt.Sprintf("The pins disagree: %s.", strings.Join(versions, ", ")),
+		"Give a cluster's controller, CRDs and manifests one version. For several clusters, check each one's folder.").At(odd.Position)}
+}
+
+// pinnedReleases returns the releases that the pins stand for, oldest first.
+func pinnedReleases(pins []install.Pin) []release.Release {
+	var releases []release.Release
+	for _, pin := range pins {
+		if r, err := release.Resolve(pin.Version); err == nil {
+			releases = append(releases, r)
+		}
+	}
+	slices.SortFunc(releases, release.Release.Compare)
+	return slices.Compact(releases)
+}

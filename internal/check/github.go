@@ -1,0 +1,42 @@
+package check
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+)
+
+// WriteGitHub writes the findings as GitHub Actions workflow commands, which become annotations.
+func (r Report) WriteGitHub(w io.Writer) error {
+	// Without these escapes, a name in a manifest could end the line and issue a command of its own.
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	commands := map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Info: "notice"}
+	var out strings.Builder
+	for _, f := range r.Findings {
+		fmt.Fprintf(&out, "::%s ", commands[f.Severity])
+		if f.File != "" {
+			fmt.Fprintf(&out, "file=%s,", property.Replace(f.File))
+		}
+		if f.Line > 0 {
+			fmt.Fprintf(&out, "line=%d,", f.Line)
+		}
+		fmt.Fprintf(&out, "title=%s::%s\n", property.Replace(string(f.Code)), data.Replace(describe(f)))
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// describe gives all of a finding but its code and place.
+func describe(f finding.Finding) string {
+	text := f.Message
+	if resource := f.Resource.String(); resource != "" {
+		text = resource + ": " + text
+	}
+	if f.Impact != finding.None {
+		text += " Impact: " + string(f.Impact) + "."
+	}
+	return text + "\nFix: " + f.Fix
+}

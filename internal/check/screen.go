@@ -1,0 +1,88 @@
+package check
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/fatih/color"
+	"github.com/mitchellh/go-wordwrap"
+)
+
+// A Screen says how the text is shown.
+type Screen struct {
+	// Width is where prose wraps. Zero is a log: nothing wraps or folds, and a finding is one line.
+	Width    int
+	Coloured bool
+	// All shows every pin and finding, even past one screen.
+	All bool
+}
+
+// A page is text being laid out for a screen.
+type page struct {
+	Screen
+	strings.Builder
+}
+
+func (p *page) folds() bool { return p.Width > 0 && !p.All }
+
+// paint also keeps users' text from starting a new line or a terminal escape.
+func (p *page) paint(text string, attributes ...color.Attribute) string {
+	text = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+	if !p.Coloured || len(attributes) == 0 || text == "" {
+		return text
+	}
+	c := color.New(attributes...)
+	c.EnableColor()
+	return c.Sprint(text)
+}
+
+func (p *page) line(parts ...string) {
+	p.WriteString(strings.TrimRight(strings.Join(parts, " "), " ") + "\n")
+}
+
+func (p *page) heading(title, remark string) {
+	p.line("\n"+p.paint(title, color.Bold), remark)
+}
+
+// prose writes wrapped text at an indentation.
+func (p *page) prose(indent int, text string, attributes ...color.Attribute) {
+	if text = p.paint(text); p.Width > 0 {
+		text = wordwrap.WrapString(text, uint(max(p.Width-indent-1, 20)))
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		p.line(strings.Repeat(" ", indent) + p.paint(line, attributes...))
+	}
+}
+
+// count gives a number with its noun, as in "1 pin" and "2 pins".
+func count(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "s"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// groupBy gathers the items that share a key, in order of first appearance.
+func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
+	var groups [][]T
+	index := map[K]int{}
+	for _, item := range items {
+		i, seen := index[key(item)]
+		if !seen {
+			i, index[key(item)] = len(groups), len(groups)
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}

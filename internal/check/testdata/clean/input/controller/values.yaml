@@ -1,0 +1,2 @@
+karpenter:
+  settings: {clusterName: shop, interruptionQueue: shop-events}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/karpenter-render/karpenter-render/internal/check"
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/repo"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	var format string
+	var all bool
+	formats := map[string]func(check.Report, io.Writer) error{
+		"text":   func(r check.Report, w io.Writer) error { return r.WriteText(w, screenOf(w, all)) },
+		"json":   check.Report.WriteJSON,
+		"github": check.Report.WriteGitHub,
+		"sarif":  check.Report.WriteSARIF,
+	}
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Show how a repository stands against a release, and what to run next",
+		Long: `Show the Karpenter versions that a repository pins, its objects by API version, what would go wrong
+on the target release, and the command to run next. It changes nothing.
+
+It reads every text file that git does not ignore, and also finds old names in workloads, chart values,
+Terraform, roles, policies and alerts. It exits with 1 only if a finding is an error; --strict makes warnings errors.`,
+		Example: `  karpenter-render check
+  karpenter-render check clusters/prod --version 1.0.14
+  karpenter-render check --strict --format github`,
+	}
+	flags := optionFlags(cmd, nil, "version", "from", "role", "instanceProfile", "legacy", "sharedKubelet", "imdsHopLimit", "ipv6",
+		"kubeVersion", "validate", "placeholders", "strict", "allow")
+	cmd.Flag("version").Usage = "The release to judge against, such as 1.0.14, or a constraint such as ~1.0 (default the newest known)"
+	cmd.Flags().StringVar(&format, "format", "text", "text, json, github or sarif")
+	cmd.Flags().BoolVar(&all, "all", false, "On a terminal, show every pin and finding instead of a summary")
+	// The error is for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(slices.Sorted(maps.Keys(formats)), cobra.ShellCompDirectiveNoFileComp))
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		write, ok := formats[format]
+		if !ok {
+			return fmt.Errorf("--format takes text, json, github or sarif, not %q", format)
+		}
+		if len(paths) == 0 {
+			paths = []string{"."}
+		}
+		report, err := a.check(cmd, paths, flags())
+		if err == nil {
+			err = write(report, a.Out)
+		}
+		if err != nil {
+			return err
+		}
+		return a.conclude(report.Version, report.Findings)
+	}
+	return cmd
+}
+
+func (a *app) check(cmd *cobra.Command, paths []string, flags config.Layer) (check.Report, error) {
+	spinner := a.fileProgress()
+	defer spinner.Finish() //nolint:errcheck // a spinner that cannot be drawn is no reason to fail
+	files, unread, err := repo.Walker{Keep: check.Matters, Progress: func() { _ = spinner.Add(1) }}.Walk(cmd.Context(), paths)
+	if err != nil {
+		return check.Report{}, err
+	}
+	spinner.Describe("Checking")
+	return check.Run(check.Request{Paths: paths, Files: files, Unread: unread, Render: a.request(cmd.Context(), nil, nil, flags)})
+}
+
+func screenOf(w io.Writer, all bool) check.Screen {
+	// Long lines of prose are hard to read, however wide the window.
+	const usual, widest = 80, 120
+	screen := check.Screen{Coloured: isColoured(w), All: all}
+	if file, ok := w.(*os.File); ok && isTerminal(w) {
+		width, _, _ := term.GetSize(int(file.Fd())) // zero if the terminal does not say
+		screen.Width = min(cmp.Or(width, usual), widest)
+	}
+	return screen
+}
