@@ -15,6 +15,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/install"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/outline"
 	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 	"github.com/karpenter-render/karpenter-render/internal/repo"
@@ -82,8 +83,9 @@ func Run(request Request) (Report, error) {
 	}
 	slices.SortStableFunc(r.Objects, func(a, b Object) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	own := slices.Concat(request.Unread, disagreement(r.Pins), deadname.Unsaid(deadname.FindIn(survey, target), migration.Findings))
-	r.Findings = append(weigh(own, flags), migration.Findings...).Sorted()
-	r.Next = r.steps(request.Paths, flags.From, len(migration.Changes) > 0)
+	options := sharedOptions(texts, request.Render.Overrides)
+	r.Findings = append(render.Judge(own, options), migration.Findings...).Sorted()
+	r.Next = r.steps(request.Paths, options.From, len(migration.Changes) > 0)
 	return r, nil
 }
 
@@ -94,14 +96,21 @@ func isAboutTheMove(f finding.Finding, target release.Release) bool {
 		f.Code == finding.InvalidOption && strings.Contains(f.Message, target.String())
 }
 
-// weigh applies strict and allow, as the render has done for its own findings.
-func weigh(findings finding.List, options config.Options) finding.List {
-	for i, f := range findings {
-		if options.Strict && f.Severity == finding.Warning && !options.Allows(f.Code) {
-			findings[i].Severity = finding.Error
+// sharedOptions are those for the findings that belong to no one cluster: the flags, over the
+// repository's KarpenterRender objects if these agree.
+func sharedOptions(texts map[string]string, flags config.Layer) config.Options {
+	var objects []*manifest.Object
+	for name, text := range texts {
+		if outline.IsYAML(name) && strings.Contains(text, "KarpenterRender") {
+			objects = append(objects, manifest.ParseText(text, finding.Position{File: name, Line: 1}).Objects...)
 		}
 	}
-	return findings
+	fromInput, conflicts := config.FromInput(objects)
+	if len(conflicts) > 0 {
+		fromInput = nil
+	}
+	options, _ := config.Resolve(fromInput, flags) // the migration reports a bad option
+	return options
 }
 
 // disagreement gives one finding if no single release meets every pin, at the first pin that

@@ -65,13 +65,12 @@ Terraform, roles, policies and alerts. It exits with 1 only if a finding is an e
 }
 
 func (a *app) check(cmd *cobra.Command, paths []string, flags config.Layer) (check.Report, error) {
-	spinner := a.fileProgress()
-	defer spinner.Finish() //nolint:errcheck // a spinner that cannot be drawn is no reason to fail
-	files, unread, err := repo.Walker{Keep: check.Matters, Progress: func() { _ = spinner.Add(1) }}.Walk(cmd.Context(), paths)
+	count, done := a.fileProgress()
+	defer done()
+	files, unread, err := repo.Walker{Keep: check.Matters, Progress: count}.Walk(cmd.Context(), paths)
 	if err != nil {
 		return check.Report{}, err
 	}
-	spinner.Describe("Checking")
 	return check.Run(check.Request{Paths: paths, Files: files, Unread: unread, Render: a.request(cmd.Context(), nil, nil, flags)})
 }
 

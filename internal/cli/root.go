@@ -75,6 +75,7 @@ With no arguments it is a KRM function: it reads a ResourceList on stdin and wri
 		a.renderCommand(),
 		a.argoCDCommand(),
 		a.postRenderCommand(),
+		a.checkCommand(),
 		a.migrateCommand(),
 		a.planCommand(),
 		a.crdsCommand(),
