@@ -15,6 +15,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/install"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
 	"github.com/karpenter-render/karpenter-render/internal/outline"
 	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
@@ -83,10 +84,26 @@ func Run(request Request) (Report, error) {
 	}
 	slices.SortStableFunc(r.Objects, func(a, b Object) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	own := slices.Concat(request.Unread, disagreement(r.Pins), deadname.Unsaid(deadname.FindIn(survey, target), migration.Findings))
+	attribute(own, migration.Objects)
 	options := sharedOptions(texts, request.Render.Overrides)
 	r.Findings = append(render.Judge(own, options), migration.Findings...).Sorted()
 	r.Next = r.steps(request.Paths, options.From, len(migration.Changes) > 0)
 	return r, nil
+}
+
+// attribute names the object in the finding on its header, which needs no edit by hand.
+func attribute(findings finding.List, objects []*manifest.Object) {
+	headers := map[finding.Position]*manifest.Object{}
+	for _, o := range objects {
+		if header := o.Root.Get("apiVersion"); header != nil {
+			headers[header.Position] = o
+		}
+	}
+	for i, f := range findings {
+		if o := headers[f.Position]; o != nil && f.Code == finding.DeadAPI && (migrate.IsPool(o) || migrate.IsClass(o)) {
+			findings[i].Resource, findings[i].Fix = o.Resource(), "Convert the object with the migrate command, or during each render."
+		}
+	}
 }
 
 // isAboutTheMove reports whether a finding refuses to go to the target in one step. A user who

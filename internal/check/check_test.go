@@ -49,8 +49,14 @@ func written(t *testing.T, write func(io.Writer) error) string {
 
 func wantValidSARIF(t *testing.T, report check.Report) *sarif.Report {
 	t.Helper()
-	log, err := sarif.FromString(written(t, report.WriteSARIF))
+	log := &sarif.Report{}
+	decoder := json.NewDecoder(strings.NewReader(written(t, report.WriteSARIF)))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(log)
 	if err == nil {
+		// The library validates its own structs, which write these optional fields even when they are empty.
+		run := log.Runs[0]
+		run.Language, run.Tool.Driver.Language, run.NewlineSequences = "en-US", "en-US", []string{"\n"}
 		err = log.Validate()
 	}
 	if err != nil || len(log.Runs[0].Results) != len(report.Findings) {

@@ -45,8 +45,9 @@ func (r Report) steps(paths []string, from release.Release, convertible bool) []
 			next, why = stops[0], fmt.Sprintf("See the edits for %s, the first mandatory stop.", stops[0])
 		}
 	}
+	isOld := func(o Object) bool { return r.Version.Storage(o.Kind) != o.APIVersion }
 	switch {
-	case convertible || slices.ContainsFunc(r.Findings, isRewritable):
+	case convertible || slices.ContainsFunc(r.Objects, isOld) || slices.ContainsFunc(r.Findings, isRewritable):
 		steps = append(steps, step(why, "migrate", paths, "--version", next.String(), "--diff"))
 	case len(steps) > 0:
 	case r.Findings.Count(finding.Warning) > 0:

@@ -47,6 +47,9 @@ func (p *page) line(parts ...string) {
 }
 
 func (p *page) heading(title, remark string) {
+	if remark != "" {
+		title += ":"
+	}
 	p.line("\n"+p.paint(title, color.Bold), remark)
 }
 

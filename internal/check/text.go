@@ -17,8 +17,8 @@ import (
 const (
 	shownPins     = 6
 	shownMessages = 3
-	// detailedCodes is how many codes are shown in full. With more, each warning's code gets two lines.
-	detailedCodes = 4
+	// findingLines is the room for findings. Past it, only errors are shown in full.
+	findingLines = 20
 )
 
 // WriteText writes the report for a person.
@@ -55,9 +55,9 @@ func (p *page) pins(r Report) {
 	case len(r.Pins) == 0:
 		p.heading("Pins", p.paint("none found", color.Faint))
 	case len(disagreement(r.Pins)) > 0:
-		p.heading("Pins", p.paint("disagree", color.FgYellow))
+		p.heading("Pins", p.paint("they disagree", color.FgYellow))
 	case len(r.Pins) > 1:
-		p.heading("Pins", p.paint("agree", color.FgGreen))
+		p.heading("Pins", p.paint("they agree", color.FgGreen))
 	default:
 		p.heading("Pins", "")
 	}
@@ -126,11 +126,15 @@ func (p *page) findings(all finding.List) {
 		return
 	}
 	groups := groupBy(all, func(f finding.Finding) string { return string(f.Severity) + " " + string(f.Code) })
-	shown := 0
+	trial := &page{Screen: p.Screen}
+	for _, group := range groups {
+		trial.details(group)
+	}
+	crowded, shown := p.folds() && strings.Count(trial.String(), "\n") > findingLines, 0
 	for _, group := range groups {
 		switch severity := group[0].Severity; {
-		case p.folds() && severity == finding.Info && len(groups) > detailedCodes:
-		case p.folds() && severity == finding.Warning && len(groups) > detailedCodes:
+		case crowded && severity == finding.Info:
+		case crowded && severity == finding.Warning:
 			p.summary(group)
 		default:
 			shown += p.details(group)
@@ -158,9 +162,8 @@ func (p *page) title(group []finding.Finding, remark string) {
 }
 
 func (p *page) summary(group []finding.Finding) {
-	entry, _ := group[0].Code.Entry()
 	p.title(group, group[0].Place()+andMore(len(group)-1))
-	p.prose(4, entry.Summary+".")
+	p.prose(4, group[0].Message)
 }
 
 // details writes each different message of a group once, and returns how many findings it has placed.
@@ -180,7 +183,9 @@ func (p *page) details(group []finding.Finding) (shown int) {
 			p.prose(4, strings.TrimSpace(f.Place()+" "+f.Resource.String())+andMore(len(same)-len(placed)), color.Faint)
 		}
 		p.prose(6, same[0].Message)
-		p.prose(6, "Fix: "+same[0].Fix, color.FgGreen)
+		if name, isRename := strings.CutPrefix(same[0].Fix, "Use "); !isRename || !strings.HasSuffix(same[0].Message, " "+name) {
+			p.prose(6, "Fix: "+same[0].Fix, color.FgGreen)
+		}
 		shown += len(placed)
 	}
 	return shown

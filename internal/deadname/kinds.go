@@ -11,7 +11,7 @@ import (
 )
 
 func apiVersions() table {
-	const advice = "The migrate command converts an object, fields and all. In a template, a policy or a reference, change the version, the kind and the field paths by hand."
+	const advice = "Change the version, and the kind and fields that go with it. The migrate command does so in manifests and their patches."
 	return table{
 		{name: "karpenter.sh/v1alpha5", gone: "0.33", next: "karpenter.sh/v1beta1", advice: advice},
 		{name: "karpenter.k8s.aws/v1alpha1", gone: "0.33", next: "karpenter.k8s.aws/v1beta1", advice: advice},
@@ -51,7 +51,7 @@ func deadKinds(f *outline.File, target release.Release) finding.List {
 			name, _, _ := strings.Cut(n.Value, "/")
 			// Other projects have machines and provisioners, but a bare kind Provisioner is Karpenter's.
 			if dead, ok := kinds.judge(name, target); ok && (ours >= 0 || len(groups) == 0 && (name == "Provisioner" || name == "AWSNodeTemplate")) {
-				if len(scalars(m, "verbs")) > 0 {
+				if m.Get("verbs") != nil {
 					dead.advice = "Use " + dead.Successor + ". That grants rights on another resource, so have it reviewed."
 				}
 				findings.Add(dead.finding(finding.DeadKind, n.Position))

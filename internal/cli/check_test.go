@@ -1,0 +1,34 @@
+package cli_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestCheck(t *testing.T) {
+	t.Chdir("../check/testdata")
+	for _, c := range []struct {
+		args           string
+		exit           int
+		stdout, stderr string
+	}{
+		{"clean/input", 0, "the newest known release", ""},
+		{"clean/input --version 1.14", 0, "Karpenter 1.14.1 (the newest that matches 1.14)", ""},
+		{"fleet/input", 0, "\nwarning dead-metric fleet/input/monitoring/rules.yaml:4: ", ""},
+		{"fleet/input/monitoring --version 0.37.8", 0, "no Karpenter object, pin or old name", ""},
+		{"fleet/input --strict --format github", 1, "::error file=fleet/input/apps/encoder.yaml,line=8,", ""},
+		{"fleet/input --format json", 0, `"version": "0.36.2"`, ""},
+		{"fleet/input --format sarif", 0, `"ruleId": "pins-disagree"`, ""},
+		{"old-controller/input", 1, "error no-node-identity", ""},
+		{"old-controller/input --role nodes", 0, "--version 0.32.10 --diff", ""},
+		{"old-controller/input --role nodes --version 1.14.1", 1, "error controller-mismatch", ""},
+		{"--format xml", 2, "", "text, json, github or sarif"},
+		{"--version 0.34.4", 2, "", "0.34.3 and 0.34.5"},
+		{"absent", 2, "", "reading absent"},
+	} {
+		stdout, stderr, exit := withoutInput(t, append([]string{"check"}, strings.Fields(c.args)...)...)
+		if exit != c.exit || !strings.Contains(stdout, c.stdout) || !strings.Contains(stderr, c.stderr) {
+			t.Errorf("check %s exits %d, want %d, with %q and %q in:\n%s%s", c.args, exit, c.exit, c.stdout, c.stderr, stdout, stderr)
+		}
+	}
+}
