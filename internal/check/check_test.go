@@ -49,10 +49,13 @@ func written(t *testing.T, write func(io.Writer) error) string {
 
 func wantValidSARIF(t *testing.T, report check.Report) *sarif.Report {
 	t.Helper()
-	log := &sarif.Report{}
-	decoder := json.NewDecoder(strings.NewReader(written(t, report.WriteSARIF)))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(log)
+	text := written(t, report.WriteSARIF)
+	strict := json.NewDecoder(strings.NewReader(text))
+	strict.DisallowUnknownFields()
+	if err := strict.Decode(&sarif.Report{}); err != nil {
+		t.Fatal(err)
+	}
+	log, err := sarif.FromString(text)
 	if err == nil {
 		// The library validates its own structs, which write these optional fields even when they are empty.
 		run := log.Runs[0]
