@@ -83,6 +83,7 @@ With no arguments it is a KRM function: it reads a ResourceList on stdin and wri
 		a.iamCommand(),
 		a.releasesCommand(),
 		a.explainCommand(),
+		a.versionCommand(),
 	)
 	return root
 }
