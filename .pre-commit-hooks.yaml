@@ -1,0 +1,15 @@
+# Both hooks read the whole repository, since a pool depends on its class and an overlay on its base.
+- id: karpenter-render-check
+  name: karpenter-render check
+  description: Check Karpenter manifests, workloads and chart values against one release.
+  language: golang
+  entry: karpenter-render check
+  pass_filenames: false
+  types: [text]
+- id: karpenter-render-migrate
+  name: karpenter-render migrate
+  description: Rewrite Karpenter manifests in place for the pinned release.
+  language: golang
+  entry: karpenter-render migrate .
+  pass_filenames: false
+  types: [text]

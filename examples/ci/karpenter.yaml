@@ -1,0 +1,81 @@
+# Copy this to .github/workflows/ in the repository that holds your manifests.
+# It checks each pull request, and comments with what the change does to nodes.
+name: Karpenter
+
+on:
+  pull_request:
+
+permissions:
+  contents: read
+  pull-requests: write
+
+concurrency:
+  group: karpenter-${{ github.event.pull_request.number }}
+  cancel-in-progress: true
+
+env:
+  # No release is published. Name your copy of karpenter-render, and a tag that its release workflow has built.
+  RENDER_REPOSITORY: example/karpenter-render
+  RENDER_TAG: v1.0.0
+  # A folder, kustomization or chart, and the Karpenter release that it is pinned to.
+  MANIFESTS: karpenter
+  KARPENTER_VERSION: "1.14.1" # renovate: karpenter
+
+defaults:
+  run:
+    shell: bash
+
+# Scripts get the pull request's values as variables and files, never by expressions, so that none can become shell code.
+jobs:
+  review:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # plan reads the base commit
+          persist-credentials: false
+
+      - name: Install
+        id: install
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          mkdir "$RUNNER_TEMP/karpenter-render"
+          cd "$RUNNER_TEMP/karpenter-render"
+          archive=karpenter-render_${RENDER_TAG#v}_linux_amd64.tar.gz
+          gh release download "$RENDER_TAG" --repo "$RENDER_REPOSITORY" --pattern "$archive" --pattern checksums.txt
+          sha256sum --check --ignore-missing checksums.txt
+          tar -xzf "$archive"
+          pwd >>"$GITHUB_PATH"
+
+      - name: Check
+        run: karpenter-render check --version "$KARPENTER_VERSION" --format github
+
+      - name: Plan
+        if: ${{ !cancelled() && steps.install.outcome == 'success' }}
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        run: |
+          karpenter-render plan "$MANIFESTS" --version "$KARPENTER_VERSION" --base "$BASE" --format markdown |
+            tee "$RUNNER_TEMP/plan.md" >>"$GITHUB_STEP_SUMMARY"
+
+      # A fork's token cannot comment. Its plan is in the run's summary.
+      - name: Comment
+        if: ${{ !cancelled() && github.event.pull_request.head.repo.full_name == github.repository }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          PULL_REQUEST: ${{ github.event.pull_request.number }}
+          MARKER: <!-- karpenter-render plan -->
+        run: |
+          cd "$RUNNER_TEMP"
+          # An earlier commit's plan must not stand for this one.
+          [[ -s plan.md ]] || echo "There is no Karpenter plan for this commit. The run's log says why." >plan.md
+          { echo "$MARKER"; cat plan.md; } >comment.md
+          issues=repos/$GITHUB_REPOSITORY/issues
+          earlier=$(gh api --paginate "$issues/$PULL_REQUEST/comments" \
+            --jq '.[] | select(.user.login == "github-actions[bot]" and (.body | startswith(env.MARKER))) | .id' | tail -n 1)
+          if [[ -n $earlier ]]; then
+            gh api --silent --method PATCH "$issues/comments/$earlier" --field body=@comment.md
+          else
+            gh api --silent --method POST "$issues/$PULL_REQUEST/comments" --field body=@comment.md
+          fi
