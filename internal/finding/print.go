@@ -87,8 +87,10 @@ func (l List) PrintFolded(w io.Writer, coloured bool) {
 		if f.Impact != None {
 			fmt.Fprintf(w, " %s", paint("["+string(f.Impact)+"]", color.FgMagenta))
 		}
-		fmt.Fprintf(w, " %s\n", paint(f.where()+group.others(), color.Faint))
-		fmt.Fprintf(w, "  %s\n  %s %s\n", printable(f.Message), paint("fix:", color.FgGreen), printable(f.Fix))
+		if where := f.where() + group.others(); where != "" {
+			fmt.Fprintf(w, " %s", paint(where, color.Faint))
+		}
+		fmt.Fprintf(w, "\n  %s\n  %s %s\n", printable(f.Message), paint("fix:", color.FgGreen), printable(f.Fix))
 	}
 }
 

@@ -25,7 +25,7 @@ func (b *budget) spend(bytes, depth int, at position) error {
 	b.bytes += bytes
 	switch {
 	case depth > maxDepth:
-		return pastLimit(at, "The object is nested deeper than the limit of 200 levels, or an alias in it refers to itself.")
+		return tooDeep(at)
 	case b.nodes > maxNodes:
 		return pastLimit(at, "The object has more than the limit of 100,000 nodes, with its aliases expanded.")
 	case b.bytes > maxObject:
@@ -59,6 +59,10 @@ var aliasUse = regexp.MustCompile(`(?m)[:,\[-] *\*[\w-]+ *([,\]}#]|\r?$)`)
 
 func hasAliases(text string) bool {
 	return strings.Contains(text, "&") && aliasUse.MatchString(text)
+}
+
+func tooDeep(at position) problem {
+	return pastLimit(at, "The object is nested deeper than the limit of 200 levels, or an alias in it refers to itself.")
 }
 
 func pastLimit(at position, message string) problem {

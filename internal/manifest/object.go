@@ -232,7 +232,7 @@ var (
 // LooksLikeKarpenter reports whether the text has one of Karpenter's API versions. It tells a
 // broken Karpenter object from a broken bystander.
 func (o *Object) LooksLikeKarpenter() bool {
-	if len(o.text) > maxObject && !strings.HasPrefix(strings.TrimSpace(o.text), "{") {
+	if len(o.text) > maxObject && !strings.HasPrefix(strings.TrimSpace(o.text), "{") && !hasListKind(o.text) {
 		return karpenterHeader.MatchString(o.text[:maxObject]) || strings.Contains(o.text, "\napiVersion: karpenter")
 	}
 	return karpenterAPIAnyway.MatchString(o.text)

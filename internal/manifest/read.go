@@ -76,10 +76,14 @@ func syntaxProblem(err error, text string, start position) problem {
 	lineOf := func(match []int) position {
 		return position{File: start.File, Line: start.Line + strings.Count(text[:match[1]], "\n")}
 	}
-	fix := "Mend the YAML at or just before this line."
+	if strings.HasPrefix(cause, "exceeded max depth") {
+		return tooDeep(at)
+	}
 	if match := templateMark.FindStringIndex(text); match != nil {
 		return templateProblem(lineOf(match))
-	} else if match := gluedMarker.FindStringIndex(text); match != nil {
+	}
+	fix := "Mend the YAML at or just before this line."
+	if match := gluedMarker.FindStringIndex(text); match != nil {
 		at, fix = lineOf(match), "Two files seem to be joined here. Put --- on a line of its own between them."
 	} else if match := tabIndent.FindStringIndex(text); match != nil {
 		at, fix = lineOf(match), "Indent with spaces: YAML does not allow tabs there."
