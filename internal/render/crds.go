@@ -46,11 +46,10 @@ func (r *run) loadCRDs(anythingToValidate bool) ([]crd.File, error) {
 	case err == nil:
 		return files, nil
 	case emit || errors.Is(err, crd.ErrDigest):
-		r.flag(finding.CRDsUnavailable, "crds", sentence(err),
-			"Give --crd-source a folder or URL that has them, run crds pull where there is a network, or set crds: never.")
+		r.flag(finding.CRDsUnavailable, "crds", sentence(err), "Supply them as the message says. To do without, set crds: never and validate: false.")
 		return nil, ErrNoCRDs
 	}
-	r.flag(finding.NotValidated, "validate", "The output is not validated. "+sentence(err), "Give --crd-source a folder or URL that has them, or set validate: false.")
+	r.flag(finding.NotValidated, "validate", "The output is not validated. "+sentence(err), "Supply the CRDs as the message says, or set validate: false.")
 	return nil, nil
 }
 
