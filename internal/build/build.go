@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -69,6 +70,7 @@ var serial sync.Mutex
 func Kustomization(dir string, options Options) ([]*manifest.Object, error) {
 	serial.Lock()
 	defer serial.Unlock()
+	defer muteDeprecations()()
 	v := newView(dir, options)
 	file := cmp.Or(File(v.FileSystem, dir), dir)
 	objects, err := v.build(dir)
@@ -88,6 +90,14 @@ func Kustomization(dir string, options Options) ([]*manifest.Object, error) {
 		o.Relocate(file, v.sourcesOf(o)...)
 	}
 	return append(objects, v.configs...), nil
+}
+
+// muteDeprecations hides the notices that kustomize prints on the process's stderr for each old
+// field in each layer. It has no setting for them, and they would bury the findings.
+func muteDeprecations() (restore func()) {
+	stderr := os.Stderr
+	os.Stderr = nil // a nil *os.File refuses writes
+	return func() { os.Stderr = stderr }
 }
 
 func (v *view) build(dir string) (objects []*manifest.Object, err error) {

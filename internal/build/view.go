@@ -1,7 +1,6 @@
 package build
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -124,8 +123,8 @@ func (v *view) parse(path string, data []byte) (*manifest.File, error) {
 	return file, nil
 }
 
-// inspect notes where objects are written. A config object among the resources loses its
-// local-config mark, so that it comes out of the build with the overlays' patches applied.
+// inspect notes where objects are written. A config object, and anything in a folder of plugins, loses
+// its local-config mark, so that it comes out of the build with the overlays' patches applied.
 func (v *view) inspect(path string, data []byte) ([]byte, error) {
 	file, err := v.parse(path, data)
 	if err != nil {
@@ -133,6 +132,12 @@ func (v *view) inspect(path string, data []byte) ([]byte, error) {
 	}
 	objects := slices.Clone(file.Objects)
 	for i, o := range file.Objects {
+		if config.IsObject(o) || len(v.building) > 0 && o.Parsed().Root != nil {
+			unmarked := o.Edit()
+			if unmarked.Unannotate(func(key string) bool { return key == konfig.IgnoredByKustomizeAnnotation }) {
+				objects[i] = unmarked
+			}
+		}
 		if o.Root == nil {
 			continue
 		}
@@ -140,12 +145,8 @@ func (v *view) inspect(path string, data []byte) ([]byte, error) {
 			v.written[o.Kind()] = map[string][]*manifest.Object{}
 		}
 		v.written[o.Kind()][o.Name()] = append(v.written[o.Kind()][o.Name()], o)
-		if config.IsObject(o) {
-			objects[i] = o.Edit()
-			objects[i].Unannotate(func(key string) bool { return key == konfig.IgnoredByKustomizeAnnotation })
-		}
 	}
-	if !bytes.Contains(data, []byte(config.Kind)) {
+	if slices.Equal(objects, file.Objects) {
 		return data, nil
 	}
 	return file.Rewrite(objects)
