@@ -26,7 +26,7 @@ e2e: build ## Test the binary against real programs and servers
 		(cd $$module && KARPENTER_RENDER_BIN="$(CURDIR)/bin/karpenter-render" $(GOTEST) -count=1 -timeout=20m ./...); \
 	done
 
-bench: build ## Time the binary against yq and kustomize; BENCH=-help lists the options
+bench: build ## Time the binary against yq, kustomize and grep; BENCH=-help lists the options
 	go run -C e2e ./bench -bin "$(CURDIR)/bin/karpenter-render" $(BENCH)
 
 lint: ## Run go vet and golangci-lint in every module

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // writeFile streams a file, so that this process stays small.
@@ -59,6 +60,38 @@ func helmRelease(dir string) error {
 			writeBystander(w, i)
 		}
 	})
+}
+
+// repository is a tree of 20,000 files, 20 to a folder, of some 2 KiB each. One in 200 is Karpenter's.
+func repository(dir string) error {
+	for i := range 20_000 {
+		name, write := repositoryFile(i)
+		if err := writeFile(dir, fmt.Sprintf("repository/group-%d/service-%d/%d-%s", i/1000, i/20, i, name), write); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func repositoryFile(i int) (name string, write func(io.Writer)) {
+	repeated := func(line string) func(io.Writer) {
+		return func(w io.Writer) { fmt.Fprint(w, strings.Repeat(line, 2048/len(line))) }
+	}
+	switch {
+	case i%200 == 0:
+		return "pools.yaml", func(w io.Writer) { writeTeam(w, i) }
+	case i%20 == 1:
+		return "logo.png", repeated("\x89PNG\x00\x00\x01")
+	case i%4 == 2:
+		return "server.go", repeated("func serve(port int) error { return listen(port) }\n")
+	case i%4 == 3:
+		return "README.md", repeated("This service answers requests on port 8080.\n")
+	}
+	return "manifests.yaml", func(w io.Writer) {
+		for j := range 9 {
+			writeBystander(w, i*9+j)
+		}
+	}
 }
 
 // writeTeam writes a Provisioner and its template. Their values vary, so that no cache of results can stand in for the work.

@@ -33,6 +33,8 @@ type row struct {
 
 func allRows() []row {
 	const pool = "\nkind: NodePool\n"
+	// The indentation tells the report's objects from the resources of its findings.
+	const listed = "\n      \"kind\": \"Provisioner\""
 	small, large := fleet("fleet.yaml", 1_000), fleet("fleet-x10.yaml", 10_000)
 	yq := command{line: "yq . fleet.yaml"}
 	validated := command{line: product + " render fleet.yaml --version 1.14.1"}
@@ -53,6 +55,10 @@ func allRows() []row {
 	}, {
 		name: "scale", inputs: inputs(small, large), want: pool, times: 10_000, pairs: 3, maxRatio: 11, maxMiB: 1024,
 		ours: command{line: product + " render fleet-x10.yaml --version 1.14.1"}, yardstick: validated, against: "validated",
+	}, {
+		name: "check", inputs: inputs(repository), want: listed, times: 100, pairs: 11, maxRatio: 5, maxMiB: 300,
+		ours:      command{line: product + " check repository --format json"},
+		yardstick: command{line: "grep -rI karpenter repository"}, against: "grep",
 	}}
 }
 
