@@ -6,6 +6,7 @@ const (
 	PoolDeleted           Code = "pool-deleted"
 	PoolMayDrift          Code = "pool-may-drift"
 	ClassRemoved          Code = "class-removed"
+	ClassDrifts           Code = "class-drifts"
 	SettingLost           Code = "setting-lost"
 	SeveralStops          Code = "several-stops"
 	SeveralClusters       Code = "several-clusters"
@@ -41,8 +42,13 @@ func planCodes() []Entry {
 		},
 		{
 			Code: ClassRemoved, Severity: Warning,
-			Summary: "A class leaves the manifests while a pool still refers to it",
+			Summary: "A class leaves the manifests while a pool may still refer to it",
 			Detail:  "The class cannot finish deleting while nodes use it, and the pool can launch no new ones.",
+		},
+		{
+			Code: ClassDrifts, Severity: Warning, Impact: ReplacesNodes,
+			Summary: "A class changes, and the pools that use it are not in the input",
+			Detail:  "A hashed change replaces the nodes of every pool that uses the class, wherever that pool is kept. A changed selector may.",
 		},
 		{
 			Code: SettingLost, Severity: Warning,

@@ -22,7 +22,9 @@ const (
 	showNodeAges   = "kubectl get nodeclaims --sort-by=.metadata.creationTimestamp -L " + nodePoolLabel
 	showKubelet    = "kubectl get ec2nodeclasses -o custom-columns=NAME:.metadata.name,KUBELET:.spec.kubelet"
 
-	deleteAlphaObjects = "kubectl delete provisioners.karpenter.sh,awsnodetemplates.karpenter.k8s.aws --all"
+	// Deleting a Provisioner deletes its nodes, so the command does nothing while it has any.
+	deleteAlphaObjects = `left=$(kubectl get machines.karpenter.sh,nodes -l ` + provisionerLabel + ` -o name) && test -z "$left" &&
+  kubectl delete provisioners.karpenter.sh,awsnodetemplates.karpenter.k8s.aws --all`
 	deleteAlphaCRDs    = "kubectl delete crd --ignore-not-found provisioners.karpenter.sh machines.karpenter.sh awsnodetemplates.karpenter.k8s.aws"
 	deleteAlphaWebhook = "kubectl delete mutatingwebhookconfigurations --ignore-not-found defaulting.webhook.karpenter.sh"
 	deleteBetaWebhooks = `kubectl delete mutatingwebhookconfigurations --ignore-not-found defaulting.webhook.karpenter.k8s.aws

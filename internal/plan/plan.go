@@ -26,7 +26,7 @@ type Plan struct {
 	Nodes       []Node       `json:"nodes"`
 	Findings    finding.List `json:"findings"`
 
-	// unjudged says why Pools is empty, if it is.
+	// unjudged says why no pool of the manifests is judged, if none is.
 	unjudged string
 }
 

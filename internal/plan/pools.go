@@ -12,8 +12,6 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/migrate"
 )
 
-const hopLimitField = "spec.metadataOptions.httpPutResponseHopLimit"
-
 // pools judges every pool of the start and of the end, gravest first.
 func (j *judge) pools() []Pool {
 	all := maps.Clone(j.start.fleet)
@@ -27,6 +25,7 @@ func (j *judge) pools() []Pool {
 		j.verdicts[idOf(o)] = pool
 		byName[o.Name()] = merged(byName[o.Name()], pool)
 	}
+	j.checkUnusedClasses(all)
 	pools := []Pool{}
 	for _, pool := range byName {
 		pools = append(pools, *pool)
@@ -97,6 +96,9 @@ func (j *judge) judgeRemoved(pool *Pool, o *manifest.Object) {
 	served := j.to.Storage(i.kind) != ""
 	switch {
 	case served && j.start.written[i] == nil:
+		if j.end[classOf(o)] != nil {
+			j.judgeChanged(pool, o, o)
+		}
 		pool.note(kept, fmt.Sprintf("%s is not in these manifests, so its own changes are not judged.", i))
 	case j.end[twin(i)] != nil && j.Base == nil && j.from != j.to:
 		pool.note(replaced, fmt.Sprintf("%s cannot adopt the nodes of %s. The route drains them, and new ones are launched.", twin(i), i))
@@ -154,26 +156,6 @@ func (j *judge) weigh(c Change) (outcome, string) {
 		return uncertain, c.String() + ". Nodes whose labels no longer fit are replaced."
 	}
 	return uncertain, c.String() + ". Nodes are replaced if that changes what is selected for them."
-}
-
-func (j *judge) checkClass(pool *Pool, before, after *manifest.Object) {
-	class := classOf(after)
-	switch {
-	case j.end[class] == nil && j.start.written[class] != nil:
-		pool.doubt(fmt.Sprintf("%s is removed while the pool still refers to it, so no node can be launched.", class))
-		j.findings.Add(after.Finding(finding.ClassRemoved, migrate.ReferencePath(after), fmt.Sprintf("The pool refers to %s, which the change removes.", class),
-			"Keep the class until no pool and no node uses it."))
-	case j.end[class] == nil && class.name != "":
-		pool.note(kept, fmt.Sprintf("Its class %s is not in these manifests, so changes to that are not judged.", class.name))
-	case j.end[class] != nil && j.start.fleet[classOf(before)] == nil:
-		pool.doubt(fmt.Sprintf("%s was not in the manifests before, so there is nothing to compare it with.", class))
-	}
-	for _, c := range pool.Changes {
-		if live := j.live.fleet[classOf(before)]; c.Field == hopLimitField && live != nil {
-			j.findings.Add(live.Finding(finding.LiveHopLimit, c.Field, fmt.Sprintf("The live hop limit is %s, and the render's is %s.", c.Before, c.After),
-				fmt.Sprintf("To keep the nodes, write httpPutResponseHopLimit: %s in the class.", c.Before)))
-		}
-	}
 }
 
 func driftIsFrozen(spec *manifest.Node) bool {

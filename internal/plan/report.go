@@ -98,7 +98,9 @@ func (p Plan) nodeEntries() []entry {
 // shownFindings leaves out the notices, and the warnings that the pools and nodes already say.
 func (p Plan) shownFindings() finding.List {
 	return slices.DeleteFunc(slices.Clone(p.Findings), func(f finding.Finding) bool {
-		repeats := []finding.Code{finding.PoolReplaced, finding.PoolDeleted, finding.PoolMayDrift, finding.AlphaDrained, finding.AlphaDropped}
+		repeats := []finding.Code{
+			finding.PoolReplaced, finding.PoolDeleted, finding.PoolMayDrift, finding.AlphaDrained, finding.AlphaDropped,
+		}
 		return f.Severity == finding.Info || f.Severity == finding.Warning && slices.Contains(repeats, f.Code)
 	})
 }
@@ -118,16 +120,19 @@ func (s Stop) heading(phase Phase) string {
 	}
 }
 
-// optionLines are a commit's options as they go under a KarpenterRender's spec.
+// optionLines are a commit's options as they go in a KarpenterRender.
 func (s Step) optionLines() []string {
-	var lines []string
+	if s.Options == nil {
+		return nil
+	}
+	lines := []string{"spec:"}
 	for _, row := range config.Table() {
 		switch value, set := s.Options[row.Name]; {
 		case !set:
 		case row.Type == config.Bool || row.Name == "imdsHopLimit" || row.Name == "webhookPort":
-			lines = append(lines, row.Name+": "+value)
+			lines = append(lines, "  "+row.Name+": "+value)
 		default:
-			lines = append(lines, row.Name+": "+strconv.Quote(value))
+			lines = append(lines, "  "+row.Name+": "+strconv.Quote(value))
 		}
 	}
 	return lines

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -57,7 +58,7 @@ func (r *router) retireAlpha(at release.Release, until string) []Step {
 	if r.needs.alpha {
 		s = append(s, r.commit("Commit these options to take the alpha objects out of the render.", at, "legacy", config.LegacyDrop))
 	}
-	s.add(holdsAlpha, "Only when no such node is left, delete the alpha objects by hand, since a render protects them from pruning. The transition IAM policy can then be detached.",
+	s.add(holdsAlpha, "Delete the alpha objects by hand, since a render protects them from pruning. The transition IAM policy can then be detached.",
 		deleteAlphaObjects)
 	return s
 }
@@ -127,6 +128,9 @@ func (r *router) move(l leg, optional bool) []Step {
 	case l.to.Line() == "0.32" && r.needs.alpha && (l.crosses("0.32") || !l.isUp() && r.to.Before("0.32")):
 		text += " It holds each Provisioner and a NodePool beside it, so their limits add up."
 		settings = []string{"legacy", config.LegacyKeep}
+	case l.recrosses("1.1") && r.needs.split:
+		// 1.0 would otherwise join the split classes again, and replace nodes for nothing.
+		settings = []string{"sharedKubelet", cmp.Or(r.planner.options.SharedKubelet, config.KubeletSplit)}
 	case l.crosses("1.0"):
 		s.add(true, "If Flux or Argo CD applies your pools server-side, pause that sync until the field managers are relabelled below, or kubelet settings are lost without an error.", "")
 	case l.recrosses("1.0"):

@@ -2,10 +2,13 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
 	"github.com/mitchellh/go-wordwrap"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
 
 // textWidth is where prose wraps. Commands never do, so that they can be copied.
@@ -35,7 +38,14 @@ func (p Plan) Text(coloured bool) string {
 	t.entries("Nodes", p.nodeEntries())
 	if findings := p.shownFindings(); len(findings) > 0 {
 		t.heading("Findings")
-		findings.PrintFolded(t, coloured)
+		// Each lost setting is a different one, so those are not folded.
+		isLost := func(f finding.Finding) bool { return f.Code == finding.SettingLost }
+		slices.DeleteFunc(slices.Clone(findings), isLost).PrintFolded(t, coloured)
+		for _, f := range findings {
+			if isLost(f) {
+				finding.List{f}.PrintFolded(t, coloured)
+			}
+		}
 	}
 	return t.String()
 }
@@ -71,7 +81,10 @@ func (t *terminal) stop(stop Stop) {
 		}
 		t.prose(fmt.Sprintf("  %2d. ", i+1), step.Text)
 		for _, line := range step.optionLines() {
-			t.WriteString("        " + t.paint(line, color.FgGreen) + "\n")
+			t.WriteString("        " + t.paint(oneLine(line), color.FgGreen) + "\n")
+		}
+		if step.Options != nil {
+			t.WriteString("      To preview it:\n")
 		}
 		for line := range strings.Lines(step.Command) {
 			t.WriteString("        " + t.paint(oneLine(strings.TrimSuffix(line, "\n")), color.FgCyan) + "\n")

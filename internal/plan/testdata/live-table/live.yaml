@@ -1,0 +1,2 @@
+NAME     STATUS   AGE
+worker   Ready    3d
