@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/release"
 )
 
 // optionFlag is an option of the table as a flag. A bad value is bad usage.
@@ -81,5 +82,14 @@ func optionFlags(cmd *cobra.Command, defaults config.Layer, names ...string) fun
 
 // environmentDefaults are the defaults that every host takes from its environment.
 func environmentDefaults() config.Layer {
-	return config.Layer{}.With("kubeVersion", os.Getenv("KUBE_VERSION"))
+	return config.Layer{}.With("kubeVersion", clusterVersion())
+}
+
+// clusterVersion passes over a value that is no version: CI systems use the same variable for other things.
+func clusterVersion() string {
+	version := os.Getenv("KUBE_VERSION")
+	if _, err := release.Newest().SupportsKubernetes(version); err != nil {
+		return ""
+	}
+	return version
 }

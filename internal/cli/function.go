@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +16,7 @@ func (a *app) runFunction(cmd *cobra.Command, _ []string) error {
 	store := a.operator.store
 	function := fn.Function{
 		CRDSource: store.Source, CacheDir: store.CacheDir, Offline: store.Offline,
-		KubeVersion: os.Getenv("KUBE_VERSION"), APIVersions: clusterAPIVersions(),
+		KubeVersion: clusterVersion(), APIVersions: clusterAPIVersions(),
 	}
 	outcome, err := function.Run(cmd.Context(), a.In, a.Out)
 	if !outcome.Shown {

@@ -6,6 +6,7 @@ const (
 	AlphaDrained           Code = "alpha-drained"
 	AlphaDropped           Code = "alpha-dropped"
 	AlphaStillLive         Code = "alpha-still-live"
+	LegacyTaint            Code = "legacy-taint"
 	ExistingWins           Code = "existing-object-wins"
 	NoNodeIdentity         Code = "no-node-identity"
 	LabelClash             Code = "label-clash"
@@ -42,6 +43,11 @@ func alphaCodes() []Entry {
 				"alpha nodes. Drain them on 0.32, check that kubectl get machines lists none, and then say so with legacy: drop.",
 		},
 		{
+			Code: LegacyTaint, Severity: Info,
+			Summary: "A Provisioner's retiring taint is not carried over",
+			Detail:  "karpenter.sh/legacy exists to move pods from the Provisioner to the NodePool. On the NodePool it would leave them nowhere to go.",
+		},
+		{
 			Code: ExistingWins, Severity: Warning,
 			Summary: "An object in the input has the name of a converted one, and differs from it",
 			Detail:  "The written NodePool or EC2NodeClass is used, and the conversion is discarded. This is also the way to supply an object that cannot be converted.",
@@ -64,7 +70,7 @@ func alphaCodes() []Entry {
 		},
 		{
 			Code: TooManyTerms, Severity: Error,
-			Summary: "A selector needs more than 30 terms",
+			Summary: "A selector needs more than 30 terms, or 20 tags in a term",
 			Detail:  "Alpha ORed the comma-separated values of each key. Beta needs one term for each combination of values, and takes at most 30.",
 		},
 		{

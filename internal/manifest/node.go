@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"iter"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -233,7 +232,27 @@ func (n *Node) Fields() map[string]any {
 
 // Equal reports whether two nodes hold the same value, whatever their key order and spelling.
 func (n *Node) Equal(other *Node) bool {
-	return reflect.DeepEqual(n.Data(), other.Data())
+	switch {
+	case !n.Exists() || !other.Exists():
+		return n.Exists() == other.Exists()
+	case n.Kind != other.Kind || len(n.Children) != len(other.Children):
+		return false
+	case n.Kind == Map:
+		return slices.EqualFunc(n.sorted(), other.sorted(), func(a, b *Node) bool { return a.Key == b.Key && a.Equal(b) })
+	case n.Kind == List:
+		return slices.EqualFunc(n.Children, other.Children, (*Node).Equal)
+	}
+	return n.Value == other.Value || n.Kind == Number && n.Data() == other.Data()
+}
+
+func (n *Node) sorted() []*Node {
+	byKey := func(a, b *Node) int { return strings.Compare(a.Key, b.Key) }
+	if slices.IsSortedFunc(n.Children, byKey) {
+		return n.Children
+	}
+	sorted := slices.Clone(n.Children)
+	slices.SortFunc(sorted, byKey)
+	return sorted
 }
 
 // Spelt returns a scalar as its author wrote it, without quotes: 1.10 where Text gives 1.1.

@@ -13,8 +13,8 @@ import (
 // API version. The API server prunes those, so a conversion that carried them on would switch them on.
 func admitStage() stage {
 	return stage{
-		pool:  []rule{cleanExport, oldPoolFields, sourceFields},
-		class: []rule{cleanExport, oldClassFields, sourceFields},
+		pool:  []rule{cleanExport, oldPoolFields, sourceFields, writableMaps},
+		class: []rule{cleanExport, oldClassFields, sourceFields, writableMaps},
 	}
 }
 
@@ -50,6 +50,18 @@ func (e *Edit) willConvert() bool {
 		return e.target.AtLeast("0.32")
 	}
 	return e.target.Storage(e.Kind()) != e.APIVersion()
+}
+
+// writableMaps refuses a conversion that would have nowhere to write.
+func writableMaps(e *Edit) {
+	if !e.willConvert() {
+		return
+	}
+	for _, path := range []string{"metadata.annotations", "spec.template", template} {
+		if !e.readable(path, manifest.Map) {
+			return
+		}
+	}
 }
 
 // An oldField is a field of an earlier API that people carry over when they change the header by hand.

@@ -70,14 +70,17 @@ func Protect(o *manifest.Object) {
 
 const legacyTaint = "karpenter.sh/legacy"
 
+func isLegacyTaint(taint *manifest.Node) bool {
+	return taint.Get("key").Text() == legacyTaint
+}
+
 func keepProvisioner(e *Edit) {
 	if e.options.Legacy != config.LegacyDrain {
 		e.report(finding.AlphaKept, "", "The Provisioner stays beside its NodePool, protected from pruning. Each has its own limits, so the ceiling doubles.",
 			"Set legacy: drain to move its nodes to the NodePool, and legacy: drop once it has none.")
 		return
 	}
-	tainted := slices.ContainsFunc(e.at("spec.taints").Items(), func(taint *manifest.Node) bool { return taint.Get("key").Text() == legacyTaint })
-	if tainted || !e.readable("spec.taints", manifest.List) {
+	if slices.ContainsFunc(e.at("spec.taints").Items(), isLegacyTaint) || !e.readable("spec.taints", manifest.List) {
 		return
 	}
 	e.Root.Default("spec.taints", manifest.NewList())

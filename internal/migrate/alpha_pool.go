@@ -23,6 +23,10 @@ func (e *Edit) moveUnlessEmpty(from, to string) {
 
 // taintsUp removes empty values, which beta's pattern refuses.
 func taintsUp(e *Edit) {
+	// The taint that retires a Provisioner would keep every pod off its successor too.
+	if e.at("spec.taints").RemoveFunc(isLegacyTaint) {
+		e.report(finding.LegacyTaint, "spec.taints", "The taint "+legacyTaint+" retires the Provisioner, so the NodePool does not get it.", "Nothing to do.")
+	}
 	for _, key := range []string{"taints", "startupTaints"} {
 		for _, taint := range e.at("spec." + key).Items() {
 			if taint.Get("value").Text() == "" && taint.Get("value").Items() == nil {

@@ -13,7 +13,11 @@ import (
 // An alpha selector is one map, whose keys are ANDed and whose comma-separated values are ORed.
 // Beta has a list of terms that are ORed, so the terms are the cross product of the values.
 
-const maxTerms = 30
+const (
+	maxTerms = 30
+	// maxKeys is the 20 tags of a term, with an image's name and owner.
+	maxKeys = 22
+)
 
 // An axis is one key of a selector: a field of the term, or else a tag.
 type axis struct {
@@ -91,6 +95,10 @@ func (s selector) read(e *Edit) (axes []axis, ok bool) {
 		ok = ok && e.options.Allows(code)
 	}
 	entries := e.at(s.path).Entries()
+	if len(entries) > maxKeys {
+		e.report(finding.TooManyTerms, s.path, "The selector has more than the limit of 20 tags.", "Select by fewer tags.")
+		return nil, false
+	}
 	for _, n := range entries {
 		a := axis{field: s.fields[n.Key], node: n}
 		if a.field == "" {

@@ -134,7 +134,7 @@ func TestLimits(t *testing.T) {
 	for i := range 100_001 {
 		fmt.Fprintf(&keys, "k%d: v\n", i)
 	}
-	wide, _, _ := strings.Cut(strings.ReplaceAll(keys.String(), ": v", ": v,w"), "k500:")
+	wide, _, _ := strings.Cut(strings.ReplaceAll(keys.String(), ": v", ": v,w"), "k20:")
 	big := "x: " + strings.Repeat("a", 2<<20) + "\n"
 	for name, c := range map[string]struct{ text, limit string }{
 		"nested aliases":   {cleanPool + laughs.String(), "100,000 nodes"},

@@ -7,6 +7,12 @@ spec:
   ttlSecondsAfterEmpty: ${TTL}
   requirements: $REQUIREMENTS
 ---
+apiVersion: karpenter.sh/v1beta1
+kind: NodePool
+metadata: {name: whole}
+spec:
+  template: ${TEMPLATE}
+---
 apiVersion: karpenter.k8s.aws/v1alpha1
 kind: AWSNodeTemplate
 metadata:
