@@ -87,6 +87,8 @@ func syntaxProblem(err error, text string, start position) problem {
 		at, fix = lineOf(match), "Two files seem to be joined here. Put --- on a line of its own between them."
 	} else if match := tabIndent.FindStringIndex(text); match != nil {
 		at, fix = lineOf(match), "Indent with spaces: YAML does not allow tabs there."
+	} else if i := strings.Index(text, "\u00a0"); i >= 0 {
+		at, fix = lineOf([]int{i, i}), "Retype the no-break space on this line as a plain one."
 	} else if strings.Contains(cause, "UTF-8") {
 		fix = "Save the file as UTF-8."
 	}

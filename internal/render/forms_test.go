@@ -112,6 +112,7 @@ func TestAmbiguousFilesNameTheCause(t *testing.T) {
 		"cat with no marker":     {cleanPool + cleanClass, "put --- on a line between them"},
 		"cat with no newline":    {strings.TrimSuffix(cleanPool, "\n") + cleanClass, "joined"},
 		"UTF-16 without a mark":  {unmarked, "NUL bytes"},
+		"a no-break space":       {strings.Replace(clean, ": ", ":\u00a0", 1), "no-break space"},
 		"Latin-1":                {strings.Replace(clean, "é", "\xe9", 1), "UTF-8"},
 		"carriage returns alone": {strings.ReplaceAll(clean, "\n", "\r"), "LF or CRLF"},
 		"a list with no kind":    {"- " + indented(cleanPool, "  ")[2:], "wrap them in a List"},
@@ -137,16 +138,16 @@ func TestLimits(t *testing.T) {
 	wide, _, _ := strings.Cut(strings.ReplaceAll(keys.String(), ": v", ": v,w"), "k20:")
 	big := "x: " + strings.Repeat("a", 2<<20) + "\n"
 	for name, c := range map[string]struct{ text, limit string }{
-		"nested aliases":   {cleanPool + laughs.String(), "100,000 nodes"},
-		"many keys":        {cleanPool + keys.String(), "100,000 nodes"},
-		"a long list":      {cleanPool + "x: [" + strings.Repeat("a,", 900_000) + "a]\n", "100,000 nodes"},
-		"an alias cycle":   {cleanPool + "x: &a [*a]\n", "200 levels"},
-		"deep nesting":     {cleanPool + "x: " + strings.Repeat("[", 201) + strings.Repeat("]", 201) + "\n", "200 levels"},
-		"bottomless":       {cleanPool + "x: " + strings.Repeat("[", 50_000) + strings.Repeat("]", 50_000) + "\n", "200 levels"},
-		"a large object":   {cleanPool + big, "2 MiB"},
-		"aliased text":     {cleanPool + "x: &a " + strings.Repeat("a", 1<<20) + "\ny: [*a, *a]\n", "2 MiB"},
-		"a large item":     {"kind: List\nitems:\n- " + indented(cleanPool+big, "  ")[2:], "2 MiB"},
-		"a large list":     {"kind: List\nitems:\n" + strings.Repeat("- "+indented(cleanPool, "  ")[2:], (64<<20)/len(cleanPool)), "64 MiB"},
+		"nested aliases":  {cleanPool + laughs.String(), "100,000 nodes"},
+		"many keys":       {cleanPool + keys.String(), "100,000 nodes"},
+		"a long list":     {cleanPool + "x: [" + strings.Repeat("a,", 900_000) + "a]\n", "100,000 nodes"},
+		"an alias cycle":  {cleanPool + "x: &a [*a]\n", "200 levels"},
+		"deep nesting":    {cleanPool + "x: " + strings.Repeat("[", 201) + strings.Repeat("]", 201) + "\n", "200 levels"},
+		"bottomless":      {cleanPool + "x: " + strings.Repeat("[", 50_000) + strings.Repeat("]", 50_000) + "\n", "200 levels"},
+		"a large object":  {cleanPool + big, "2 MiB"},
+		"aliased text":    {cleanPool + "x: &a " + strings.Repeat("a", 1<<20) + "\ny: [*a, *a]\n", "2 MiB"},
+		"a large item":    {"kind: List\nitems:\n- " + indented(cleanPool+big, "  ")[2:], "2 MiB"},
+		"a large list":    {"kind: List\nitems:\n" + strings.Repeat("- "+indented(cleanPool, "  ")[2:], (64<<20)/len(cleanPool)), "64 MiB"},
 		"a wide selector": {"apiVersion: karpenter.k8s.aws/v1alpha1\nkind: AWSNodeTemplate\nmetadata: {name: a}\nspec:\n  subnetSelector:\n" + indented(wide, "    "), "30 terms"},
 	} {
 		t.Run(name, func(t *testing.T) {
