@@ -9,7 +9,6 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/install"
 )
 
@@ -17,8 +16,9 @@ import (
 const (
 	shownPins     = 6
 	shownMessages = 3
-	// findingLines is the room for findings. Past it, only errors are shown in full.
+	// findingLines is the room for findings. Past it, each code is shown by its first finding.
 	findingLines = 20
+	shownCodes   = 6
 )
 
 // WriteText writes the report for a person.
@@ -27,7 +27,7 @@ func (r Report) WriteText(w io.Writer, screen Screen) error {
 	why := ""
 	switch {
 	case r.asked == "":
-		why = "(the newest known release; --version picks another)"
+		why = "(the newest release; --version picks another)"
 	case strings.TrimPrefix(r.asked, "v") != r.Version.String():
 		why = "(the newest that matches " + r.asked + ")"
 	}
@@ -108,85 +108,4 @@ func (p *page) objects(r Report) {
 		}
 		p.line(" ", p.paint(fmt.Sprintf("%-*s  %-*s ", versionWidth, row[0].APIVersion, countWidth, count(len(row), row[0].Kind))), state)
 	}
-}
-
-func (p *page) findings(all finding.List) {
-	var counts []string
-	for _, s := range []struct {
-		finding.Severity
-		noun string
-	}{{finding.Error, "error"}, {finding.Warning, "warning"}, {finding.Info, "notice"}} {
-		if n := all.Count(s.Severity); n > 0 {
-			counts = append(counts, p.paint(count(n, s.noun), hue(s.Severity)))
-		}
-	}
-	p.heading("Findings", cmp.Or(strings.Join(counts, ", "), p.paint("none", color.FgGreen)))
-	if p.Width == 0 {
-		p.WriteString(all.String())
-		return
-	}
-	groups := groupBy(all, func(f finding.Finding) string { return string(f.Severity) + " " + string(f.Code) })
-	trial := &page{Screen: p.Screen}
-	for _, group := range groups {
-		trial.details(group)
-	}
-	crowded, shown := p.folds() && strings.Count(trial.String(), "\n") > findingLines, 0
-	for _, group := range groups {
-		switch severity := group[0].Severity; {
-		case crowded && severity == finding.Info:
-		case crowded && severity == finding.Warning:
-			p.summary(group)
-		default:
-			shown += p.details(group)
-		}
-	}
-	if shown < len(all) {
-		p.prose(2, "--all shows every finding with its place and its fix.", color.Faint)
-	}
-}
-
-func hue(s finding.Severity) color.Attribute {
-	return map[finding.Severity]color.Attribute{finding.Error: color.FgRed, finding.Warning: color.FgYellow, finding.Info: color.FgCyan}[s]
-}
-
-// title names a group of one code, with the gravest of its impacts.
-func (p *page) title(group []finding.Finding, remark string) {
-	parts := []string{" ", p.paint(string(group[0].Severity), hue(group[0].Severity), color.Bold), p.paint(string(group[0].Code), color.Bold)}
-	for _, impact := range []finding.Impact{finding.DeletesNodes, finding.ReplacesNodes, finding.RestartsPods} {
-		if slices.ContainsFunc(group, func(f finding.Finding) bool { return f.Impact == impact }) {
-			parts = append(parts, p.paint("["+string(impact)+"]", color.FgMagenta))
-			break
-		}
-	}
-	p.line(append(parts, p.paint(remark, color.Faint))...)
-}
-
-func (p *page) summary(group []finding.Finding) {
-	p.title(group, group[0].Place()+andMore(len(group)-1))
-	p.prose(4, group[0].Message)
-}
-
-// details writes each different message of a group once, and returns how many findings it has placed.
-func (p *page) details(group []finding.Finding) (shown int) {
-	messages := groupBy(group, func(f finding.Finding) string { return f.Message + f.Fix })
-	p.title(group, "")
-	for i, same := range messages {
-		if p.folds() && i == shownMessages && len(messages) > shownMessages+1 {
-			p.prose(4, strings.TrimSpace(andMore(len(slices.Concat(messages[i:]...)))), color.Faint)
-			break
-		}
-		placed := same
-		if p.folds() {
-			placed = same[:1]
-		}
-		for _, f := range placed {
-			p.prose(4, strings.TrimSpace(f.Place()+" "+f.Resource.String())+andMore(len(same)-len(placed)), color.Faint)
-		}
-		p.prose(6, same[0].Message)
-		if name, isRename := strings.CutPrefix(same[0].Fix, "Use "); !isRename || !strings.HasSuffix(same[0].Message, " "+name) {
-			p.prose(6, "Fix: "+same[0].Fix, color.FgGreen)
-		}
-		shown += len(placed)
-	}
-	return shown
 }

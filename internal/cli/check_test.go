@@ -12,7 +12,7 @@ func TestCheck(t *testing.T) {
 		exit           int
 		stdout, stderr string
 	}{
-		{"clean/input", 0, "the newest known release", ""},
+		{"clean/input", 0, "the newest release", ""},
 		{"clean/input --version 1.14", 0, "Karpenter 1.14.1 (the newest that matches 1.14)", ""},
 		{"fleet/input", 0, "\nwarning dead-metric fleet/input/monitoring/rules.yaml:4: ", ""},
 		{"fleet/input/monitoring --version 0.37.8", 0, "no Karpenter object, pin or old name", ""},

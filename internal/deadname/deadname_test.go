@@ -142,3 +142,31 @@ func TestUpstreamCRDsAreSilentOnTheirOwnRelease(t *testing.T) {
 		}
 	}
 }
+
+func TestABrokenReleaseOfTheControllerIsNotPassedOver(t *testing.T) {
+	got := Find(map[string]string{
+		"release.yaml": "spec:\n\tchart: karpenter\n", "main.tf": "resource {\n  chart = \"karpenter\"\n",
+		"other.yaml": "spec:\n\tchart: karpenter-exporter\n",
+	}, release.Newest())
+	if len(got) != 2 || got[0].File != "main.tf" || got[1].Place() != "release.yaml:2" || got[1].Code != finding.UnreadableOther {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+// Any text may be in a repository. None may panic, and renaming has to come to an end.
+func FuzzFind(f *testing.F) {
+	seeds, _ := filepath.Glob("testdata/*/input/*.*")
+	for _, seed := range seeds {
+		data, _ := os.ReadFile(seed)
+		f.Add(string(data), filepath.Ext(seed) == ".tf")
+	}
+	f.Fuzz(func(t *testing.T, text string, terraform bool) {
+		texts := map[string]string{map[bool]string{false: "karpenter-values.yaml", true: "main.tf"}[terraform]: text}
+		Find(texts, release.Newest())
+		install.Read(texts).Pins()
+		changed, _ := RenameValues(texts, release.Newest())
+		if again, _ := RenameValues(changed, release.Newest()); len(again) > 0 {
+			t.Errorf("a second run changes %q", again)
+		}
+	})
+}

@@ -35,7 +35,7 @@ func Find(texts map[string]string, target release.Release) finding.List {
 
 // FindIn is Find for files that have been surveyed.
 func FindIn(survey *install.Survey, target release.Release) finding.List {
-	findings := deadValues(survey.Values(), target)
+	findings := append(survey.Unread(), deadValues(survey.Values(), target)...)
 	scanner := newScanner(survey, target)
 	for _, found := range iter.Map(survey.Files, func(f **outline.File) finding.List {
 		outlined := slices.Concat(deadKinds(*f, target), deadSettings(*f, target))

@@ -15,6 +15,7 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/outline"
 )
@@ -51,6 +52,21 @@ func (s *Survey) With(texts map[string]string) *Survey {
 		}
 	}
 	return s
+}
+
+var namesTheChart = regexp.MustCompile(`\bchart\W{1,8}(?:\S*/)?karpenter(?:[^\w/-]|$)`)
+
+// Unread warns of the broken documents that seem to install the controller. Other broken ones do not matter.
+func (s *Survey) Unread() finding.List {
+	var findings finding.List
+	for _, f := range s.Files {
+		for _, b := range f.Broken {
+			if namesTheChart.MatchString(b.Text) || valuesFileName.MatchString(f.Path) {
+				findings.Add(finding.UnreadableOther.New("The controller's version and values were not read here. "+b.Problem.Message, b.Problem.Fix).At(b.Problem.Position))
+			}
+		}
+	}
+	return findings
 }
 
 // An owner says whose chart a release or a set of values is for.

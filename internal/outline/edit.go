@@ -52,12 +52,15 @@ func (f *File) hoistYAML(d document, chain []*manifest.Node, key string) string 
 		outer = outer.Children[slices.Index(chain[i].Children, chain[i+1])]
 	}
 	inner, old := outer.Get(chain[len(chain)-2].Key), chain[len(chain)-1].Key
-	if key == "" {
+	switch index := slices.Index(outer.Children, inner); {
+	case key == "":
 		inner.Remove(old)
-	} else {
-		outer.SetAt(slices.Index(outer.Children, inner), key, inner.Take(old))
+		outer.RemoveFunc(func(n *manifest.Node) bool { return n == inner && n.Empty() })
+	case len(inner.Children) == 1: // the last entry takes the map's place and its comments
+		outer.Children[index] = inner.Take(old).Named(key).Succeed(inner)
+	default:
+		outer.SetAt(index, key, inner.Take(old))
 	}
-	outer.RemoveFunc(func(n *manifest.Node) bool { return n == inner && n.Empty() })
 	data, err := file.Rewrite(objects)
 	if err != nil {
 		return f.Text // the printer could not vouch for its text, so the entry stays and is reported

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
@@ -17,6 +18,10 @@ func (f *File) readHCL() []*manifest.Node {
 	file, diagnostics := hclsyntax.ParseConfig([]byte(f.Text), f.Path, hcl.InitialPos)
 	body, ok := file.Body.(*hclsyntax.Body)
 	if diagnostics.HasErrors() || !ok {
+		for _, d := range diagnostics[:min(len(diagnostics), 1)] {
+			problem := finding.InvalidYAML.New("This is not valid HCL: "+d.Summary+".", "Mend it; terraform validate says more.")
+			f.Broken = append(f.Broken, Broken{f.Text, problem.At(f.at(cmp.Or(d.Subject, &hcl.Range{}).Start.Line))})
+		}
 		return nil
 	}
 	return []*manifest.Node{f.body(body)}

@@ -28,11 +28,19 @@ const wholeFile = 1 << 20
 type File struct {
 	Path, Text string
 	Roots      []*manifest.Node
+	// Broken holds the documents that could not be read, templates aside.
+	Broken []Broken
 
 	lines []string
 	// documents and ranges lead from a node back to its text, in YAML and in Terraform.
 	documents map[*manifest.Node]document
 	ranges    map[*manifest.Node]hcl.Range
+}
+
+// A Broken document is text that has no outline, and the problem with it.
+type Broken struct {
+	Text    string
+	Problem finding.Finding
 }
 
 // A block is whole lines of a file that hold YAML, without the margin that they share.
@@ -54,7 +62,7 @@ func Read(name, text string) *File {
 		documents: map[*manifest.Node]document{}, ranges: map[*manifest.Node]hcl.Range{},
 	}
 	switch {
-	case slices.Contains([]string{".tf", ".tfvars", ".tofu", ".hcl"}, path.Ext(name)):
+	case slices.Contains([]string{".tf", ".tfvars", ".tofu", ".hcl"}, strings.ToLower(path.Ext(name))):
 		f.Roots = f.readHCL()
 	case IsYAML(name):
 		f.Roots = f.readYAML(block{line: 1, text: text}, true)
@@ -118,6 +126,9 @@ func (f *File) readYAML(b block, editable bool) []*manifest.Node {
 			text, _ := o.YAML() // an object that was not edited gives its own text
 			if masked := manifest.ParseText(mask(text), o.Position).Objects; len(masked) > 0 {
 				root = masked[0].Parsed().Root
+			}
+			if root == nil && b.line == 1 && !strings.Contains(text, "{{") {
+				f.Broken = append(f.Broken, Broken{text, *o.Problem})
 			}
 		} else if editable && len(o.Repeats) == 0 {
 			source = document{block: b, index: index}

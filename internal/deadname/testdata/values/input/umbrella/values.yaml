@@ -1,5 +1,6 @@
 webhook: {enabled: true}
 nodes:
   settings:
+    # Per cluster.
     aws:
       clusterName: shop

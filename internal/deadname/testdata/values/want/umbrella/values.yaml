@@ -1,4 +1,5 @@
 webhook: {enabled: true}
 nodes:
   settings:
+    # Per cluster.
     clusterName: shop

@@ -1,0 +1,118 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+)
+
+func (p *page) findings(all finding.List) {
+	var counts []string
+	for _, s := range []struct {
+		finding.Severity
+		noun string
+	}{{finding.Error, "error"}, {finding.Warning, "warning"}, {finding.Info, "notice"}} {
+		if n := all.Count(s.Severity); n > 0 {
+			counts = append(counts, p.paint(count(n, s.noun), hue(s.Severity)))
+		}
+	}
+	p.heading("Findings", cmp.Or(strings.Join(counts, ", "), p.paint("none", color.FgGreen)))
+	if p.Width == 0 {
+		p.WriteString(all.String())
+		return
+	}
+	groups := groupBy(all, func(f finding.Finding) string { return string(f.Severity) + " " + string(f.Code) })
+	trial := &page{Screen: p.Screen}
+	for _, group := range groups {
+		trial.details(group)
+	}
+	shown := 0
+	if p.folds() && strings.Count(trial.String(), "\n") > findingLines {
+		p.summaries(groups)
+	} else {
+		for _, group := range groups {
+			shown += p.details(group)
+		}
+	}
+	if shown < len(all) {
+		p.prose(2, "--all shows every finding with its place and its fix.", color.Faint)
+	}
+}
+
+// summaries gives the gravest codes a finding each, and names the rest. What costs nodes is never left out.
+func (p *page) summaries(groups [][]finding.Finding) {
+	var rest []string
+	for i, group := range groups {
+		f := group[0]
+		if impactOf(group) == finding.None && (i >= shownCodes || f.Severity == finding.Info) {
+			rest = append(rest, fmt.Sprintf("%s (%d)", f.Code, len(group)))
+			continue
+		}
+		p.title(group, f.Place()+andMore(len(group)-1))
+		if p.prose(4, f.Message); f.Severity == finding.Error {
+			p.prose(4, "Fix: "+f.Fix, color.FgGreen)
+		}
+	}
+	if len(rest) > 0 {
+		p.prose(2, "Also: "+strings.Join(rest, ", ")+".")
+	}
+}
+
+// impactOf returns the gravest impact in a group.
+func impactOf(group []finding.Finding) finding.Impact {
+	for _, impact := range []finding.Impact{finding.DeletesNodes, finding.ReplacesNodes, finding.RestartsPods} {
+		if slices.ContainsFunc(group, func(f finding.Finding) bool { return f.Impact == impact }) {
+			return impact
+		}
+	}
+	return finding.None
+}
+
+func hue(s finding.Severity) color.Attribute {
+	return map[finding.Severity]color.Attribute{finding.Error: color.FgRed, finding.Warning: color.FgYellow, finding.Info: color.FgCyan}[s]
+}
+
+// title names a group of one code. A place that does not fit beside it goes below.
+func (p *page) title(group []finding.Finding, place string) {
+	severity, code, impact := string(group[0].Severity), string(group[0].Code), ""
+	if gravest := impactOf(group); gravest != finding.None {
+		impact = " [" + string(gravest) + "]"
+	}
+	title := "  " + p.paint(severity, hue(group[0].Severity), color.Bold) + " " + p.paint(code, color.Bold) + p.paint(impact, color.FgMagenta)
+	if len("    "+severity+code+impact+place) <= p.Width {
+		p.line(title, p.paint(place, color.Faint))
+		return
+	}
+	p.line(title)
+	p.prose(4, place, color.Faint)
+}
+
+// details writes each different message of a group once, and returns how many findings it has placed.
+func (p *page) details(group []finding.Finding) (shown int) {
+	messages := groupBy(group, func(f finding.Finding) string { return f.Message + f.Fix })
+	p.title(group, "")
+	for i, same := range messages {
+		if p.folds() && i == shownMessages && len(messages) > shownMessages+1 {
+			p.prose(4, strings.TrimSpace(andMore(len(slices.Concat(messages[i:]...)))), color.Faint)
+			break
+		}
+		placed := same
+		if p.folds() {
+			placed = same[:1]
+		}
+		for _, f := range placed {
+			p.prose(4, strings.TrimSpace(f.Place()+" "+f.Resource.String())+andMore(len(same)-len(placed)), color.Faint)
+		}
+		p.prose(6, same[0].Message)
+		if name, isRename := strings.CutPrefix(same[0].Fix, "Use "); !isRename || !strings.HasSuffix(same[0].Message, " "+name) {
+			p.prose(6, "Fix: "+same[0].Fix, color.FgGreen)
+		}
+		shown += len(placed)
+	}
+	return shown
+}
