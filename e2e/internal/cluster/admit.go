@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/karpenter-render/karpenter-render/e2e/internal/harness"
@@ -45,7 +45,11 @@ func (c *Cluster) MustAdmit(t testing.TB, objects harness.Objects) harness.Objec
 }
 
 func (c *Cluster) dryRun(ctx context.Context, object harness.Object) (harness.Object, error) {
-	resource, _ := meta.UnsafeGuessKindToResource(object.GroupVersionKind())
+	plural := strings.ToLower(object.GetKind())
+	if strings.HasSuffix(plural, "s") {
+		plural += "e"
+	}
+	resource := object.GroupVersionKind().GroupVersion().WithResource(plural + "s")
 	stored, err := c.client.Resource(resource).Create(ctx, object,
 		metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}, FieldValidation: metav1.FieldValidationStrict})
 	if err != nil {

@@ -52,7 +52,7 @@ func (c Command) Product(t testing.TB, args ...string) Result {
 func (r Result) OK(t testing.TB) string {
 	t.Helper()
 	if r.Exit != 0 {
-		t.Fatalf("%s exited %d:\n%s", strings.Join(r.Args, " "), r.Exit, r.Stderr)
+		t.Fatalf("%s exited %d:\n%.2000s", strings.Join(r.Args, " "), r.Exit, r.Stderr)
 	}
 	return r.Stdout
 }
