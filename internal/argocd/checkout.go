@@ -4,9 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
@@ -71,6 +74,16 @@ func (c checkout) holds(full string) bool {
 	}
 	below, err := filepath.Rel(c.root, target)
 	return err == nil && filepath.IsLocal(below)
+}
+
+// glob searches only below the root, so that no message can name a file beyond it. A broken pattern matches nothing.
+func (c checkout) glob(full string) []string {
+	pattern, _ := filepath.Rel(c.root, full)
+	matches, _ := doublestar.Glob(os.DirFS(c.root), filepath.ToSlash(pattern))
+	for i, match := range matches {
+		matches[i] = filepath.Join(c.root, match)
+	}
+	return matches
 }
 
 // show gives a path from the app's folder, since the checkout's own name differs on every run.

@@ -34,14 +34,14 @@ func (l *loader) chartOptions() chart.Options {
 		return nil
 	}
 
-	for _, name := range h.valueFiles {
+	for _, name := range l.expandValueFiles() {
 		if file, ok := l.helmFile("helm.valueFiles", name, h.ignoreMissingValueFiles); ok {
 			opts.ValueFiles = append(opts.ValueFiles, file)
 		}
 	}
 	opts.SetFile = map[string]string{}
 	for key, name := range h.fileParameters {
-		opts.SetFile[key], _ = l.helmFile("helm.fileParameters", name, false)
+		opts.SetFile[key], _ = l.helmFile("helm.fileParameters", l.Env.expand(name), false)
 	}
 	return opts
 }
@@ -70,9 +70,37 @@ func (l *loader) assignments(values map[string]string) []string {
 	return assignments
 }
 
+// expandValueFiles substitutes variables, then globs as Argo CD does from 3.4: a
+// match counts once, and not at all if the list also names it outright.
+func (l *loader) expandValueFiles() []string {
+	var given, names []string
+	taken := map[string]bool{}
+	for _, name := range l.helm.valueFiles {
+		name = l.Env.expand(name)
+		path, _ := l.checkout.resolve(name)
+		given, taken[path] = append(given, name), true
+	}
+	for _, name := range given {
+		var matches []string
+		path, inside := l.checkout.resolve(name)
+		if inside && strings.ContainsAny(name, "*?[") && !chart.IsURL(name) && !l.Env.isVersion2() {
+			matches = l.checkout.glob(path)
+		}
+		if len(matches) == 0 || slices.Contains(matches, path) {
+			names = append(names, name)
+			continue
+		}
+		for _, match := range matches {
+			if !taken[match] {
+				names, taken[match] = append(names, l.checkout.show(match)), true
+			}
+		}
+	}
+	return names
+}
+
 // helmFile returns the path or URL that Helm may read for a name in a parameter.
 func (l *loader) helmFile(parameter, name string, optional bool) (string, bool) {
-	name = l.Env.expand(name)
 	if chart.IsURL(name) {
 		return name, l.mayDownload(parameter, name)
 	}

@@ -79,7 +79,7 @@ func (l *loader) matchComponents(pattern string) []string {
 		l.findings.Add(outside("kustomize.components", pattern))
 		return nil
 	}
-	matches, _ := filepath.Glob(full)
+	matches := l.checkout.glob(full)
 	if len(matches) == 0 && !l.kustomize.ignoreMissingComponents {
 		return []string{pattern}
 	}

@@ -87,6 +87,7 @@ func TestNoPathLeavesTheRepository(t *testing.T) {
 		"values by /..":            {map[string]string{"Chart.yaml": chart}, `{"name": "helm.valueFiles", "array": ["/../private/a.yaml"]}`},
 		"values by a linked dir":   {map[string]string{"Chart.yaml": chart, "../out": "-> ../private"}, `{"name": "helm.valueFiles", "array": ["/out/a.yaml"]}`},
 		"values that may be gone":  {map[string]string{"Chart.yaml": chart}, `{"name": "helm.valueFiles", "array": ["../../gone.yaml"]}, {"name": "helm.ignoreMissingValueFiles", "string": "true"}`},
+		"values by a glob":         {map[string]string{"Chart.yaml": chart, "../out": "-> ../private"}, `{"name": "helm.valueFiles", "array": ["/*/a.yaml"]}`},
 		"a file parameter":         {map[string]string{"Chart.yaml": chart}, `{"name": "helm.fileParameters", "map": {"a": "../../private/a.yaml"}}`},
 		"a link in a chart":        {map[string]string{"Chart.yaml": chart, "templates": "-> ../shared", "../shared/a.yaml": "-> ../../private/a.yaml"}, ""},
 		"a link in a folder":       {map[string]string{"a.yaml": "-> ../../private/a.yaml"}, ""},
@@ -131,6 +132,28 @@ func TestTheSkipMarkerFollowsArgoCDsVersion(t *testing.T) {
 	three, _ := load(t, root, variables{"ARGOCD_APP_REVISION_SHORT": "0123abc", "ARGOCD_APP_PROJECT_NAME": "default"})
 	if diff := cmp.Diff([][]string{{"a", "b"}, {"a"}}, [][]string{two, three}); diff != "" {
 		t.Error(diff)
+	}
+}
+
+// The order is that of the section on glob patterns in Argo CD's Helm guide.
+func TestValueFileGlobs(t *testing.T) {
+	root := writeTree(t, map[string]string{"envs/a.yaml": "", "envs/last.yaml": "", "envs/z.yaml": "", "envs/nested/c.yaml": ""})
+	checkout, err := locate(root, "")
+	must(t, err)
+	l := loader{App: App{Env: variables{}.lookUp()}, Parameters: &Parameters{}, checkout: checkout}
+	l.helm.valueFiles = []string{"envs/a*.yaml", "/envs/**/*.yaml", "none/*.yaml", "envs/last.yaml"}
+	want := []string{"envs/a.yaml", "envs/z.yaml", "envs/nested/c.yaml", "none/*.yaml", "envs/last.yaml"}
+	if diff := cmp.Diff(want, l.expandValueFiles()); diff != "" {
+		t.Error(diff)
+	}
+
+	if beyond := checkout.glob(filepath.Join(root, "{..,x}/*")); len(beyond) > 0 {
+		t.Errorf("a glob found %v", beyond)
+	}
+
+	l.Env = variables{"ARGOCD_APP_REVISION_SHORT": "0123abc"}.lookUp()
+	if diff := cmp.Diff(l.helm.valueFiles, l.expandValueFiles()); diff != "" {
+		t.Errorf("Argo CD 2 takes a glob for a name:\n%s", diff)
 	}
 }
 

@@ -57,7 +57,7 @@ func (p *Parameters) table() []nativeOption {
 	return []nativeOption{
 		{"helm.releaseName", text(&h.direct.ReleaseName), "The release's name. Without it, the app's name."},
 		{"helm.namespace", text(&h.direct.Namespace), "The release's namespace. Without it, the app's destination."},
-		{"helm.valueFiles", list(&h.valueFiles, ownFile), "Values files, from the app's folder, or from the repository's root after a leading /."},
+		{"helm.valueFiles", list(&h.valueFiles, ownFile), "Values files or, from Argo CD 3, globs: from the app's folder, or from the repository's root after a leading /."},
 		{"helm.ignoreMissingValueFiles", flag(&h.ignoreMissingValueFiles), "Passes over values files that do not exist."},
 		{"helm.values", text(&h.values), "Values as YAML text. They win over the files."},
 		{"helm.valuesObject", text(&h.valuesObject), "Values as YAML text, used in place of helm.values."},

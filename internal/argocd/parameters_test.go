@@ -67,7 +67,7 @@ func FuzzParameters(f *testing.F) {
 	for _, seed := range []string{
 		`null`,
 		`[{"name":"version","string":"1.14.1"},{"name":"allow","array":["placeholder"]},{"name":"placeholders","string":"@\\w+@"}]`,
-		`[{"name":"helm.valueFiles","array":["values.yaml","/app/values.yaml","../../private.yaml","link.yaml","$values/a","https://example.com/a"]}]`,
+		`[{"name":"helm.valueFiles","array":["values.yaml","/app/values.yaml","../../private.yaml","link.yaml","**/*.yaml","$values/a","https://example.com/a"]}]`,
 		`[{"name":"helm.fileParameters","map":{"a\\,b":"values.yaml"}},{"name":"helm.parameters","map":{"a[0]":"{1,2}"}}]`,
 		`[{"name":"kustomize.images","array":["a=b:1@sha256:c"]},{"name":"kustomize.replicas","map":{"a":"1"}},{"name":"kustomize.commonLabels","map":{"a":"$$"}}]`,
 		`[{"name":"kustomize.patches","string":"- {path: a.yaml, target: {kind: A}}"},{"name":"kustomize.components","array":["../*"]}]`,
