@@ -49,13 +49,21 @@ func merge(patch, value *manifest.Node) *manifest.Node {
 
 // applyOperations applies a JSON patch (RFC 6902).
 func applyOperations(operations, object *manifest.Node) (*manifest.Node, bool) {
-	patched := object.Bare()
+	patched := withAnnotations(object.Bare())
 	for _, operation := range operations.Items() {
 		if !applyOperation(operation, patched) {
 			return nil, false
 		}
 	}
+	patched.DropEmpty("metadata.annotations")
 	return patched, true
+}
+
+// withAnnotations gives an object the map that it always has during a build, where kustomize keeps
+// notes of its own in it. So a patch may add to the map, and had better not replace it.
+func withAnnotations(object *manifest.Node) *manifest.Node {
+	object.Ensure("metadata.annotations")
+	return object
 }
 
 func applyOperation(operation, root *manifest.Node) bool {

@@ -9,6 +9,7 @@ import (
 // translate returns the patches that have the given effects. The old one is among them if it is
 // still right for the objects that it selects, as it is for an alpha object that stays on 0.32.
 func (u use) translate(effects []effect) []rewrite {
+	shared := builds(effects)
 	var selected, others []effect
 	for _, e := range effects {
 		if u.patch.selects(u.document, e.before) {
@@ -22,7 +23,7 @@ func (u use) translate(effects []effect) []rewrite {
 	if stays {
 		rewrites, effects = []rewrite{{u.patch.target(), u.document.Root}}, others
 	}
-	rewrites = append(rewrites, u.cover(effects, stays)...)
+	rewrites = append(rewrites, u.cover(effects, stays, shared)...)
 	if !stays {
 		var bodies []*manifest.Node
 		for _, r := range rewrites {
@@ -46,49 +47,81 @@ func (u use) achieves(body *manifest.Node, effects []effect) bool {
 }
 
 // cover gives each kind one patch with the old one's reach, if a single body suits all that it
-// would select. Otherwise each object gets its own.
-func (u use) cover(effects []effect, oldStays bool) []rewrite {
-	bodies := map[*manifest.Object]*manifest.Node{}
-	var needy []effect
+// would select. Otherwise each object gets its own. The patch is part of a number of builds.
+func (u use) cover(effects []effect, oldStays bool, builds int) []rewrite {
+	d := drafts{use: u, builds: builds, effects: effects, bodies: map[*manifest.Object]*manifest.Node{}}
+	var own, others []effect
 	for _, e := range effects {
-		if !e.changes() && !IsKarpenter(e.before.Object) && e.origin == nil {
+		if !e.changes() && !IsKarpenter(e.before.Object) && !e.isOwn() {
 			continue
 		}
+		body := u.body(e, d.nameFor(e))
+		d.bodies[e.before.Object] = body
 		// A patch that comes to nothing is kept for its comments.
-		body := u.body(e)
-		if e.changes() || !saysNothing(body) || e.origin != nil && !oldStays && body.Is(manifest.Map) && len(body.Comments()) > 0 {
-			bodies[e.before.Object], needy = body, append(needy, e)
+		needed := e.changes() || !saysNothing(body)
+		if e.isOwn() && (needed || !oldStays && body.Is(manifest.Map) && len(body.Comments()) > 0) {
+			own = append(own, e)
+		} else if needed {
+			others = append(others, e)
 		}
 	}
-	// What the old patch selected comes first, and so stays in its place.
-	isOwn := func(e effect) bool { return e.origin != nil }
-	needy = slices.Concat(where(needy, isOwn), slices.DeleteFunc(needy, isOwn))
 	var rewrites []rewrite
-	for _, group := range groupBy(needy, func(e effect) string { return e.before.Kind() }) {
-		if target := u.retarget(group[0].before); target != nil {
-			reached := where(effects, func(e effect) bool { return e.before.matches(target) })
-			body := u.suitable(bodies, group, reached)
-			if body != nil && !slices.ContainsFunc(group, func(e effect) bool { return !e.before.matches(target) }) {
-				rewrites = append(rewrites, rewrite{target, body})
-				continue
-			}
+	// What the old patch selected comes first, and so stays in its place.
+	for _, kind := range groupBy(append(own, others...), func(e effect) string { return e.before.Kind() }) {
+		if r, ok := d.forKind(kind); ok {
+			rewrites = append(rewrites, r)
+			continue
 		}
-		for _, same := range groupBy(group, func(e effect) string { return u.nameFor(e) }) {
-			// Where builds disagree about one object, the proof adds what each of them lacks.
-			body := u.suitable(bodies, same, same)
-			if body == nil {
-				body = bodies[same[0].before.Object]
+		for _, same := range groupBy(kind, d.nameFor) {
+			if r, ok := d.forObject(same); ok {
+				rewrites = append(rewrites, r)
 			}
-			rewrites = append(rewrites, rewrite{u.targetOnly(same[0].before), body})
 		}
 	}
 	return rewrites
 }
 
+// drafts are the bodies that would each have one of a patch's effects.
+type drafts struct {
+	use
+	builds  int
+	effects []effect
+	bodies  map[*manifest.Object]*manifest.Node
+}
+
+func (d drafts) forKind(needy []effect) (rewrite, bool) {
+	target := d.retarget(needy[0].before)
+	if target == nil || slices.ContainsFunc(needy, func(e effect) bool { return !e.before.matches(target) }) {
+		return rewrite{}, false
+	}
+	body := d.suitable(needy, where(d.effects, func(e effect) bool { return e.before.matches(target) }))
+	return rewrite{target, body}, body != nil
+}
+
+// forObject patches one object. Where builds disagree about it, the patch only has to apply in all
+// of them: the proof adds what each then lacks.
+func (d drafts) forObject(needy []effect) (rewrite, bool) {
+	first := needy[0]
+	name := d.nameFor(first)
+	reached := where(d.effects, func(e effect) bool { return e.before.Kind() == first.before.Kind() && e.before.hadName(name) })
+	target := d.targetOnly(first.before, name)
+	if target == nil && len(reached) < d.builds {
+		return rewrite{}, false
+	}
+	if body := d.suitable(needy, reached); body != nil {
+		return rewrite{target, body}, true
+	}
+	body := d.bodies[first.before.Object]
+	if d.patch.field == anyPatches && slices.ContainsFunc(reached, func(e effect) bool { _, ok := d.patch.apply(body, e.before.Root); return !ok }) {
+		body = mergeDiff(first.before.Root, first.after, authorshipOf(d.document.Root))
+	}
+	return rewrite{target, body}, true
+}
+
 // suitable returns the first of the candidates' bodies that has all the effects.
-func (u use) suitable(bodies map[*manifest.Object]*manifest.Node, candidates, effects []effect) *manifest.Node {
+func (d drafts) suitable(candidates, effects []effect) *manifest.Node {
 	for _, e := range candidates {
-		if body := bodies[e.before.Object]; u.achieves(body, effects) {
+		if body := d.bodies[e.before.Object]; d.achieves(body, effects) {
 			return body
 		}
 	}
@@ -111,10 +144,14 @@ func groupBy(effects []effect, key func(effect) string) [][]effect {
 	return groups
 }
 
-// nameFor is the name by which a new patch finds its object.
-func (u use) nameFor(e effect) string {
-	if u.patch.target() == nil && e.origin != nil {
-		return u.document.Name()
+// nameFor is the name by which a new patch finds its object. Builds that share the patch may have
+// different prefixes.
+func (d drafts) nameFor(e effect) string {
+	switch {
+	case d.patch.target() == nil && e.isOwn():
+		return d.document.Name()
+	case d.builds > 1 && len(e.before.names) > 0:
+		return e.before.names[0]
 	}
 	return e.before.Name()
 }
@@ -145,10 +182,10 @@ func retype(selector *manifest.Node, o *manifest.Object) {
 }
 
 // targetOnly returns a target that selects one object, if the patch is one that has a target.
-func (u use) targetOnly(it item) *manifest.Node {
+func (u use) targetOnly(it item, name string) *manifest.Node {
 	target := u.retarget(it).Clone()
 	if target != nil {
-		if target.Set("name", manifest.NewString(it.Name())); !it.matches(target) {
+		if target.Set("name", manifest.NewString(name)); !it.matches(target) {
 			keepOnly(target, "group", "version", "kind", "name")
 		}
 	}

@@ -46,11 +46,11 @@ func mergeDiff(before, after *manifest.Node, own authorship) *manifest.Node {
 		return body
 	}
 	// Leaving the identity out of what is compared keeps it in the patch.
-	before = before.Bare()
+	before = withAnnotations(before.Bare())
 	for _, field := range []string{"apiVersion", "kind", "metadata.name"} {
 		before.Drop(field)
 	}
-	body := after.Clone()
+	body := withAnnotations(after.Clone())
 	prune(body, before, own)
 	return body
 }
@@ -168,13 +168,14 @@ func isOrigin(old *manifest.Node, verb string, value *manifest.Node) bool {
 	return authorshipOf(old.Get("value")).some(value)
 }
 
-// body returns the patch that has one effect, in the form of the old one.
-func (u use) body(e effect) *manifest.Node {
+// body returns the patch that has one effect, in the form of the old one. A merge patch calls
+// its object by the given name.
+func (u use) body(e effect, name string) *manifest.Node {
 	old := u.document.Root
 	own := authorshipOf(old)
 	if old.Is(manifest.List) && e.after != nil {
 		d := jsonDiff{own: own, unused: slices.Clone(old.Children)}
-		d.value(nil, e.before.Root, e.after)
+		d.value(nil, withAnnotations(e.before.Root.Clone()), withAnnotations(e.after.Clone()))
 		body := old.Clone()
 		body.Children = slices.Concat(u.guards(e), d.operations)
 		return body
@@ -185,6 +186,9 @@ func (u use) body(e effect) *manifest.Node {
 	}
 	if e.origin == nil || old.Is(manifest.List) {
 		body.Drop("metadata.namespace")
+		if e.after == nil || e.after.At("metadata.name").Text() == e.before.Name() {
+			body.At("metadata.name").SetText(name)
+		}
 		if namespace := e.before.Root.At("metadata.namespace"); namespace != nil {
 			body.Put("metadata.namespace", namespace.Bare())
 		}

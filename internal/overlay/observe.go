@@ -16,10 +16,23 @@ type effect struct {
 	// origin is the selected object that this one stands for. It is nil for any other, such as the
 	// class to which a selected pool's kubelet has moved.
 	origin *manifest.Object
+	// build counts the builds in which the patch was observed before this one.
+	build int
+}
+
+func (e effect) isOwn() bool {
+	return e.origin != nil
 }
 
 func (e effect) changes() bool {
 	return !e.before.Root.Equal(e.after)
+}
+
+func builds(effects []effect) int {
+	if len(effects) == 0 {
+		return 0
+	}
+	return effects[len(effects)-1].build + 1
 }
 
 // A use is one document of a patch, as one kustomization applies it.
@@ -32,7 +45,7 @@ type use struct {
 // is observed in every build that includes it.
 func (t *Translation) observe(p *patch, s *state) {
 	if p.unreadable() {
-		t.refuseUnreadable(p, s)
+		t.refuse(p, s, "cannot be read", "Check that its file exists and holds YAML or JSON.")
 	}
 	for _, document := range p.documents() {
 		u := use{p, document}
@@ -40,11 +53,14 @@ func (t *Translation) observe(p *patch, s *state) {
 		selected, ok := u.apply(before, after)
 		switch {
 		case !ok:
-			t.Findings.Add(finding.PatchUntranslatable.New("The patch does not apply to the object that it selects.",
-				"Mend the patch, so that kustomize builds "+p.layer.Dir+".").At(document.Position))
+			t.refuse(p, s, "does not apply to it", "Mend the patch, so that kustomize builds it.")
 			continue
 		case len(selected) > 0 && (document.Root.Is(manifest.List) || slices.ContainsFunc(selected, IsKarpenter)):
-			t.effects[u] = append(t.effects[u], t.effectsOf(s, before, after, selected)...)
+			effects, earlier := t.effectsOf(s, before, after, selected), builds(t.effects[u])
+			for i := range effects {
+				effects[i].build = earlier
+			}
+			t.effects[u] = append(t.effects[u], effects...)
 		}
 		s.items = s.items[:0]
 		for i, it := range after {
@@ -131,14 +147,13 @@ func counterpart(o *manifest.Object, source, patched item, candidates []*manifes
 	return nil
 }
 
-// refuseUnreadable reports a patch that cannot be read, if what it selects is converted.
-func (t *Translation) refuseUnreadable(p *patch, s *state) {
+// refuse reports a patch whose effect is not known, if what it selects is converted.
+func (t *Translation) refuse(p *patch, s *state, fault, fix string) {
 	converted, _ := t.convert(relevantObjects(s.items))
 	made := bySource(converted)
 	for _, it := range s.items {
 		if IsKarpenter(it.Object) && p.target() != nil && it.matches(p.target()) && slices.ContainsFunc(made[it.Object], (*manifest.Object).Edited) {
-			t.Findings.Add(finding.PatchUntranslatable.New("The patch selects "+it.Resource().String()+", and cannot be read.",
-				"Check that its file exists and holds YAML or JSON.").At(p.entry.Position))
+			t.Findings.Add(finding.PatchUntranslatable.New("The patch selects "+it.Resource().String()+", and "+fault+".", fix).At(p.entry.Position))
 		}
 	}
 }

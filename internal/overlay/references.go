@@ -50,6 +50,7 @@ func (e Engine) references(old *manifest.Node) *manifest.Node {
 	for _, rule := range slices.Clone(rules.Items()) {
 		if refersBy(rule, alphaReference) {
 			if refersBy(old, classReferrer) {
+				rules.RemoveFunc(func(n *manifest.Node) bool { return n == rule && !alphaStays && !refersBy(n, classReferrer) })
 				continue
 			}
 			if alphaStays {

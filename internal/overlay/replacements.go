@@ -57,7 +57,7 @@ func (t *Translation) translateSource(source *manifest.Node, s *state) {
 		return
 	}
 	path := source.Get("fieldPath")
-	places := t.places(source, path, s)
+	places, _ := t.places(source, path, s)
 	if len(places) == 0 {
 		return
 	}
@@ -75,7 +75,9 @@ func (t *Translation) translateTarget(old *manifest.Node, s *state) []*manifest.
 	var targets []*manifest.Node
 	moved := false
 	for _, path := range old.Get("fieldPaths").Items() {
-		for n, p := range t.places(selector, path, s) {
+		places, selects := t.places(selector, path, s)
+		moved = moved || selects && len(places) == 0
+		for n, p := range places {
 			moved = moved || p.path != path.Value || !(item{Object: p.object, names: p.names}).matches(selector)
 			i := slices.IndexFunc(targets, func(target *manifest.Node) bool { return target.At("select.kind").Text() == p.object.Kind() })
 			if i < 0 {
@@ -127,9 +129,9 @@ func (p place) target(old *manifest.Node, first bool) *manifest.Node {
 
 // places finds where the engine puts a field of the selected objects, by marking it with a position
 // that nothing else has. A field that a rule reads, such as a TTL, cannot be followed.
-func (t *Translation) places(selector, path *manifest.Node, s *state) []place {
+func (t *Translation) places(selector, path *manifest.Node, s *state) (places []place, selects bool) {
 	if !selector.Exists() || !slices.ContainsFunc(s.items, func(it item) bool { return IsKarpenter(it.Object) && it.matches(selector) }) {
-		return nil
+		return nil, false
 	}
 	keys := utils.SmarterPathSplitter(path.Text(), ".")
 	if path == nil {
@@ -140,23 +142,23 @@ func (t *Translation) places(selector, path *manifest.Node, s *state) []place {
 		_, err := strconv.Atoi(key)
 		return err == nil || key == "*" || strings.HasPrefix(key, "[")
 	})
-	var places []place
 	for i, it := range s.items {
 		if !it.matches(selector) {
 			continue
 		}
-		found := t.trace(s.items, i, keys[:plain], keys[plain:])
-		if len(found) == 0 {
+		found, stays := t.trace(s.items, i, keys[:plain], keys[plain:])
+		if len(found) == 0 && stays {
 			t.Findings.Add(finding.PatchUntranslatable.New(
 				fmt.Sprintf("A replacement uses %s of %s, which the conversion does not carry over as it is.", strings.Join(keys, "."), it.Resource()),
 				"Set the field with a patch, or take the replacement out and write it for the new field afterwards.").At(selector.Position))
 		}
 		places = append(places, found...)
 	}
-	return places
+	return places, true
 }
 
-func (t *Translation) trace(items []item, index int, keys, rest []string) []place {
+// trace also reports whether anything is left of the object, which a written successor can replace.
+func (t *Translation) trace(items []item, index int, keys, rest []string) (places []place, stays bool) {
 	mark := finding.Position{File: "\x00"}
 	probe := items[index].with(items[index].Root.Clone())
 	probe.relevant = true
@@ -170,8 +172,8 @@ func (t *Translation) trace(items []item, index int, keys, rest []string) []plac
 	}
 	field.Position = mark
 	converted, _ := t.convert(relevantObjects(slices.Replace(slices.Clone(items), index, index+1, probe)))
-	var places []place
 	for _, o := range converted {
+		stays = stays || o.Source() == probe.Object
 		for path, n := range o.Root.Walk() {
 			if n.Position == mark && (n.Equal(field) || len(rest) > 0 && n.Kind == field.Kind) {
 				derived := role(o) != role(probe.Object)
@@ -179,7 +181,7 @@ func (t *Translation) trace(items []item, index int, keys, rest []string) []plac
 			}
 		}
 	}
-	return places
+	return places, stays
 }
 
 func joinFieldPath(keys []string) string {

@@ -62,6 +62,9 @@ func (t *Translation) translatePatch(p *patch) {
 		if observed {
 			rewrites[document] = u.translate(effects)
 			t.reportNarrowing(p, rewrites[document])
+			if len(rewrites[document]) == 0 && slices.ContainsFunc(effects, effect.isOwn) {
+				p.entry.AddComments(document.Root.Comments()...)
+			}
 		} else {
 			rewrites[document] = []rewrite{{p.target(), t.translateFragment(u)}}
 		}

@@ -1,0 +1,225 @@
+package cli_test
+
+import (
+	"cmp"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+	gocmp "github.com/google/go-cmp/cmp"
+
+	"github.com/karpenter-render/karpenter-render/internal/build"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
+	"github.com/karpenter-render/karpenter-render/internal/testenv"
+)
+
+// A checkout is the text of a folder's files, by path.
+type checkout map[string]string
+
+func readCheckout(t *testing.T, dir string) checkout {
+	t.Helper()
+	files := checkout{}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		data, err := os.ReadFile(filepath.Join(dir, name))
+		files[name] = string(data)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+func (c checkout) write(t *testing.T) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range c {
+		name = filepath.Join(dir, name)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o750), os.WriteFile(name, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func (c checkout) diff(after checkout) string {
+	all := maps.Clone(c)
+	maps.Copy(all, after)
+	var text strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		text.WriteString(udiff.Unified(name, name, c[name], after[name]))
+	}
+	return text.String()
+}
+
+func migrateCase(t *testing.T, name string) checkout {
+	return readCheckout(t, filepath.Join("testdata", "migrate", name, "input"))
+}
+
+func specsOf(objects []*manifest.Object) map[string]any {
+	specs := map[string]any{}
+	for _, o := range objects {
+		if migrate.IsKarpenter(o) {
+			specs[o.APIVersion()+" "+o.Resource().String()] = o.Root.Get("spec").Data()
+		}
+	}
+	return specs
+}
+
+// commutes checks that each kustomization that could be rendered now builds to the same specs.
+// It returns how many there were.
+func commutes(t *testing.T, before checkout, migrated string, flags []string) int {
+	t.Helper()
+	old, compared := before.write(t), 0
+	for name, text := range before {
+		if !build.IsKustomization(name) || strings.Contains(text, "kind: Component") {
+			continue
+		}
+		dir := path.Dir(name)
+		rendered, _, exit := withoutInput(t, append([]string{"render", filepath.Join(old, dir), "--crds=never", "--validate=false"}, flags...)...)
+		if exit != 0 {
+			continue
+		}
+		built, err := build.Kustomization(filepath.Join(migrated, dir), build.Options{Unrestricted: true, Offline: true})
+		if err != nil {
+			t.Fatalf("%s: %v", dir, err)
+		}
+		if diff := gocmp.Diff(specsOf(manifest.Parse("", []byte(rendered)).Objects), specsOf(built)); diff != "" {
+			t.Errorf("%s does not build to what it rendered to:\n%s", dir, diff)
+		}
+		compared++
+	}
+	return compared
+}
+
+var yamlComment = regexp.MustCompile(`(?m)(?:^|\s)(#.*\S)`)
+
+func keepsComments(t *testing.T, before, after checkout) {
+	t.Helper()
+	all := strings.Join(slices.Collect(maps.Values(after)), "\n")
+	for name, text := range before {
+		for _, comment := range yamlComment.FindAllStringSubmatch(text, -1) {
+			if !strings.Contains(cmp.Or(after[name], all), comment[1]) && !strings.Contains(all, comment[1]) {
+				t.Errorf("%s lost the comment %q", name, comment[1])
+			}
+		}
+	}
+}
+
+// Each folder of testdata/migrate is a case: the arguments, the input, and the golden findings and changes.
+func TestMigrateCases(t *testing.T) {
+	cases, _ := filepath.Glob(filepath.Join("testdata", "migrate", "*"))
+	for _, dir := range cases {
+		t.Run(filepath.Base(dir), func(t *testing.T) {
+			dir, _ = filepath.Abs(dir)
+			args := strings.Fields(readCheckout(t, dir)["args"])
+			before := readCheckout(t, filepath.Join(dir, "input"))
+			work := before.write(t)
+			t.Chdir(work)
+
+			_, stderr, exit := withoutInput(t, append([]string{"migrate"}, args...)...)
+			after := readCheckout(t, work)
+			resolved, _ := filepath.EvalSymlinks(work)
+			testenv.Golden(t, filepath.Join(dir, "findings.txt"), []byte(strings.ReplaceAll(stderr, resolved, ".")))
+			if failed := strings.HasPrefix(stderr, "error "); failed || exit != 0 {
+				if !failed || exit != 1 || !maps.Equal(before, after) {
+					t.Errorf("exit %d, with these changes:\n%s", exit, before.diff(after))
+				}
+				return
+			}
+			testenv.Golden(t, filepath.Join(dir, "want.diff"), []byte(before.diff(after)))
+			keepsComments(t, before, after)
+			kustomized := slices.ContainsFunc(slices.Collect(maps.Keys(before)), build.IsKustomization)
+			if commutes(t, before, work, args[:len(args)-1]) == 0 && kustomized {
+				t.Error("no kustomization was compared")
+			}
+			if stdout, stderr, exit := withoutInput(t, append([]string{"migrate", "--check"}, args...)...); exit != 0 {
+				t.Errorf("a second run is not idle:\n%s%s", stdout, stderr)
+			}
+		})
+	}
+}
+
+func TestMigratedOverlaysKeepTheirOwnValues(t *testing.T) {
+	for version, api := range map[string]string{"1.14.1": "v1", "0.32.10": "v1beta1"} {
+		work := migrateCase(t, "patches").write(t)
+		if _, stderr, exit := withoutInput(t, "migrate", work, "--version", version); exit != 0 {
+			t.Fatal(stderr)
+		}
+		for _, c := range []struct{ overlay, kind, field, want string }{
+			{"live", "EC2NodeClass", "spec.subnetSelectorTerms", `[{"tags":{"tier":"live"}}]`},
+			{"live", "NodePool", "spec.disruption.consolidationPolicy", `"WhenEmpty"`},
+			{"live", "NodePool", "spec.disruption.consolidateAfter", `"300s"`},
+			{"trial", "NodePool", "spec.template.spec.requirements.0.values", `["eu-north-1a","eu-north-1b"]`},
+			{"trial", "EC2NodeClass", "spec.subnetSelectorTerms", `[{"tags":{"tier":"sandbox"}}]`},
+		} {
+			built, err := build.Kustomization(filepath.Join(work, c.overlay), build.Options{Offline: true})
+			if err != nil {
+				t.Fatal(err)
+			}
+			o := built[slices.IndexFunc(built, func(o *manifest.Object) bool { return o.Kind() == c.kind })]
+			if got, _ := o.Root.At(c.field).MarshalJSON(); string(got) != c.want || o.Version() != api {
+				t.Errorf("%s: %s of %s %s is %s, want %s", version, c.field, c.overlay, o.APIVersion(), got, c.want)
+			}
+		}
+	}
+}
+
+func TestMigrateThroughEveryStop(t *testing.T) {
+	for _, name := range []string{"patches", "three-deep", "inline-provider", "replacements"} {
+		before := migrateCase(t, name)
+		work := before.write(t)
+		for _, version := range []string{"0.32.10", "0.37.8", "1.0.14", "1.14.1"} {
+			if _, stderr, exit := withoutInput(t, "migrate", work, "--version", version, "--validate=false"); exit != 0 {
+				t.Fatalf("%s to %s: %s", name, version, stderr)
+			}
+		}
+		commutes(t, before, work, []string{"--version", "1.14.1"})
+		after := readCheckout(t, work)
+		keepsComments(t, before, after)
+		for file, text := range after {
+			if regexp.MustCompile(`Provisioner|AWSNodeTemplate|v1beta1`).MatchString(text) {
+				t.Errorf("%s: %s still has the old API:\n%s", name, file, text)
+			}
+		}
+	}
+}
+
+func TestMigrateCorpus(t *testing.T) {
+	crds, migrated := testenv.CRDSource(t), 0
+	corpus := readCheckout(t, testenv.Corpus(t))
+	for name, text := range corpus {
+		before := checkout{path.Base(name): text}
+		work := before.write(t)
+		args := []string{"migrate", work, "--version=1.14.1", "--role=nodes", "--validate=false", "--crd-source", crds}
+		_, stderr, exit := withoutInput(t, args...)
+		after := readCheckout(t, work)
+		if exit != 0 {
+			if exit != 1 || !maps.Equal(before, after) {
+				t.Errorf("%s: exit %d: %s", name, exit, stderr)
+			}
+			continue
+		}
+		if !maps.Equal(before, after) {
+			migrated++
+		}
+		keepsComments(t, before, after)
+		if stdout, stderr, exit := withoutInput(t, append(args, "--diff")...); exit != 0 || stdout != "" {
+			t.Errorf("%s: a second run is not idle:\n%s%s", name, stdout, stderr)
+		}
+	}
+	if migrated < len(corpus)/3 {
+		t.Errorf("only %d of %d files were migrated", migrated, len(corpus))
+	}
+}
