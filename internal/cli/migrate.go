@@ -40,7 +40,9 @@ keeps its meaning. If anything is an error, no file changes.`,
 	overrides := optionFlags(cmd, defaults)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		migrator.Request, migrator.Offline = a.request(cmd.Context(), nil, defaults, overrides()), a.operator.store.Offline
-		migration, err := migrator.Plan(cmd.Context(), paths, nil)
+		count, done := a.fileProgress()
+		migration, err := migrator.Plan(cmd.Context(), paths, count)
+		done()
 		if err := cmp.Or(err, a.present(migration.Release, migration.Findings)); err != nil {
 			fmt.Fprintln(a.Err, "No file was changed.")
 			return err

@@ -32,7 +32,7 @@ func IsTerraform(name string) bool {
 	return slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl"}, path.Ext(name))
 }
 
-// parse reads the block's YAML, unless some of it is not Karpenter's API as Kubernetes would get it.
+// parse reads the block's YAML, unless it is broken or has an API version that is no object's own.
 func (b *Block) parse(yaml string) {
 	f := manifest.ParseText(yaml, b.Start)
 	for _, o := range f.Objects {
@@ -48,17 +48,13 @@ func textOf(o *manifest.Object) string {
 	return text
 }
 
-// rewrite returns the block's YAML with its objects replaced, and whether that is a change.
-func (b *Block) rewrite(objects []*manifest.Object) (string, bool, error) {
+// successors returns the objects that were made from the block's, and whether they are a change.
+func (b *Block) successors(objects []*manifest.Object) (own []*manifest.Object, changed bool) {
 	if b.File == nil {
-		return "", false, nil
+		return nil, false
 	}
-	own := slices.DeleteFunc(slices.Clone(objects), func(o *manifest.Object) bool { return !slices.Contains(b.File.Objects, o.Source()) })
-	if slices.Equal(own, b.File.Objects) {
-		return "", false, nil
-	}
-	data, err := b.File.Rewrite(own)
-	return string(data), true, err
+	own = slices.DeleteFunc(slices.Clone(objects), func(o *manifest.Object) bool { return !slices.Contains(b.File.Objects, o.Source()) })
+	return own, !slices.Equal(own, b.File.Objects)
 }
 
 // InConfigMap returns the blocks among an object's values, if it is a ConfigMap.
@@ -81,23 +77,28 @@ func values(o *manifest.Object) []*manifest.Node {
 
 // Rewrite returns a file with the objects of its blocks replaced by those made from them. The
 // rest of the file may have been edited since the blocks were found.
-func Rewrite(name string, data []byte, blocks []*Block, objects []*manifest.Object) ([]byte, error) {
+func Rewrite(name string, data []byte, blocks []*Block, objects []*manifest.Object) ([]byte, finding.List, error) {
 	if IsTerraform(name) {
 		return rewriteHeredocs(name, data, blocks, objects)
 	}
 	f := manifest.Parse(name, data)
 	outer := slices.Clone(f.Objects)
-	for i, o := range outer {
-		for j := range values(o) {
-			text, changed, err := blocks[0].rewrite(objects)
-			if blocks = blocks[1:]; err != nil {
-				return nil, fmt.Errorf("ConfigMap %s: %w", o.Name(), err)
+	for i, o := range f.Objects {
+		for _, value := range values(o) {
+			b := blocks[0]
+			blocks = blocks[1:]
+			own, changed := b.successors(objects)
+			if !changed {
+				continue
 			}
-			if changed {
-				outer[i] = outer[i].Edit()
-				outer[i].Root.Get("data", values(o)[j].Key).SetText(text)
+			text, err := b.File.Rewrite(own)
+			if err != nil {
+				return nil, nil, fmt.Errorf("the ConfigMap %s: %w", o.Name(), err)
 			}
+			outer[i] = outer[i].Edit()
+			outer[i].Root.Get("data", value.Key).SetText(string(text))
 		}
 	}
-	return f.Rewrite(outer)
+	data, err := f.Rewrite(outer)
+	return data, nil, err
 }

@@ -122,20 +122,3 @@ func mapLines(text string, change func(line string) string) string {
 	}
 	return out.String()
 }
-
-func rewriteHeredocs(name string, data []byte, blocks []*Block, objects []*manifest.Object) ([]byte, error) {
-	text := manifest.Decode(data)
-	var out strings.Builder
-	copied := 0
-	for i, h := range heredocs(name, text) {
-		yaml, changed, err := blocks[i].rewrite(objects)
-		if err != nil {
-			return nil, err
-		}
-		if changed {
-			out.WriteString(text[copied:h.start] + h.Unmask(mapLines(yaml, func(line string) string { return h.indent + line })))
-			copied = h.end
-		}
-	}
-	return manifest.Parse(name, data).Encode(out.String() + text[copied:])
-}

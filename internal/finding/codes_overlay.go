@@ -1,6 +1,6 @@
 package finding
 
-// Codes for kustomizations that are migrated in place.
+// Codes for kustomizations and heredocs that are migrated in place.
 const (
 	PatchNeedsMigrate   Code = "patch-needs-migrate"
 	PatchUntranslatable Code = "patch-untranslatable"
@@ -9,6 +9,8 @@ const (
 	OverlayExtended     Code = "overlay-extended"
 	OverlayDiffers      Code = "overlay-differs"
 	OverlayUnproven     Code = "overlay-unproven"
+	HeredocSplit        Code = "heredoc-split"
+	HeredocEmptied      Code = "heredoc-emptied"
 	OutsidePaths        Code = "outside-paths"
 )
 
@@ -58,6 +60,19 @@ func overlayCodes() []Entry {
 			Summary: "A kustomization that reaches a changed file cannot be checked",
 			Detail: "kustomize cannot build it, or it takes old objects from a chart or a remote base that migrate cannot edit. One " +
 				"that names files outside its folder needs --load-restrictor LoadRestrictionsNone, and helmCharts needs --enable-helm.",
+		},
+		{
+			Code: HeredocSplit, Severity: Warning,
+			Summary: "The one object of a Terraform heredoc has become several",
+			Detail: "An inline provider becomes a class, a shared class may be split, and on 0.32 the alpha object stays beside " +
+				"its successor. A kubectl_manifest is copied for each further object. Any other heredoc gets them as further " +
+				"documents, which whatever reads it has to accept.",
+		},
+		{
+			Code: HeredocEmptied, Severity: Error,
+			Summary: "A Terraform heredoc would be left empty",
+			Detail: "Its alpha object leaves the render, and the successor is already written elsewhere. Other resources may refer " +
+				"to this one, so it is left to you to delete. Applying that deletes any nodes that a Provisioner still has.",
 		},
 		{
 			Code: OutsidePaths, Severity: Error,

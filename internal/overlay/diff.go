@@ -85,6 +85,20 @@ func saysNothing(body *manifest.Node) bool {
 	return rest.Empty()
 }
 
+// removesMetadata finds a null label or annotation. In a merge patch that has a target, kustomize
+// turns one into the string "null", so it takes a JSON patch to remove it.
+func removesMetadata(body *manifest.Node) bool {
+	entries := slices.Concat(body.At("metadata.labels").Entries(), body.At("metadata.annotations").Entries())
+	return slices.ContainsFunc(entries, func(n *manifest.Node) bool { return !n.Exists() })
+}
+
+// operations returns the JSON patch that turns one object into another.
+func operations(before, after *manifest.Node, own authorship, old []*manifest.Node) []*manifest.Node {
+	d := jsonDiff{own: own, unused: slices.Clone(old)}
+	d.value(nil, withAnnotations(before.Clone()), withAnnotations(after.Clone()))
+	return d.operations
+}
+
 // A jsonDiff collects the operations that turn one value into another.
 type jsonDiff struct {
 	own        authorship
@@ -166,57 +180,4 @@ func isOrigin(old *manifest.Node, verb string, value *manifest.Node) bool {
 		return oldVerb == verb
 	}
 	return authorshipOf(old.Get("value")).some(value)
-}
-
-// body returns the patch that has one effect, in the form of the old one. A merge patch calls
-// its object by the given name.
-func (u use) body(e effect, name string) *manifest.Node {
-	old := u.document.Root
-	own := authorshipOf(old)
-	if old.Is(manifest.List) && e.after != nil {
-		d := jsonDiff{own: own, unused: slices.Clone(old.Children)}
-		d.value(nil, withAnnotations(e.before.Root.Clone()), withAnnotations(e.after.Clone()))
-		body := old.Clone()
-		body.Children = slices.Concat(u.guards(e), d.operations)
-		return body
-	}
-	body := mergeDiff(e.before.Root, e.after, own)
-	if e.after == nil && old.Children[0].Key == directive {
-		body.SetAt(0, directive, body.Take(directive))
-	}
-	if e.origin == nil || old.Is(manifest.List) {
-		body.Drop("metadata.namespace")
-		if e.after == nil || e.after.At("metadata.name").Text() == e.before.Name() {
-			body.At("metadata.name").SetText(name)
-		}
-		if namespace := e.before.Root.At("metadata.namespace"); namespace != nil {
-			body.Put("metadata.namespace", namespace.Bare())
-		}
-		return body
-	}
-	// The author's way of naming the object stays, but for a namespace that the conversion drops.
-	for _, field := range []string{"metadata.name", "metadata.namespace"} {
-		if n := old.At(field); n != nil && !n.Equal(body.At(field)) && (e.before.Root.At(field) != nil || e.origin.Root.At(field) == nil) {
-			body.Put(field, n.Bare())
-		}
-	}
-	return body
-}
-
-// guards carries the old patch's test operations over to where the engine has moved their values.
-func (u use) guards(e effect) []*manifest.Node {
-	d := jsonDiff{unused: slices.Clone(u.document.Root.Children)}
-	for _, operation := range u.document.Root.Children {
-		if operation.Get("op").Text() != "test" || e.origin == nil {
-			continue
-		}
-		tested := e.origin.Root.Get(splitPointer(operation.Get("path").Text())...)
-		for path, n := range e.before.Root.Walk() {
-			if tested != nil && len(path) > 0 && n.Position == tested.Position && n.Equal(tested) {
-				d.emit("test", path, n)
-				break
-			}
-		}
-	}
-	return d.operations
 }

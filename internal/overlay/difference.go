@@ -3,7 +3,6 @@ package overlay
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -96,85 +95,4 @@ func describe(n *manifest.Node) string {
 	}
 	text, _ := n.MarshalJSON() // it was read from a build, so JSON can say it
 	return string(text)
-}
-
-// extend gives a layer the patches and resources that make up the differences.
-func (t *Translation) extend(l *Layer, differences []difference) error {
-	root := l.draft.Root
-	for _, d := range differences {
-		// Patches and resources come before the layer's own prefix and suffix.
-		o := cmp.Or(d.want, d.got)
-		name, hasPrefix := strings.CutPrefix(o.Name(), root.Get("namePrefix").Text())
-		name, hasSuffix := strings.CutSuffix(name, root.Get("nameSuffix").Text())
-		if !hasPrefix || !hasSuffix {
-			continue
-		}
-		add, what := t.addPatch, "a patch for this object"
-		if d.got == nil {
-			add, what = t.addResource, "this object as a resource"
-		}
-		if err := add(l, d, name); err != nil {
-			return fmt.Errorf("extending %s: %w", l.Path, err)
-		}
-		t.edits.touch(l)
-		t.Findings.Add(d.finding(l, finding.OverlayExtended,
-			"The kustomization gains "+what+", since converting the files alone does not give what it had.", "Keep it with the overlay."))
-	}
-	return nil
-}
-
-func (t *Translation) addPatch(l *Layer, d difference, name string) error {
-	body := mergeDiff(substance(d.got), substance(d.want), nil)
-	body.At("metadata.name").SetText(name)
-	t.dress(body)
-	entry := manifest.NewMap(manifest.NewMap(
-		manifest.NewString(d.got.Group()).Named("group"),
-		manifest.NewString(d.got.Kind()).Named("kind"),
-		manifest.NewString(name).Named("name"),
-	).Named("target"))
-	l.list(anyPatches).Append(entry)
-	return setInline(entry, body)
-}
-
-func (t *Translation) addResource(l *Layer, d difference, name string) error {
-	root := d.want.Root.Bare()
-	root.At("metadata.name").SetText(name)
-	t.dress(root)
-	text, err := root.YAML()
-	t.create(l, strings.ToLower(d.want.Kind())+"-"+name, []byte(text))
-	return err
-}
-
-// CreateBeside adds a file to the innermost layer that reads an object.
-func (t *Translation) CreateBeside(o *manifest.Object, stem string, data []byte) {
-	layers := t.layers()
-	t.create(layers[slices.IndexFunc(layers, func(l *Layer) bool { return l.Reads(o.File) })], stem, data)
-}
-
-// create adds a file to a layer's folder and to its resources, under a name that is free.
-func (t *Translation) create(l *Layer, stem string, data []byte) {
-	name := t.graph.FreeName(l.Dir, stem, t.edits.created)
-	t.edits.created[name] = data
-	l.list("resources").Append(manifest.NewString(path.Base(name)))
-	t.edits.touch(l)
-}
-
-// FreeName returns the path of a YAML file that neither exists nor is among those to be made.
-func (g *Graph) FreeName(dir, stem string, planned map[string][]byte) string {
-	stem = strings.Map(func(r rune) rune {
-		if strings.ContainsRune(`/\:$<>{}*?"|`, r) {
-			return '_'
-		}
-		return r
-	}, stem)
-	name := path.Join(dir, stem+".yaml")
-	for n := 2; g.file(name) != nil || planned[name] != nil; n++ {
-		name = path.Join(dir, fmt.Sprintf("%s-%d.yaml", stem, n))
-	}
-	return name
-}
-
-func (l *Layer) list(field string) *manifest.Node {
-	l.draft.Root.Default(field, manifest.NewList())
-	return l.draft.Root.Get(field)
 }

@@ -46,6 +46,7 @@ func (t *Translation) translateRules(rules []*manifest.Node, s *state) bool {
 			targets.Children = all
 		}
 		if !rule.Equal(old) {
+			restoreComments(old, rule)
 			changed, t.settled[rule], t.Translated = true, true, append(t.Translated, rule.Position)
 		}
 	}
@@ -96,7 +97,6 @@ func (t *Translation) translateTarget(old *manifest.Node, s *state) []*manifest.
 	if !moved {
 		return []*manifest.Node{old}
 	}
-	restoreComments(old, targets...)
 	return targets
 }
 

@@ -72,6 +72,7 @@ func (t *Translation) follow(l *Layer) *state {
 		s := &state{present: map[id]bool{}}
 		t.accumulate(l, s)
 		converted, _ := t.convert(relevantObjects(s.items))
+		t.converts = t.converts || !slices.Equal(converted, relevantObjects(s.items))
 		clear(s.present)
 		for _, o := range converted {
 			s.present[idOf(o)] = true
@@ -140,6 +141,7 @@ func (t *Translation) addResources(l *Layer, s *state, own []*manifest.Object) {
 	for _, source := range sources {
 		if _, done := t.edits.successors[source]; !done {
 			t.Replace(source, made[source])
+			t.converts = t.converts || !slices.Equal(made[source], []*manifest.Object{source})
 		}
 		for _, o := range t.edits.successors[source] {
 			s.present[idOf(o)] = true

@@ -25,6 +25,8 @@ type Translation struct {
 	// carried the fields that were taken from them for their comments.
 	unwritten []*manifest.Object
 	carried   []*manifest.Node
+	// converts says that the engine changes some file or some build.
+	converts bool
 	// settled holds the replacements that have been translated.
 	settled map[*manifest.Node]bool
 }
@@ -37,6 +39,12 @@ func (g *Group) Translate(engine Engine) *Translation {
 	}
 	for _, root := range g.Roots {
 		t.follow(root)
+	}
+	// A patch may pass through a state that the engine would change. That alone is no reason to touch it.
+	for u := range t.effects {
+		if !t.converts {
+			t.effects[u] = nil
+		}
 	}
 	for _, l := range g.layers() {
 		for _, p := range l.patches {
@@ -59,7 +67,9 @@ func (t *Translation) translatePatch(p *patch) {
 		u := use{p, document}
 		asIs := rewrite{p.target(), document.Root}
 		effects, observed := t.effects[u]
-		if observed {
+		if observed && effects == nil {
+			rewrites[document] = []rewrite{asIs}
+		} else if observed {
 			rewrites[document] = u.translate(effects)
 			t.reportNarrowing(p, rewrites[document])
 			if len(rewrites[document]) == 0 && slices.ContainsFunc(effects, effect.isOwn) {

@@ -142,11 +142,13 @@ func (j *job) rewrite() error {
 		}
 	}
 	for path, blocks := range j.blocks {
-		data, err := embedded.Rewrite(path, j.current(path), blocks, j.successors(blockObjects(blocks)))
+		data, findings, err := embedded.Rewrite(path, j.current(path), blocks, j.successors(blockObjects(blocks)))
 		if err != nil {
 			return fmt.Errorf("rewriting %s: %w", path, err)
 		}
-		j.changed[path] = data
+		if j.changed[path] = data; len(findings) > 0 {
+			j.Findings.Add(render.Judge(findings, j.settleBeside(path).Options)...)
+		}
 	}
 	return nil
 }

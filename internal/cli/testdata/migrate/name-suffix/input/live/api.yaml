@@ -1,0 +1,9 @@
+apiVersion: karpenter.sh/v1alpha5
+kind: Provisioner
+metadata:
+  name: api
+  namespace: karpenter
+spec:
+  weight: 3
+  provider:
+    instanceProfile: live

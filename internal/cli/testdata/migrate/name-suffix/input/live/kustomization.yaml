@@ -1,0 +1,5 @@
+resources: [../base]
+nameSuffix: -live
+namespace: nodes
+patches:
+  - path: api.yaml
