@@ -33,8 +33,9 @@ func unfold(o *manifest.Object) *manifest.Object {
 		original := afterLastLine.ReplaceAllString(beforeIndent.ReplaceAllString(n.Value, "$1$2"), "$1$2")
 		if original != n.Value && reprinted(original) == n.Value {
 			n.SetText(original)
-			changed = true
 		}
+		n.Respell()
+		changed = true
 	}
 	if !changed {
 		return o

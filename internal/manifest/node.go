@@ -267,3 +267,8 @@ func (n *Node) Spelt() string {
 func (n *Node) Folded() bool {
 	return n.spelling != nil && n.spelling.folded
 }
+
+// Respell forgets how a value was written, so that it is printed as a new one would be.
+func (n *Node) Respell() {
+	n.spelling = nil
+}

@@ -17,7 +17,8 @@ const (
 	NodePool        = "NodePool"
 	EC2NodeClass    = "EC2NodeClass"
 
-	// draftGroup was the class's group in a draft of the beta API, and lives on in copied examples.
+	// A draft of the beta API gave the class these names, which live on in copied examples.
+	draftKind     = "NodeClass"
 	draftGroup    = "compute.k8s.aws"
 	autoModeGroup = "eks.amazonaws.com"
 )
@@ -97,7 +98,7 @@ func IsForeign(pool *manifest.Object) bool {
 	switch {
 	case group == autoModeGroup:
 		return true
-	case group == AWSGroup, group == draftGroup, kind == EC2NodeClass, kind == AWSNodeTemplate:
+	case group == AWSGroup, group == draftGroup, kind == EC2NodeClass, kind == AWSNodeTemplate, group == "" && kind == draftKind:
 		return false
 	}
 	// A value that is only misspelt belongs to us, so that it is corrected or refused.

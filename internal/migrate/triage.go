@@ -27,7 +27,10 @@ func (s *set) triage(o *manifest.Object, foreignClasses map[string]bool) bool {
 		return false
 	}
 	ref := o.Root.At(ReferencePath(o))
-	foreign := IsPool(o) && (IsForeign(o) || len(ref.Entries()) == 1 && foreignClasses[ref.Get("name").Text()])
+	foreign := IsPool(o) && IsForeign(o)
+	if theirs, found := foreignClasses[ref.Get("name").Text()]; found && IsPool(o) && referenceGroup(ref) == "" {
+		foreign = theirs && (foreign || len(ref.Entries()) == 1)
+	}
 	switch {
 	case foreign && served:
 	case foreign:
@@ -48,7 +51,8 @@ func (s *set) triage(o *manifest.Object, foreignClasses map[string]bool) bool {
 	return false
 }
 
-// foreignClassNames lets a reference that is only a name be told from one to an EC2NodeClass.
+// foreignClassNames says of each class in the input whether it is another provider's. That settles
+// a reference with no group, whose kind beta never read.
 func foreignClassNames(objects []*manifest.Object) map[string]bool {
 	names := map[string]bool{}
 	for _, o := range objects {
@@ -57,8 +61,8 @@ func foreignClassNames(objects []*manifest.Object) map[string]bool {
 		}
 	}
 	for _, o := range objects {
-		if len(names) > 0 && IsClass(o) {
-			delete(names, o.Name())
+		if IsClass(o) {
+			names[o.Name()] = false
 		}
 	}
 	return names

@@ -116,6 +116,10 @@ func ubuntuDown(e *Edit) {
 	if slices.Contains(changed, "blockDeviceMappings") && e.at(disks).Equal(ubuntuDisks()) {
 		e.Root.Drop(disks)
 	}
+	// Only an empty list keeps the 1.0 webhook from adding that disk, which would replace the nodes.
+	if !slices.Contains(changed, "blockDeviceMappings") && !e.has(disks) {
+		e.at("spec").Set("blockDeviceMappings", manifest.NewList())
+	}
 }
 
 func hasPlaceholderImage(e *Edit) bool {

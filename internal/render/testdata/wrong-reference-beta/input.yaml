@@ -12,6 +12,17 @@ spec:
 apiVersion: karpenter.sh/v1beta1
 kind: NodePool
 metadata:
+  name: draft-kind
+spec:
+  template:
+    spec:
+      nodeClassRef: {kind: NodeClass, name: shared}
+      requirements: []
+  disruption: {expireAfter: Never}
+---
+apiVersion: karpenter.sh/v1beta1
+kind: NodePool
+metadata:
   name: draft
 spec:
   template:
