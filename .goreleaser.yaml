@@ -37,7 +37,7 @@ archives:
         formats: [zip]
     files:
       - LICENSE
-      - README*
+      - README.md
       - docs
       - helm-plugin
       # The binary looks for this folder beside itself.

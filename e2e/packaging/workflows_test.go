@@ -77,7 +77,7 @@ const pinned = `apiVersion: karpenter-render.dev/v1
 kind: KarpenterRender
 metadata: {name: karpenter}
 spec:
-  version: "1.14.1"
+  version: "0.37.8"
 `
 
 // pullRequest returns a checkout in which one text of the alpha example has changed since the commit HEAD~1.
@@ -107,6 +107,8 @@ func testExampleWorkflow(t *testing.T, dist string) {
 	for _, want := range []string{"POST repos/example/platform/issues/7/comments\n<!-- karpenter-render plan -->\n", "web", "maxPods"} {
 		expectContains(t, first["Comment"].Stdout, want)
 	}
+	// Against the newest release instead of the pin, the successor would be v1.
+	expectContains(t, first["Check"].Stdout, "karpenter.sh/v1beta1")
 
 	broken := runWorkflow(t, pullRequest(t, "operator: In", "operator: Inn"), append(github, "COMMENTS=["+others+","+ours+"]")...)
 	if broken["Check"].Exit != 1 || broken["Plan"].Exit != 1 {

@@ -17,9 +17,8 @@ env:
   # No release is published. Name your copy of karpenter-render, and a tag that its release workflow has built.
   RENDER_REPOSITORY: example/karpenter-render
   RENDER_TAG: v1.0.0
-  # A folder, kustomization or chart, and the Karpenter release that it is pinned to.
+  # A folder, kustomization or chart, whose KarpenterRender object pins the release.
   MANIFESTS: karpenter
-  KARPENTER_VERSION: "1.14.1" # renovate: karpenter
 
 defaults:
   run:
@@ -48,16 +47,19 @@ jobs:
           tar -xzf "$archive"
           pwd >>"$GITHUB_PATH"
 
-      - name: Check
-        run: karpenter-render check --version "$KARPENTER_VERSION" --format github
-
       - name: Plan
-        if: ${{ !cancelled() && steps.install.outcome == 'success' }}
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
         run: |
-          karpenter-render plan "$MANIFESTS" --version "$KARPENTER_VERSION" --base "$BASE" --format markdown |
+          karpenter-render plan "$MANIFESTS" --base "$BASE" --format markdown --report "$RUNNER_TEMP/report.json" |
             tee "$RUNNER_TEMP/plan.md" >>"$GITHUB_STEP_SUMMARY"
+
+      - name: Check
+        if: ${{ !cancelled() && steps.install.outcome == 'success' }}
+        run: |
+          # Left to itself, check judges against the newest release instead of the pinned one.
+          pin=$(jq --raw-output '.version // empty' "$RUNNER_TEMP/report.json")
+          karpenter-render check ${pin:+--version "$pin"} --format github
 
       # A fork's token cannot comment. Its plan is in the run's summary.
       - name: Comment
