@@ -147,6 +147,22 @@ func TestBaseFromGit(t *testing.T) {
 	}
 }
 
+func TestAGarbledBaseMakesNoPoolLookNew(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "head.yaml", pair("web"))
+	for name, base := range map[string]string{
+		"a misspelt version":  strings.Replace(pair("web"), "karpenter.sh/v1", "karpenter.sh/v2", 1),
+		"a misspelt key":      "apiVersion: karpenter.sh/v1\nKind: NodePool\nmetadata: {name: web}\n",
+		"tabs":                "apiVersion: karpenter.sh/v1\nkind: NodePool\nmetadata:\n\tname: web\n",
+		"joined with no mark": strings.Repeat("apiVersion: karpenter.sh/v1\nkind: NodePool\nmetadata: {name: other}\n", 2),
+	} {
+		write(t, "base.yaml", base)
+		if got := planOf(t, "head.yaml", "--base", "base.yaml", "--version", "1.14.1").verdicts(); !strings.Contains(got, "web=none?") {
+			t.Errorf("%s: got %s, want web to be uncertain", name, got)
+		}
+	}
+}
+
 func TestBaseInASecondCheckout(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "old/prod/pools.yaml", pair("web"))

@@ -32,8 +32,11 @@ func (p *planner) start() *state {
 		objects = p.Base.Objects
 		unread := slices.Clone(p.Base.Findings)
 		for _, o := range objects {
-			if o.Problem != nil && o.LooksLikeKarpenter() {
+			switch {
+			case o.Problem != nil && (o.LooksLikeKarpenter() || o.Binary()):
 				unread.Add(*o.Problem)
+			case o.LooksLikeKarpenter() && (o.APIVersion() == "" || o.Kind() == ""):
+				unread.Add(finding.InvalidYAML.New("The document has no apiVersion or kind of its own.", "").At(o.Position))
 			}
 		}
 		s.partial = p.reportUnknown(unread)
@@ -84,10 +87,12 @@ func (p *planner) startOptions(objects []*manifest.Object) config.Options {
 func (p *planner) convert(s *state, objects []*manifest.Object, at release.Release, options config.Options) finding.List {
 	converted, findings := migrate.Run(objects, at, options)
 	s.fleet = fleetOf(converted)
-	refused := map[id]bool{}
+	given, refused := fleetOf(objects), map[id]bool{}
 	var errs finding.List
 	for _, f := range findings {
 		if i := (id{f.Resource.Kind, f.Resource.Name}); f.Severity == finding.Error {
+			// An object that is refused for its header, or that swallowed the next one, may hide a pool.
+			s.partial = s.partial || p.Base != nil && (given[i] == nil && s.fleet[i] == nil || f.Code == finding.RepeatedKey)
 			if refused[i] = true; p.live.fleet[i] == nil || at != p.from {
 				errs.Add(f)
 			}
