@@ -32,18 +32,29 @@ func (l *loader) loadDirectory() error {
 			return err
 		case entry.IsDir() && path != l.checkout.app && !l.directory.recurse:
 			return fs.SkipDir
-		case entry.IsDir() || !l.directory.selects(l.checkout.show(path)):
+		case entry.IsDir() || !l.selects(l.checkout.show(path)):
 			return nil
 		}
 		return l.loadFile(path)
 	})
 }
 
-// selects matches with no separators, so * crosses folders. Decode has checked the patterns.
-func (d directoryOptions) selects(name string) bool {
+// selects matches with no separators, so * crosses folders.
+func (l *loader) selects(name string) bool {
+	include, exclude := l.directory.include, l.directory.exclude
 	return slices.Contains([]string{".yaml", ".yml", ".json", ".jsonnet"}, filepath.Ext(name)) &&
-		(d.include == "" || glob.MustCompile(d.include).Match(name)) &&
-		(d.exclude == "" || !glob.MustCompile(d.exclude).Match(name))
+		(include == "" || l.matches("directory.include", include, name)) &&
+		(exclude == "" || !l.matches("directory.exclude", exclude, name))
+}
+
+// matches uses Argo CD's glob library, which compiles empty or unclosed braces and then panics on some names.
+func (l *loader) matches(parameter, pattern, name string) bool {
+	defer func() {
+		if recover() != nil {
+			l.findings.Add(about(parameter, finding.InvalidOption, fmt.Sprintf("The glob %q cannot be matched.", pattern), "Close its braces, and leave none empty."))
+		}
+	}()
+	return glob.MustCompile(pattern).Match(name)
 }
 
 func (l *loader) loadFile(path string) error {

@@ -126,6 +126,14 @@ func TestADirectorysProblemsArePlaced(t *testing.T) {
 	testenv.Golden(t, "testdata/directory/findings.txt", []byte(findings.Sorted().String()))
 }
 
+func TestAGlobThatCannotBeMatchedIsRefused(t *testing.T) {
+	root := writeTree(t, map[string]string{"repo/app/a.yaml": configMap("a")})
+	names, findings := load(t, root, variables{parametersVariable: `[{"name": "directory.exclude", "string": "a.yaml{}"}]`})
+	if len(names) > 0 || !strings.Contains(findings.String(), "error invalid-option directory.exclude") {
+		t.Errorf("got %v and:\n%s", names, findings)
+	}
+}
+
 func TestTheSkipMarkerFollowsArgoCDsVersion(t *testing.T) {
 	root := writeTree(t, map[string]string{"repo/app/a.yaml": configMap("a"), "repo/app/b.yaml": "# " + skipMarker + "\n" + configMap("b")})
 	two, _ := load(t, root, variables{"ARGOCD_APP_REVISION_SHORT": "0123abc"})

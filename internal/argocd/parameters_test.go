@@ -92,7 +92,7 @@ func FuzzParameters(f *testing.F) {
 			return
 		}
 		l := loader{App: App{Env: variables{}.lookUp(), Offline: true}, Parameters: p, checkout: c}
-		p.directory.selects("a/b.yaml")
+		l.selects("a/b.yaml")
 		_ = l.editKustomization(&types.Kustomization{})
 
 		opts := l.chartOptions()
