@@ -31,7 +31,7 @@ func (t *Translation) keepComments() {
 		}
 	}
 	for old, successors := range t.edits.successors {
-		if len(successors) > 0 && successors[0].Edited() && IsKarpenter(old) && !t.graph.patches[old.File] {
+		if len(successors) > 0 && successors[0].Edited() && isKarpenters(old) && !t.graph.patches[old.File] {
 			restoreComments(old.Root, successors[0].Root, written)
 		}
 	}

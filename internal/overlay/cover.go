@@ -52,7 +52,7 @@ func (u use) cover(effects []effect, oldStays bool, builds int) []rewrite {
 	d := drafts{use: u, builds: builds, effects: effects, bodies: map[*manifest.Object]*manifest.Node{}}
 	var own, others []effect
 	for _, e := range effects {
-		if !e.changes() && !IsKarpenter(e.before.Object) && !e.isOwn() {
+		if !e.changes() && !isKarpenters(e.before.Object) && !e.isOwn() {
 			continue
 		}
 		body := u.body(e, d.nameFor(e))

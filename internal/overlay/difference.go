@@ -23,13 +23,13 @@ func compare(got, want []*manifest.Object) []difference {
 	}
 	var differences []difference
 	for _, o := range want {
-		if other := built[idOf(o)]; IsKarpenter(o) && !substance(o).Equal(substance(other)) {
+		if other := built[idOf(o)]; isKarpenters(o) && !substance(o).Equal(substance(other)) {
 			differences = append(differences, difference{other, o})
 		}
 		delete(built, idOf(o))
 	}
 	for _, o := range got {
-		if IsKarpenter(o) && built[idOf(o)] != nil {
+		if isKarpenters(o) && built[idOf(o)] != nil {
 			differences = append(differences, difference{got: o})
 		}
 	}

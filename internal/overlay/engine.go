@@ -38,7 +38,7 @@ func (t *Translation) convert(objects []*manifest.Object) (converted []*manifest
 
 // retires reports whether a patch names a kind or an API version that the target has left behind.
 func (e Engine) retires(kind string, document *manifest.Object) bool {
-	if IsKarpenter(document) && document.Kind() == kind {
+	if isKarpenters(document) && document.Kind() == kind {
 		return kind != "" && !e.Target.Serves(document.APIVersion(), kind)
 	}
 	return (kind == migrate.Provisioner || kind == migrate.AWSNodeTemplate) && e.Target.Storage(kind) == ""

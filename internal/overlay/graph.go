@@ -9,11 +9,12 @@ import (
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/karpenter-render/karpenter-render/internal/build"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
 // A Reader gives a file's bytes and its one true path, with forward slashes and links followed.
-type Reader func(path string) (real string, data []byte, ok bool)
+type Reader func(path string) (resolved string, data []byte, ok bool)
 
 // A Graph is a set of kustomizations, and all that they name.
 type Graph struct {
@@ -70,16 +71,11 @@ func (f *file) objects() []*manifest.Object {
 	return f.parsed.Objects
 }
 
-// IsKustomization reports whether a file has one of the names that kustomize looks for.
-func IsKustomization(name string) bool {
-	return slices.Contains(konfig.RecognizedKustomizationFileNames(), path.Base(name))
-}
-
 // Load reads the kustomizations among the paths, and whatever they name, wherever that lies.
 func Load(paths []string, read Reader) *Graph {
 	g := &Graph{read: read, byPath: map[string]*Layer{}, files: map[string]*file{}, patches: map[string]bool{}}
 	for _, name := range paths {
-		if IsKustomization(name) {
+		if build.IsKustomization(name) {
 			g.layer(path.Dir(name))
 		}
 	}
@@ -95,10 +91,6 @@ func (g *Graph) file(name string) *file {
 		g.files[name] = &file{path: name, data: data, relevant: mentionsKarpenter(manifest.Decode(data))}
 	}
 	return g.files[name]
-}
-
-func mentionsKarpenter(text string) bool {
-	return strings.Contains(text, "karpenter") || strings.Contains(text, "CapacityBuffer")
 }
 
 func (g *Graph) layer(dir string) *Layer {

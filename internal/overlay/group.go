@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/karpenter-render/karpenter-render/internal/build"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
@@ -73,7 +74,7 @@ func (g *Group) Objects() []*manifest.Object {
 func (g *Graph) objects(paths []string) []*manifest.Object {
 	var objects []*manifest.Object
 	for _, name := range paths {
-		if f := g.files[name]; f.relevant && !g.patches[name] && !IsKustomization(name) {
+		if f := g.files[name]; f.relevant && !g.patches[name] && !build.IsKustomization(name) {
 			objects = append(objects, slices.DeleteFunc(slices.Clone(f.objects()), func(o *manifest.Object) bool { return !isRelevant(o) })...)
 		}
 	}

@@ -55,7 +55,7 @@ func (t *Translation) observe(p *patch, s *state) {
 		case !ok:
 			t.refuse(p, s, "does not apply to it", "Mend the patch, so that kustomize builds it.")
 			continue
-		case len(selected) > 0 && (document.Root.Is(manifest.List) || slices.ContainsFunc(selected, IsKarpenter)):
+		case len(selected) > 0 && (document.Root.Is(manifest.List) || slices.ContainsFunc(selected, isKarpenters)):
 			effects, earlier := t.effectsOf(s, before, after, selected), builds(t.effects[u])
 			for i := range effects {
 				effects[i].build = earlier
@@ -83,7 +83,7 @@ func (u use) apply(before, after []item) (selected []*manifest.Object, ok bool) 
 		}
 		root, applies := u.patch.apply(u.document.Root, it.Root)
 		// Only the lists of Karpenter's objects are followed exactly.
-		if !applies && IsKarpenter(it.Object) {
+		if !applies && isKarpenters(it.Object) {
 			return nil, false
 		}
 		if !applies {
@@ -152,7 +152,7 @@ func (t *Translation) refuse(p *patch, s *state, fault, fix string) {
 	converted, _ := t.convert(relevantObjects(s.items))
 	made := bySource(converted)
 	for _, it := range s.items {
-		if IsKarpenter(it.Object) && p.target() != nil && it.matches(p.target()) && slices.ContainsFunc(made[it.Object], (*manifest.Object).Edited) {
+		if isKarpenters(it.Object) && p.target() != nil && it.matches(p.target()) && slices.ContainsFunc(made[it.Object], (*manifest.Object).Edited) {
 			t.Findings.Add(finding.PatchUntranslatable.New("The patch selects "+it.Resource().String()+", and "+fault+".", fix).At(p.entry.Position))
 		}
 	}

@@ -127,7 +127,7 @@ func (t *Translation) isOutOfReach(l *Layer, o *manifest.Object, want []*manifes
 	same := func(other *manifest.Object) bool {
 		return idOf(other) == idOf(o) && other.APIVersion() == o.APIVersion()
 	}
-	return IsKarpenter(o) && slices.ContainsFunc(l.before.Objects, same) &&
+	return isKarpenters(o) && slices.ContainsFunc(l.before.Objects, same) &&
 		!slices.ContainsFunc(want, func(w *manifest.Object) bool { return same(w) && !w.Edited() }) &&
 		!slices.ContainsFunc(t.follow(l).items, func(it item) bool { return same(it.Object) })
 }
@@ -147,7 +147,7 @@ func (t *Translation) Built(root *Layer, build Builder) []*manifest.Object {
 	var objects []*manifest.Object
 	for _, o := range root.before.Objects {
 		twin := byName[id{group: o.Group(), kind: o.Kind(), name: o.Name()}]
-		if twin == nil && !IsKarpenter(o) && !IsSettings(o) {
+		if twin == nil && !isKarpenters(o) && !IsSettings(o) {
 			continue
 		}
 		located := manifest.New(o.Root.Clone())

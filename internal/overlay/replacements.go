@@ -130,7 +130,7 @@ func (p place) target(old *manifest.Node, first bool) *manifest.Node {
 // places finds where the engine puts a field of the selected objects, by marking it with a position
 // that nothing else has. A field that a rule reads, such as a TTL, cannot be followed.
 func (t *Translation) places(selector, path *manifest.Node, s *state) (places []place, selects bool) {
-	if !selector.Exists() || !slices.ContainsFunc(s.items, func(it item) bool { return IsKarpenter(it.Object) && it.matches(selector) }) {
+	if !selector.Exists() || !slices.ContainsFunc(s.items, func(it item) bool { return isKarpenters(it.Object) && it.matches(selector) }) {
 		return nil, false
 	}
 	keys := utils.SmarterPathSplitter(path.Text(), ".")

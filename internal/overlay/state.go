@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
 )
 
 // An item is an object on its way through a build. Items are replaced, never changed.
@@ -35,7 +36,7 @@ func (it item) with(root *manifest.Node) item {
 type id struct{ group, kind, namespace, name string }
 
 func idOf(o *manifest.Object) id {
-	if IsKarpenter(o) {
+	if isKarpenters(o) {
 		return id{group: o.Group(), kind: o.Kind(), name: o.Name()}
 	}
 	return id{o.Group(), o.Kind(), o.Namespace(), o.Name()}
@@ -185,7 +186,7 @@ func (s *state) rename(prefix, suffix string) {
 	}
 	classes := map[string]bool{}
 	for _, it := range s.items {
-		classes[it.Name()] = classes[it.Name()] || role(it.Object) == "EC2NodeClass"
+		classes[it.Name()] = classes[it.Name()] || role(it.Object) == migrate.EC2NodeClass
 	}
 	s.present = present
 	s.edit(func(o *manifest.Object) {

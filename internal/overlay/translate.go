@@ -40,12 +40,6 @@ func (g *Group) Translate(engine Engine) *Translation {
 	for _, root := range g.Roots {
 		t.follow(root)
 	}
-	// A patch may pass through a state that the engine would change. That alone is no reason to touch it.
-	for u := range t.effects {
-		if !t.converts {
-			t.effects[u] = nil
-		}
-	}
 	for _, l := range g.layers() {
 		for _, p := range l.patches {
 			t.translatePatch(p)
@@ -67,16 +61,18 @@ func (t *Translation) translatePatch(p *patch) {
 		u := use{p, document}
 		asIs := rewrite{p.target(), document.Root}
 		effects, observed := t.effects[u]
-		if observed && effects == nil {
+		switch {
+		case !observed:
+			rewrites[document] = []rewrite{{p.target(), t.translateFragment(u)}}
+		case !t.converts:
+			// A patch may pass through a state that the engine would change. That alone is no reason to touch it.
 			rewrites[document] = []rewrite{asIs}
-		} else if observed {
+		default:
 			rewrites[document] = u.translate(effects)
 			t.reportNarrowing(p, rewrites[document])
 			if len(rewrites[document]) == 0 && slices.ContainsFunc(effects, effect.isOwn) {
 				p.entry.AddComments(document.Root.Comments()...)
 			}
-		} else {
-			rewrites[document] = []rewrite{{p.target(), t.translateFragment(u)}}
 		}
 		if slices.Equal(rewrites[document], []rewrite{asIs}) {
 			continue
@@ -109,7 +105,7 @@ func (t *Translation) translateFragment(u use) *manifest.Node {
 		t.Findings.Add(finding.PatchUnused.New("The patch is for a "+kind.Value+", and selects none in these files, so it is not translated.",
 			"Delete it if it is left over. Otherwise migrate it together with the object that it is for.").At(kind.Position))
 	}
-	if !u.document.Root.Is(manifest.Map) || IsKarpenter(u.document) || !isRelevant(u.document) {
+	if !u.document.Root.Is(manifest.Map) || isKarpenters(u.document) || !isRelevant(u.document) {
 		return u.document.Root
 	}
 	fragment := manifest.New(u.document.Root)

@@ -9,13 +9,14 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
 )
 
 var karpenterKind = regexp.MustCompile(`\b(Provisioner|AWSNodeTemplate|NodePool|EC2NodeClass)\b`)
 
-// IsKarpenter reports whether an object is in one of Karpenter's API groups.
-func IsKarpenter(o *manifest.Object) bool {
-	return strings.HasPrefix(o.Group(), "karpenter.") || o.Kind() == "CapacityBuffer"
+// isKarpenters reports whether one of Karpenter's CRDs defines an object, or one of another provider's.
+func isKarpenters(o *manifest.Object) bool {
+	return migrate.IsKarpenter(o) || strings.HasPrefix(o.Group(), "karpenter.") || o.Kind() == "CapacityBuffer"
 }
 
 // IsSettings reports whether an object is the ConfigMap from which alpha objects took defaults.
@@ -77,7 +78,7 @@ func newTree(objects []*manifest.Object, kind func(*manifest.Object) string) *tr
 		switch {
 		case config.IsObject(o), IsSettings(o):
 			t.names[o.Kind()] = true
-		case IsKarpenter(o):
+		case isKarpenters(o):
 			t.names[kind(o)+"/"+o.Name()] = true
 		}
 	}
@@ -87,10 +88,10 @@ func newTree(objects []*manifest.Object, kind func(*manifest.Object) string) *tr
 // role is the kind, with an alpha kind counted as its successor.
 func role(o *manifest.Object) string {
 	switch o.Kind() {
-	case "Provisioner":
-		return "NodePool"
-	case "AWSNodeTemplate":
-		return "EC2NodeClass"
+	case migrate.Provisioner:
+		return migrate.NodePool
+	case migrate.AWSNodeTemplate:
+		return migrate.EC2NodeClass
 	}
 	return o.Kind()
 }
@@ -127,44 +128,71 @@ func (t *tree) absorb(other *tree) {
 	other.objects, other.names = nil, nil
 }
 
-// joinClasses joins each tree to those that hold the classes it lacks. Where two are equally near
-// it joins both, and the engine reports the reference as ambiguous.
+// joinClasses joins each tree to those that hold the classes it lacks.
 func joinClasses(trees []*tree) []*tree {
 	home := map[*manifest.Object]*tree{}
 	classes := map[string][]*manifest.Object{}
-	var strays []*manifest.Object
 	for _, t := range trees {
 		for _, o := range t.objects {
-			home[o] = t
-			if role(o) == "EC2NodeClass" {
+			if home[o] = t; role(o) == migrate.EC2NodeClass {
 				classes[o.Name()] = append(classes[o.Name()], o)
-			} else if name := classReference(o); name != nil && !t.names["EC2NodeClass/"+name.Text()] {
-				strays = append(strays, o)
 			}
 		}
 	}
-	for _, pool := range strays {
-		for _, class := range Nearest(pool.File, classes[classReference(pool).Text()]) {
-			if t, other := home[pool], home[class]; t != other {
-				for _, o := range other.objects {
-					home[o] = t
+	var links [][2]*manifest.Object
+	for _, t := range trees {
+		for _, pool := range t.objects {
+			if name := classReference(pool); name != nil && !t.names[migrate.EC2NodeClass+"/"+name.Value] {
+				for _, class := range classesFor(pool, classes[name.Value], home) {
+					links = append(links, [2]*manifest.Object{pool, class})
 				}
-				t.absorb(other)
 			}
+		}
+	}
+	for _, link := range links {
+		if t, other := home[link[0]], home[link[1]]; t != other {
+			for _, o := range other.objects {
+				home[o] = t
+			}
+			t.absorb(other)
 		}
 	}
 	return slices.DeleteFunc(trees, func(t *tree) bool { return len(t.objects) == 0 })
 }
 
+// classesFor chooses among the classes of the name that a pool refers to, none of which is in its
+// tree. Several that are equally near matter only if a kubelet has to move; the engine then reports
+// the reference as ambiguous.
+func classesFor(pool *manifest.Object, classes []*manifest.Object, home map[*manifest.Object]*tree) []*manifest.Object {
+	classes = slices.DeleteFunc(slices.Clone(classes), func(class *manifest.Object) bool { return home[pool].rivals(home[class]) })
+	classes = Nearest(pool.File, classes)
+	if len(classes) > 1 && !hasKubelet(pool) &&
+		!slices.ContainsFunc(classes, func(class *manifest.Object) bool { return slices.ContainsFunc(home[class].objects, hasKubelet) }) {
+		return nil
+	}
+	return classes
+}
+
+func (t *tree) rivals(other *tree) bool {
+	for name := range t.names {
+		if other.names[name] {
+			return true
+		}
+	}
+	return false
+}
+
+func hasKubelet(pool *manifest.Object) bool {
+	return !pool.Root.At("spec.kubeletConfiguration").Empty() || !pool.Root.At("spec.template.spec.kubelet").Empty() ||
+		pool.Annotation(migrate.KubeletAnnotation) != nil
+}
+
 // classReference returns the name of a pool's class, and nil for any other object.
 func classReference(o *manifest.Object) *manifest.Node {
-	switch {
-	case o.Group() != "karpenter.sh":
+	if !migrate.IsPool(o) {
 		return nil
-	case o.Kind() == "Provisioner":
-		return o.Root.At("spec.providerRef.name")
 	}
-	return o.Root.At("spec.template.spec.nodeClassRef.name")
+	return o.Root.At(migrate.ReferencePath(o)).Get("name")
 }
 
 // Nearest returns the objects whose files have the most leading folders in common with a file, and

@@ -23,6 +23,8 @@ func TestTrees(t *testing.T) {
 		"common/class live/pool trial/pool",
 		"nodes/alpha nodes/class nodes/pool",
 		"live/alpha | trial/class trial/pool",
+		"live/pool | trial/class trial/pool",
+		"live/class | shared/pool | trial/class",
 		"examples/alpha.1 | examples/alpha.2",
 	} {
 		var objects []*manifest.Object

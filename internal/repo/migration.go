@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/build"
 	"github.com/karpenter-render/karpenter-render/internal/embedded"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -60,7 +61,7 @@ type Change struct {
 
 // Matters chooses the files that a migration needs, as Walker.Keep.
 func Matters(path string, text []byte) bool {
-	return overlay.IsKustomization(path) || MentionsKarpenter(text)
+	return build.IsKustomization(path) || MentionsKarpenter(text)
 }
 
 // A job is one migration in progress.

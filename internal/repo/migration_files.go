@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/build"
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/embedded"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -24,15 +25,15 @@ func (j *job) read(name string) (string, []byte, bool) {
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFile {
 		return "", nil, false
 	}
-	real, _, err := locate(name)
+	resolved, _, err := locate(name)
 	if err != nil {
 		return "", nil, false
 	}
-	data, err := os.ReadFile(real)
-	if real = filepath.ToSlash(real); err == nil {
-		j.files[real] = data
+	data, err := os.ReadFile(resolved)
+	if resolved = filepath.ToSlash(resolved); err == nil {
+		j.files[resolved] = data
 	}
-	return real, data, err == nil
+	return resolved, data, err == nil
 }
 
 // sort reads the files that no kustomization does. It returns their objects by tree, and the templates.
@@ -50,7 +51,7 @@ func (j *job) sort(paths []string, groups []*overlay.Group) (trees [][]*manifest
 	for _, name := range paths {
 		data := j.files[name]
 		switch chart, part := chartOf(name); {
-		case built[name] || overlay.IsKustomization(name) || part == "crds":
+		case built[name] || build.IsKustomization(name) || part == "crds":
 		case embedded.IsTerraform(name):
 			loose = append(loose, j.addBlocks(embedded.Heredocs(name, data), &templates)...)
 		case chart != "" || isTemplateName(name):

@@ -119,11 +119,11 @@ func (d changedDisk) absolute(name string) string {
 }
 
 func (d changedDisk) ReadFile(name string) ([]byte, error) {
-	real := d.absolute(name)
+	resolved := d.absolute(name)
 	if dir, file, err := d.FileSystem.CleanedAbs(name); err == nil {
-		real = dir.Join(file)
+		resolved = dir.Join(file)
 	}
-	data, changed := d.changed[real]
+	data, changed := d.changed[resolved]
 	switch {
 	case !changed:
 		return d.FileSystem.ReadFile(name)
@@ -138,8 +138,8 @@ func (d changedDisk) Exists(name string) bool {
 }
 
 func (d changedDisk) CleanedAbs(name string) (filesys.ConfirmedDir, string, error) {
-	if real := d.absolute(name); d.changed[real] != nil {
-		return filesys.ConfirmedDir(filepath.Dir(real)), filepath.Base(real), nil
+	if resolved := d.absolute(name); d.changed[resolved] != nil {
+		return filesys.ConfirmedDir(filepath.Dir(resolved)), filepath.Base(resolved), nil
 	}
 	return d.FileSystem.CleanedAbs(name)
 }

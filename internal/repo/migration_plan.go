@@ -9,11 +9,11 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/karpenter-render/karpenter-render/internal/build"
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/deadname"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/overlay"
 	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 )
@@ -52,7 +52,7 @@ func (m *Migrator) lookAround(ctx context.Context, paths []string, progress func
 			scopes = append(scopes, ".")
 		}
 	}
-	keep := func(path string, _ []byte) bool { return overlay.IsKustomization(path) }
+	keep := func(path string, _ []byte) bool { return build.IsKustomization(path) }
 	files, _, err := Walker{Keep: keep, Progress: progress}.Walk(ctx, slices.Compact(scopes))
 	for _, f := range files {
 		m.around = append(m.around, f.Path)
