@@ -65,7 +65,7 @@ func ParseText(text string, start finding.Position) *File {
 	for i := range f.documents {
 		d := &f.documents[i]
 		d.object = &Object{text: d.text, marker: lastMarker(d.gap), Position: position{File: f.Path, Line: d.line}}
-		if mentionsKarpenter(d.text) {
+		if MentionsKarpenter(d.text) {
 			d.list = splitList(d.object)
 		}
 		if d.list != nil {
@@ -85,7 +85,7 @@ func parseRelevant(objects []*Object) {
 			p := newProblem(finding.InvalidYAML, o.Position, "This is not text: it holds NUL bytes.",
 				"Save the file as UTF-8, or as UTF-16 with a byte order mark.")
 			o.Problem = &p.Finding
-		case mentionsKarpenter(o.text):
+		case MentionsKarpenter(o.text):
 			o.Parsed()
 		}
 	})

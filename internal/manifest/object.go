@@ -246,8 +246,8 @@ func (o *Object) LooksLikeManifest() bool {
 	return strings.Contains(o.text, "apiVersion") && strings.Contains(o.text, "kind") || o.Binary()
 }
 
-// mentionsKarpenter decides what is parsed. CapacityBuffer is in another project's API group, and
+// MentionsKarpenter decides what is parsed. CapacityBuffer is in another project's API group, and
 // compute.k8s.aws is a mistake for Karpenter's.
-func mentionsKarpenter(text string) bool {
+func MentionsKarpenter(text string) bool {
 	return strings.Contains(text, "karpenter") || strings.Contains(text, "CapacityBuffer") || strings.Contains(text, "compute.k8s.aws")
 }

@@ -88,7 +88,7 @@ func (g *Graph) file(name string) *file {
 	}
 	name, data, ok := g.read(name)
 	if ok && g.files[name] == nil {
-		g.files[name] = &file{path: name, data: data, relevant: mentionsKarpenter(manifest.Decode(data))}
+		g.files[name] = &file{path: name, data: data, relevant: manifest.MentionsKarpenter(manifest.Decode(data))}
 	}
 	return g.files[name]
 }

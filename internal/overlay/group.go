@@ -84,7 +84,7 @@ func (g *Graph) objects(paths []string) []*manifest.Object {
 // isRelevant reports whether an object of a file mentions Karpenter.
 func isRelevant(o *manifest.Object) bool {
 	text, err := o.YAML()
-	return err == nil && mentionsKarpenter(text)
+	return err == nil && manifest.MentionsKarpenter(text)
 }
 
 func (g *Group) layers() []*Layer {

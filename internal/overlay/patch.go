@@ -50,7 +50,7 @@ func (g *Graph) loadPatches(l *Layer) {
 }
 
 func inlineFile(l *Layer, text *manifest.Node) *file {
-	f := &file{path: l.Path, data: []byte(text.Value), relevant: mentionsKarpenter(text.Value)}
+	f := &file{path: l.Path, data: []byte(text.Value), relevant: manifest.MentionsKarpenter(text.Value)}
 	f.parsed = manifest.ParseText(text.Value, finding.Position{File: l.Path, Line: text.Line + 1})
 	for _, o := range f.parsed.Objects {
 		o.Parsed()
