@@ -1,14 +1,12 @@
 package argocd
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -98,7 +96,7 @@ func (l *loader) addManifests(at finding.Position, text string) {
 		return
 	}
 	at.Line = 1
-	objects := manifest.ParseText(readableAsYAML(text), at).Objects
+	objects := manifest.ParseText(text, at).Objects
 	l.objects = append(l.objects, objects...)
 	if err == nil {
 		return
@@ -110,24 +108,6 @@ func (l *loader) addManifests(at finding.Position, text string) {
 			l.findings.Add(notAnObject(o, err))
 		}
 	}
-}
-
-// jsonOnlyEscape also matches an escaped backslash, so that what follows one is not taken for an escape.
-var jsonOnlyEscape = regexp.MustCompile(`\\\\|\\/|(?i:\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})`)
-
-// readableAsYAML spells out the escapes that PHP and Python write in JSON and
-// that Argo CD refuses once the file is part of a YAML stream.
-func readableAsYAML(text string) string {
-	if !json.Valid([]byte(text)) {
-		return text
-	}
-	return jsonOnlyEscape.ReplaceAllStringFunc(text, func(escape string) string {
-		var plain string
-		if escape == `\\` || json.Unmarshal([]byte(`"`+escape+`"`), &plain) != nil {
-			return escape
-		}
-		return plain
-	})
 }
 
 func notAnObject(o *manifest.Object, err error) finding.Finding {

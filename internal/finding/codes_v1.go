@@ -4,6 +4,7 @@ package finding
 const (
 	ForcefulExpiry        Code = "forceful-expiry"
 	FloatingImage         Code = "floating-image"
+	IDTermTrimmed         Code = "id-term-trimmed"
 	AL2Ends               Code = "al2-ends"
 	UbuntuUnpinned        Code = "ubuntu-unpinned"
 	UbuntuRootVolume      Code = "ubuntu-root-volume"
@@ -37,6 +38,11 @@ func v1Codes() []Entry {
 			Code: FloatingImage, Severity: Info,
 			Summary: "A class follows the latest image",
 			Detail:  "v1 requires AMI terms, and the alias @latest is what amiFamily alone meant. Pinning a version would choose an image, so that is left to you.",
+		},
+		{
+			Code: IDTermTrimmed, Severity: Info,
+			Summary: "An AMI term loses what stood beside its id",
+			Detail:  "v1beta1 ignored tags, name and owner in a term with an id, and v1 refuses them. The same image is selected.",
 		},
 		{
 			Code: AL2Ends, Severity: Warning,

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,24 @@ import (
 func isJSON(text string) bool {
 	text = strings.TrimSpace(text)
 	return strings.HasPrefix(text, "{") && json.Valid([]byte(text))
+}
+
+// jsonOnlyEscape also matches an escaped backslash, so that what follows one is not taken for an escape.
+var jsonOnlyEscape = regexp.MustCompile(`\\\\|\\/|(?i:\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})`)
+
+// readableAsYAML spells out the escapes that PHP and Python write in JSON and
+// that Kubernetes refuses once the document is part of a YAML stream.
+func readableAsYAML(text string) string {
+	if !isJSON(text) {
+		return text
+	}
+	return jsonOnlyEscape.ReplaceAllStringFunc(text, func(escape string) string {
+		var plain string
+		if escape == `\\` || json.Unmarshal([]byte(`"`+escape+`"`), &plain) != nil {
+			return escape
+		}
+		return plain
+	})
 }
 
 // A jsonReader turns JSON into Nodes.

@@ -109,10 +109,10 @@ func (o *Object) Blank() bool {
 	return o.Root == nil
 }
 
-// YAML returns the document: its own bytes, unless it is new or edited.
+// YAML returns the document: its own bytes, unless it is new, edited, or JSON that YAML cannot read.
 func (o *Object) YAML() (string, error) {
 	if o.text != "" || o.Root == nil {
-		return o.text, nil
+		return readableAsYAML(o.text), nil
 	}
 	text, err := o.Root.YAML()
 	if err != nil {

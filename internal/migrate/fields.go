@@ -135,7 +135,7 @@ func lacksValue(r release.Release, h header, path string, n *manifest.Node) (rel
 		return release.Release{}, false
 	case path == template+".requirements[].key":
 		return r.LacksLabel(n.Value)
-	case path == amiTerms+"[].alias":
+	case path == amiTerms+"[].alias" && h == v1.class():
 		name, _, _ := strings.Cut(n.Value, "@")
 		return r.Lacks(h.apiVersion, h.kind, amiFamily, familyOf(name))
 	}

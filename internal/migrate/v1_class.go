@@ -59,9 +59,10 @@ func amiUp(e *Edit) {
 
 // keepOnlyIDs drops what stands beside an id. The controller never read it, and v1 refuses it.
 func keepOnlyIDs(e *Edit) {
-	for _, term := range e.at(amiTerms).Items() {
-		if term.Get("id").Text() != "" {
-			term.RemoveFunc(func(n *manifest.Node) bool { return n.Key != "id" })
+	for i, term := range e.at(amiTerms).Items() {
+		if term.Get("id").Text() != "" && term.RemoveFunc(func(n *manifest.Node) bool { return n.Key != "id" }) {
+			e.report(finding.IDTermTrimmed, item(amiTerms, i), "The term keeps only its id, which is all that the controller read of it.",
+				"If the other fields were meant to select too, give them a term of their own.")
 		}
 	}
 }

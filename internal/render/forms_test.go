@@ -106,6 +106,14 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestAJSONBystanderStaysReadableInAStream(t *testing.T) {
+	out := printed(t, renderText(t, `{"kind": "A", "text": "a\/b \\/ \ud83d\ude80"}`+"\n---\n"+clean, "version", "1.14.1", "crds", "never").Objects)
+	var got struct{ Text string }
+	if err := yaml.Unmarshal([]byte(documents(out)[1]), &got); err != nil || got.Text != `a/b \/ 🚀` {
+		t.Errorf("got %q: %v", got.Text, err)
+	}
+}
+
 func TestAmbiguousFilesNameTheCause(t *testing.T) {
 	unmarked, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(clean)
 	for name, c := range map[string]struct{ text, cause string }{
