@@ -124,7 +124,7 @@ func (a *app) readLive(path string) (*manifest.File, error) {
 		if err != nil {
 			return nil, err
 		}
-		defer file.Close() //nolint:errcheck // only read
+		defer file.Close()
 		in, name = file, path
 	}
 	data, err := io.ReadAll(io.LimitReader(in, manifest.MaxInput+1))

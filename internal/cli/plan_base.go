@@ -54,7 +54,7 @@ func readGitBase(ctx context.Context, ref string, paths []string, options source
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch) //nolint:errcheck // a temporary folder
+	defer os.RemoveAll(scratch)
 	tree := filepath.Join(realPath(scratch), "tree") + string(filepath.Separator)
 	root, err := checkOut(ctx, ref, paths[0], tree)
 	if err != nil {

@@ -42,7 +42,7 @@ func compare(object id, path []string, before, after *manifest.Node) []Change {
 	if before.Equal(after) {
 		return nil
 	}
-	if (before == nil || before.Is(manifest.Map)) && (after == nil || after.Is(manifest.Map)) && !(before.Empty() && after.Empty()) {
+	if (before == nil || before.Is(manifest.Map)) && (after == nil || after.Is(manifest.Map)) && (!before.Empty() || !after.Empty()) {
 		var changes []Change
 		for _, key := range keysOf(before, after) {
 			changes = append(changes, compare(object, append(slices.Clip(path), key), before.Get(key), after.Get(key))...)
