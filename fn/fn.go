@@ -49,8 +49,7 @@ func (f Function) Run(ctx context.Context, in io.Reader, out io.Writer) (Outcome
 	if list == nil {
 		return Outcome{Report: finding.NewReport("", findings)}, err
 	}
-	items, marked := list.prepare()
-	findings.Add(marked...)
+	items := list.prepare()
 	store := crd.Store{Source: f.CRDSource, CacheDir: f.CacheDir, Offline: f.Offline}
 	request := render.Request{
 		Objects:     items,

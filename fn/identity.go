@@ -7,7 +7,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/kio/kioutil"
 
-	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
@@ -37,12 +36,12 @@ func (l *resourceList) fromKpt() bool {
 }
 
 // prepare returns the items as the render is to see them.
-func (l *resourceList) prepare() ([]*manifest.Object, finding.List) {
+func (l *resourceList) prepare() []*manifest.Object {
 	items := make([]*manifest.Object, len(l.items))
 	for i, o := range l.items {
 		items[i] = unfold(o)
 	}
-	return items, nil
+	return items
 }
 
 // separateIdentities lets one object of those made from an item go on being that item. The others

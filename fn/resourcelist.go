@@ -54,7 +54,8 @@ func (l *resourceList) answer(items []*manifest.Object, findings finding.List) (
 	printed, err := manifest.PrintItems(items)
 	if err != nil {
 		return "", err
-	} else if printed == "" {
+	}
+	if printed == "" {
 		text += "items: []\n"
 	} else {
 		text += "items:\n" + printed
