@@ -31,10 +31,12 @@ func TestPlanReadsARealExport(t *testing.T) {
 		"1.0.14": "[{dense-1 none} {plain-1 none}]",
 		"1.14.1": "[{dense-1 replaces-nodes} {plain-1 none}]",
 	} {
-		var plan struct{ Nodes []struct{ Name, Impact string } }
+		var plan struct {
+			Nodes []struct{ Name, Impact string }
+		}
 		out := command.Product(t, "plan", ".", "--from", "0.37.8", "--version", version, "--live", "live.yaml", "--format", "json").OK(t)
 		if err := json.Unmarshal([]byte(out), &plan); err != nil || fmt.Sprint(plan.Nodes) != want {
-			t.Errorf("to %s: got %v, want %s: %v\n%s", version, plan.Nodes, want, err, out[strings.Index(out, `"pools"`):])
+			t.Errorf("to %s: got %v, want %s: %v\n%s", version, plan.Nodes, want, err, out)
 		}
 		for _, code := range []string{"live-kubelet-annotation", "live-stored-versions"} {
 			if strings.Contains(out, code) != (version == "1.14.1") {
