@@ -87,6 +87,14 @@ func TestFoldedTextSurvivesTheHost(t *testing.T) {
 	}
 }
 
+func TestAMergeKeyInOneItemLeavesTheOthersAlone(t *testing.T) {
+	const other = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  labels: &l\n    k: v\ndata:\n  <<: *l\n---\n"
+	_, items, _ := call(t, other+provisioner+"  ttlSecondsAfterEmpty: 30 # why\n", "{version: 1.14.1, crds: never}")
+	if written, err := kio.StringAll(items); err != nil || !strings.Contains(written, "<<: *l") || !strings.Contains(written, "consolidateAfter: 30s # why") {
+		t.Errorf("got %v:\n%s", err, written)
+	}
+}
+
 func TestOtherInputIsNeverASuccess(t *testing.T) {
 	for _, in := range []string{"", provisioner, "kind: ResourceList\nitems: 3\n", "kind: ResourceList\nitems: [\n"} {
 		var out strings.Builder

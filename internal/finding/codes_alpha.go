@@ -9,6 +9,8 @@ const (
 	LegacyTaint            Code = "legacy-taint"
 	ExistingWins           Code = "existing-object-wins"
 	NoNodeIdentity         Code = "no-node-identity"
+	SettingsUnread         Code = "settings-unread"
+	CommaInTag             Code = "comma-in-tag"
 	LabelClash             Code = "label-clash"
 	InstantExpiry          Code = "instant-expiry"
 	TooManyTerms           Code = "too-many-terms"
@@ -57,6 +59,16 @@ func alphaCodes() []Entry {
 			Summary: "An alpha template names no instance profile, and no option supplies one",
 			Detail: "Set instanceProfile or role, or include the karpenter-global-settings ConfigMap in the input. Choose with care: until 1.7 a class " +
 				"cannot switch between the two or change its role, and role needs the controller to manage instance profiles.",
+		},
+		{
+			Code: SettingsUnread, Severity: Warning,
+			Summary: "A beta object relies on a global setting that 0.33 drops",
+			Detail:  "aws.tags and aws.enableENILimitedPodDensity applied to every node on 0.32. Their successors are hashed, so they are written only into objects converted from alpha.",
+		},
+		{
+			Code: CommaInTag, Severity: Warning,
+			Summary: "A comma in a selector's tag value changes meaning at 0.33",
+			Detail:  "0.32 takes a,b for either value, and later releases for the text a,b. Write alternatives as terms of their own. If the comma is literal, allow this code.",
 		},
 		{
 			Code: LabelClash, Severity: Warning,

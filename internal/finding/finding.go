@@ -82,6 +82,10 @@ func (f Finding) As(s Severity) Finding {
 	return f
 }
 
+// MostForAnObject bounds the findings that one check gives for one object. Placing each takes a
+// search of the object, and nobody reads more.
+const MostForAnObject = 100
+
 // A List collects the findings of a run.
 type List []Finding
 

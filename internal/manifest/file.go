@@ -100,7 +100,7 @@ func (o *Object) Binary() bool {
 func split(text string, firstLine int) []document {
 	var documents []document
 	gapStart, textStart, offset := 0, 0, 0
-	row, textRow := firstLine, firstLine
+	row, textRow, commented := firstLine, firstLine, false
 	flush := func() {
 		for _, body := range splitJSON(text[textStart:offset]) {
 			documents = append(documents, document{gap: text[gapStart:textStart], text: body, line: textRow})
@@ -111,10 +111,11 @@ func split(text string, firstLine int) []document {
 	}
 	for l := range strings.Lines(text) {
 		if length := gapLength(l, offset == textStart); length > 0 {
-			// Two markers in a row hold an empty document, whose marker may bear a comment.
-			if offset > textStart || isMarker(l) && lastMarker(text[gapStart:textStart]) != "" {
+			// An empty document counts only if its marker bears a comment.
+			if offset > textStart || commented && isMarker(l) {
 				flush()
 			}
+			commented = isMarker(l) && strings.Contains(l, "#")
 			textStart, textRow = offset+length, row+strings.Count(l[:length], "\n")
 		}
 		offset += len(l)

@@ -252,10 +252,15 @@ func startsItem(text string) bool {
 
 // cutKey splits a line at the colon after its key.
 func cutKey(text string, key *yaml.Node) (keyText, rest string, ok bool) {
-	end := len(key.Value)
-	if key.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
-		end = quotedLength(text)
-	} else if !strings.HasPrefix(text, key.Value) {
+	// kyaml writes a merge key with its tag.
+	name := strings.TrimPrefix(text, yaml.MergeTag+" ")
+	end := len(text) - len(name)
+	switch {
+	case key.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0:
+		end += quotedLength(name)
+	case strings.HasPrefix(name, key.Value):
+		end += len(key.Value)
+	default:
 		return "", "", false
 	}
 	end += indentOf(text[end:])

@@ -20,6 +20,13 @@ const (
 // A budget counts what a document comes to with its aliases expanded.
 type budget struct{ nodes, bytes int }
 
+// bystanderBudget leaves a document that is not Karpenter's only as many nodes as its size accounts
+// for. Many small ones could otherwise expand their aliases until memory runs out.
+func bystanderBudget(text string) budget {
+	const nodesPerByte = 4
+	return budget{nodes: max(maxNodes-nodesPerByte*len(text), 0)}
+}
+
 func (b *budget) spend(bytes, depth int, at position) error {
 	b.nodes++
 	b.bytes += bytes
@@ -55,7 +62,7 @@ func (o *Object) Dangerous() *finding.Finding {
 	return nil
 }
 
-var aliasUse = regexp.MustCompile(`(?m)[:,\[-] *\*[\w-]+ *([,\]}#]|\r?$)`)
+var aliasUse = regexp.MustCompile(`(?m)[:,\[-] *\*([\w-]+) *([,\]}#]|\r?$)`)
 
 func hasAliases(text string) bool {
 	return strings.Contains(text, "&") && aliasUse.MatchString(text)

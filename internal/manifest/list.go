@@ -38,9 +38,10 @@ func splitList(whole *Object) *list {
 	if whole.json = isJSON(whole.text); whole.json {
 		ok = l.cutJSON()
 	} else {
-		// Items that share anchors cannot be read apart.
-		shared := len(whole.text) <= maxObject && hasAliases(whole.text)
-		ok = shared && l.reprint() || hasListKind(whole.text) && l.cutBlock() || l.reprint()
+		ok = hasListKind(whole.text) && l.cutBlock()
+		if !ok || len(whole.text) <= maxObject && l.sharesAnchors() {
+			ok = l.reprint() || ok
+		}
 	}
 	if !ok {
 		return nil
@@ -49,6 +50,15 @@ func splitList(whole *Object) *list {
 		item.list = l
 	}
 	return l
+}
+
+// sharesAnchors reports whether an item has an alias of another's anchor, and so cannot be read alone.
+func (l *list) sharesAnchors() bool {
+	return hasAliases(l.whole.text) && slices.ContainsFunc(l.items, func(item *Object) bool {
+		return slices.ContainsFunc(aliasUse.FindAllStringSubmatch(item.text, -1), func(alias []string) bool {
+			return !strings.Contains(item.text, "&"+alias[1]) && strings.Contains(l.whole.text, "&"+alias[1])
+		})
+	})
 }
 
 func hasListKind(text string) bool {
@@ -135,13 +145,21 @@ func (l *list) reprint() bool {
 	}
 	parsed.Root.Take("items")
 	head, err := parsed.Root.AddComments((&Node{notes: items.notes}).Comments()...).YAML()
-	l.head, l.items = head+"items:\n", nil
-	for _, item := range items.Children {
-		o := &Object{Root: item, Position: item.Position, Repeats: parsed.Repeats}
-		if err == nil {
-			o.text, err = item.YAML()
+	objects := make([]*Object, len(items.Children))
+	for i, item := range items.Children {
+		objects[i] = &Object{Root: item, Position: item.Position}
+		for _, repeat := range parsed.Repeats {
+			if repeat.Line >= item.Line && (i+1 == len(objects) || repeat.Line < items.Children[i+1].Line || repeat.Line == item.Line) {
+				repeat.Resource = objects[i].Resource()
+				objects[i].Repeats.Add(repeat)
+			}
 		}
-		l.items = append(l.items, o)
+		if err == nil {
+			objects[i].text, err = item.YAML()
+		}
+	}
+	if err == nil {
+		*l = list{whole: l.whole, items: objects, head: head + "items:\n"}
 	}
 	return err == nil
 }

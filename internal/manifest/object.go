@@ -59,7 +59,11 @@ func (o *Object) parse() {
 		o.Root, err = r.node(0)
 		o.Repeats = r.repeats
 	} else if err == nil {
-		o.Root, o.Repeats, err = readYAML(o.text, o.Position)
+		var spent budget
+		if strings.Contains(o.text, "&") && !o.LooksLikeKarpenter() {
+			spent = bystanderBudget(o.text)
+		}
+		o.Root, o.Repeats, err = readYAML(o.text, o.Position, spent)
 	}
 	if err != nil {
 		p := newProblem(finding.InvalidYAML, o.Position, err.Error(), "Mend the document.")

@@ -36,7 +36,7 @@ type yamlReader struct {
 }
 
 // readYAML parses one document, which begins at start. The root is nil if it holds no value.
-func readYAML(text string, start position) (*Node, finding.List, error) {
+func readYAML(text string, start position, spent budget) (*Node, finding.List, error) {
 	// Kubernetes ends the last line, which matters to a block scalar that ends the file.
 	text = withFinalNewline(strings.ReplaceAll(text, "\r\n", "\n"))
 	var document, second yaml.Node
@@ -52,7 +52,7 @@ func readYAML(text string, start position) (*Node, finding.List, error) {
 	} else if !errors.Is(err, io.EOF) {
 		return nil, nil, syntaxProblem(err, text, start)
 	}
-	r := yamlReader{start: start, layouts: scanLayout(text, document.Content[0])}
+	r := yamlReader{start: start, budget: spent, layouts: scanLayout(text, document.Content[0])}
 	root, err := r.node(document.Content[0], 0)
 	if err == nil && r.layouts == nil {
 		root.AddComments(parsedComments(&document)...)
@@ -176,7 +176,11 @@ func (r *yamlReader) mapping(y *yaml.Node, depth int) (*Node, error) {
 	index, written := map[string]int{}, map[string]bool{}
 	store := func(entry *Node) {
 		if i, seen := index[entry.Key]; seen {
-			n.Children[i] = entry.Succeed(n.Children[i])
+			// An object with a repeated key is never printed, so its comments need not move.
+			if old := n.Children[i]; len(r.repeats) == 0 {
+				entry.Succeed(old)
+			}
+			n.Children[i] = entry
 			return
 		}
 		index[entry.Key] = len(n.Children)

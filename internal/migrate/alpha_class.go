@@ -112,7 +112,7 @@ func isVolumeSize(text string) bool {
 }
 
 // restateVolumeSize rewrites a size in a spelling that beta takes, and reports whether that changed
-// the quantity. It gives the GiB that EC2 was sent.
+// the quantity. It gives the GiB that EC2 was sent since 0.24: the size is hashed, so it must not depend on from.
 func restateVolumeSize(e *Edit, path string) bool {
 	n := e.at(path)
 	if !n.Exists() || isVolumeSize(n.Value) || e.placeholders.In(n.Value) {
@@ -130,10 +130,6 @@ func restateVolumeSize(e *Edit, path string) bool {
 		return false
 	}
 	const gib = 1 << 30
-	roundUp := int64(gib - 1)
-	if e.fromBetween("0.19", "0.24") {
-		roundUp = 0
-	}
-	n.SetText(fmt.Sprintf("%dGi", (size.Value()+roundUp)/gib))
+	n.SetText(fmt.Sprintf("%dGi", (size.Value()+gib-1)/gib))
 	return true
 }

@@ -15,9 +15,8 @@ func nodeMetadataUp(e *Edit) {
 	e.moveUnlessEmpty("spec.annotations", nodeAnnotations)
 }
 
-// moveUnlessEmpty drops an empty list or map, which would be hashed where an absent one is not.
 func (e *Edit) moveUnlessEmpty(from, to string) {
-	e.Root.DropEmpty(from)
+	e.dropEmpty(from)
 	e.Root.Move(from, to)
 }
 
@@ -29,7 +28,7 @@ func taintsUp(e *Edit) {
 	}
 	for _, key := range []string{"taints", "startupTaints"} {
 		for _, taint := range e.at("spec." + key).Items() {
-			if taint.Get("value").Text() == "" && taint.Get("value").Items() == nil {
+			if value := taint.Get("value"); value.Is(manifest.Null) || value.Is(manifest.String) && value.Value == "" {
 				taint.Remove("value")
 			}
 		}

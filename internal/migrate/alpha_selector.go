@@ -64,13 +64,16 @@ func amiSelectorUp(e *Edit) {
 		e.report(finding.NoSuccessor, s.path, "A beta term needs tags, an id or a name beside its owner.", `Add aws::name, such as "*" for any image of these owners.`)
 		ok = false
 	}
-	if ok && (!has("id") || len(axes[0].values) > 1) {
-		e.report(finding.AMISelection, s.path, "Alpha read an image's tags as requirements. Beta reads only its architecture, and takes the newest image that matches.",
-			"If this matches different images, such as GPU and plain ones, give each its own class and pool.")
-	}
+	fix := "If this matches different images, such as GPU and plain ones, give each its own class and pool."
 	// From 0.26 to 0.32.1 a search was limited to two owners. Later that holds only for a name.
-	if ok && !has("id") && !has("name") && !has("owner") && e.target.AtLeast("0.32.2") && e.fromBetween("0.26", "0.32.2") {
-		axes = append(axes, axis{field: "owner", values: []string{"self", "amazon"}})
+	if ok && !has("id") && !has("name") && !has("owner") {
+		fix += ` To search only the owners that 0.26 to 0.32.1 did, whatever from says, add aws::owners: "self,amazon".`
+		if e.target.AtLeast("0.32.2") && e.fromBetween("0.26", "0.32.2") {
+			axes = append(axes, axis{field: "owner", values: []string{"self", "amazon"}})
+		}
+	}
+	if ok && (!has("id") || len(axes[0].values) > 1) {
+		e.report(finding.AMISelection, s.path, "Alpha read an image's tags as requirements. Beta reads only its architecture, and takes the newest image that matches.", fix)
 	}
 	s.write(e, axes, ok)
 }

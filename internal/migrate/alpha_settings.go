@@ -3,6 +3,7 @@ package migrate
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,7 +33,7 @@ func (s *set) readSettings() {
 	read := map[*manifest.Object]settings{}
 	for _, e := range s.edits {
 		found := closest(configMaps[e.Tree], e.File, func(o *manifest.Object) string { return o.File })
-		if e.generation() != alpha || len(found) == 0 {
+		if e.generation() == v1 || e.generation() == beta && e.target.Before("0.33") || len(found) == 0 {
 			continue
 		}
 		if i := slices.IndexFunc(found, func(o *manifest.Object) bool { return !o.Root.Get("data").Equal(found[0].Root.Get("data")) }); i >= 0 {
@@ -42,7 +43,24 @@ func (s *set) readSettings() {
 		if _, ok := read[found[0]]; !ok {
 			read[found[0]] = s.parseSettings(found[0])
 		}
-		e.settings = read[found[0]]
+		if e.generation() == alpha {
+			e.settings = read[found[0]]
+		} else {
+			reportUnreadSettings(e, read[found[0]])
+		}
+	}
+}
+
+// reportUnreadSettings is for beta objects, to which 0.32 applied the settings too. Writing them
+// in would change hashed fields of live objects, so that is left to the author.
+func reportUnreadSettings(e *Edit, global settings) {
+	const message = "From 0.33 the controller does not read " + settingsName + ", so new nodes lose its "
+	lacksTag := slices.ContainsFunc(slices.Collect(maps.Keys(global.tags)), func(key string) bool { return !e.at("spec.tags").Get(key).Exists() })
+	switch {
+	case e.isPool() && global.fixedPodDensity && !e.has(poolKubelet+".maxPods"):
+		e.report(finding.SettingsUnread, poolKubelet, message+"limit of 110 pods.", "Set kubelet.maxPods: 110, which replaces the pool's nodes.")
+	case !e.isPool() && lacksTag:
+		e.report(finding.SettingsUnread, "spec.tags", message+"aws.tags.", "Add them to spec.tags, which replaces the class's nodes.")
 	}
 }
 
@@ -55,7 +73,9 @@ func (s *set) parseSettings(o *manifest.Object) settings {
 		case isTag:
 			parsed.tags[tag] = n.Value
 		case n.Key == "aws.tags":
-			err = json.Unmarshal([]byte(n.Value), &parsed.tags)
+			var tags map[string]string
+			err = json.Unmarshal([]byte(n.Value), &tags)
+			maps.Copy(parsed.tags, tags)
 		case n.Key == "aws.defaultInstanceProfile":
 			parsed.instanceProfile = n.Value
 		case n.Key == "aws.enableENILimitedPodDensity":

@@ -107,7 +107,7 @@ func (e *Edit) discard(path []string) {
 
 // Unknown stands in for a value that an error has left unknown. Being a placeholder, it is exempt
 // from validation.
-const Unknown = "${unknown}"
+const Unknown = "${karpenter-render:unknown}"
 
 // excuse keeps validation from reporting the consequence of an error.
 func (e *Edit) excuse(path string) {
@@ -129,8 +129,7 @@ func (e *Edit) readable(path string, kind manifest.Kind) bool {
 	switch {
 	case n.Text() == Unknown:
 	case e.placeholders.In(n.Text()):
-		e.report(finding.HiddenValue, path, "A placeholder hides a value that the conversion has to read.",
-			"Write the value out, or substitute it before this render.")
+		e.reportHidden(keys(path))
 	case n.Exists() && n.Kind != kind:
 		e.report(finding.InvalidField, path, fmt.Sprintf("The value is %s, and must be %s.", n.Kind, kind), "Correct the value.")
 		e.excuse(path)
@@ -138,6 +137,11 @@ func (e *Edit) readable(path string, kind manifest.Kind) bool {
 		return true
 	}
 	return false
+}
+
+func (e *Edit) reportHidden(path []string) {
+	e.findings.Add(e.finding(finding.HiddenValue, path, "A placeholder hides a value that the conversion has to read.",
+		"Write the value out, or substitute it before this render."))
 }
 
 func (e *Edit) hidesAny(n *manifest.Node) bool {
@@ -149,14 +153,26 @@ func (e *Edit) hidesAny(n *manifest.Node) bool {
 	return false
 }
 
+// dropEmpty drops a list or map that the API server would store empty, having pruned its nulls.
+// An empty one is hashed where an absent one is not, and the webhook drops it too.
+func (e *Edit) dropEmpty(path string) {
+	if n := e.at(path); n.Empty() || n.Is(manifest.Map) && !slices.ContainsFunc(n.Children, (*manifest.Node).Exists) {
+		e.Root.Drop(path)
+	}
+}
+
 func (e *Edit) unannotate(names ...string) {
 	e.Unannotate(func(key string) bool { return slices.Contains(names, key) })
 }
 
+// fromAtLeast reports whether the release that runs now is known, and no older than one.
+func (j *job) fromAtLeast(first string) bool {
+	return !j.options.From.IsZero() && j.options.From.AtLeast(first)
+}
+
 // fromBetween reports whether the release that runs now is known, and in a half-open range.
 func (j *job) fromBetween(first, end string) bool {
-	from := j.options.From
-	return !from.IsZero() && from.AtLeast(first) && from.Before(end)
+	return j.fromAtLeast(first) && j.options.From.Before(end)
 }
 
 func keys(path string, more ...string) []string {

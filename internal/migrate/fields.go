@@ -75,6 +75,9 @@ func sourceFields(e *Edit) {
 		if n.Key == "" || names == nil || slices.Contains(names, n.Key) || e.placeholders.In(n.Key) {
 			return true
 		}
+		if len(e.findings) >= finding.MostForAnObject {
+			return false
+		}
 		e.refuseAt(finding.UnknownField, keys, fmt.Sprintf("%s has no field %s here, so it is not in effect.", e.Version(), n.Key), e.fixUnknown(path, n.Key, names))
 		return false
 	})

@@ -17,8 +17,7 @@ const (
 	NodePool        = "NodePool"
 	EC2NodeClass    = "EC2NodeClass"
 
-	// A draft of the beta API gave the class these names, which live on in copied examples.
-	draftKind     = "NodeClass"
+	// draftGroup was the class's group in a draft of the beta API, and lives on in copied examples.
 	draftGroup    = "compute.k8s.aws"
 	autoModeGroup = "eks.amazonaws.com"
 )
@@ -92,20 +91,23 @@ func ReferencePath(pool *manifest.Object) string {
 }
 
 // IsForeign reports whether a pool's class is of another provider, or of EKS Auto Mode.
+// A reference that is only mistaken is ours, so that it is corrected or refused.
 func IsForeign(pool *manifest.Object) bool {
 	ref := pool.Root.At(ReferencePath(pool))
 	group, kind := referenceGroup(ref), ref.Get("kind").Text()
 	switch {
 	case group == autoModeGroup:
 		return true
-	case group == AWSGroup, group == draftGroup, kind == EC2NodeClass, kind == AWSNodeTemplate, group == "" && kind == draftKind:
+	case group == AWSGroup, group == draftGroup, strings.EqualFold(kind, EC2NodeClass), kind == AWSNodeTemplate, strings.ContainsAny(group+kind, "$<"):
 		return false
 	}
-	// A value that is only misspelt belongs to us, so that it is corrected or refused.
-	if strings.ContainsAny(group+kind, "$<") || strings.EqualFold(kind, EC2NodeClass) {
-		return false
-	}
-	return kind != "" || strings.Contains(group, ".") && !strings.HasSuffix(group, CoreGroup)
+	// Every provider puts its own name before these words.
+	return isProviderGroup(group) || !slices.Contains([]string{"", "NodeClass", "NodeTemplate"}, kind)
+}
+
+// isProviderGroup is false for no group, a bare version, and Karpenter's core group.
+func isProviderGroup(group string) bool {
+	return strings.Contains(group, ".") && !strings.HasSuffix(group, CoreGroup)
 }
 
 // referenceGroup reads a reference's group, or the part of its apiVersion before the slash.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
@@ -28,14 +29,19 @@ func (s *set) moveKubeletToClasses() {
 		}
 	}
 	families, strays := s.families()
+	families = slices.DeleteFunc(families, func(f *family) bool {
+		return !slices.ContainsFunc(f.pools, func(pool *Edit) bool { return pool.kubelet != nil })
+	})
 	for _, pool := range strays {
+		// Behind a placeholder, the class could be one that is about to get another pool's kubelet.
+		if slices.ContainsFunc(families, func(f *family) bool { return f.class.Tree == pool.Tree }) {
+			pool.readable(classRef+".name", manifest.String)
+		}
 		placeStray(pool)
 	}
 	classes := s.directory(func(e *Edit) bool { return e.Kind() == EC2NodeClass })
 	for _, f := range families {
-		if !slices.ContainsFunc(f.pools, func(pool *Edit) bool { return pool.kubelet != nil }) {
-			continue
-		}
+		f.refuseDeadAnnotations()
 		variants := f.variants()
 		if len(variants) > 1 && s.target.Before("1.1") && s.options.SharedKubelet != config.KubeletSplit {
 			for _, pool := range f.pools {
@@ -68,6 +74,19 @@ func placeStray(pool *Edit) {
 	}
 }
 
+// refuseDeadAnnotations is for a cluster past 1.0, which ignores the annotation. Whether an earlier
+// render moved it to the class, or it was never in effect, cannot be told.
+func (f *family) refuseDeadAnnotations() {
+	for _, pool := range f.pools {
+		if !pool.converted() && pool.kubelet != nil && pool.fromAtLeast("1.1") && kubeletKey(pool.kubelet) != kubeletKey(f.class.at(classKubelet)) {
+			pool.refuseAt(finding.OldField, keys("metadata.annotations", KubeletAnnotation),
+				fmt.Sprintf("The annotation is not in effect on %s, and differs from the kubelet of class %s.", pool.options.From, f.class.Name()),
+				"Write the kubelet that the live class has under its spec.kubelet, and delete the annotation.")
+			pool.kubelet = nil
+		}
+	}
+}
+
 // variants are in the order of their first pools by name, so that input order changes nothing.
 func (f *family) variants() []*variant {
 	slices.SortStableFunc(f.pools, func(a, b *Edit) int { return cmp.Compare(a.Name(), b.Name()) })
@@ -97,9 +116,15 @@ func (f *family) variants() []*variant {
 // the one that leaves the class as it is, else the first.
 func (f *family) keeper(variants []*variant) *variant {
 	if chosen := f.class.Annotation(keepNameFor).Text(); chosen != "" && len(variants) > 1 {
-		for _, v := range variants {
-			if slices.ContainsFunc(v.pools, func(pool *Edit) bool { return slices.Contains(pool.names(), chosen) }) {
-				return v
+		named := func(pool *Edit) bool { return slices.Contains(pool.names(), chosen) }
+		// kustomize gives the pool and its class the same prefix and suffix, and leaves the annotation alone.
+		renamed := func(pool *Edit) bool {
+			prefix, suffix, found := strings.Cut(pool.Name(), chosen)
+			return found && strings.HasPrefix(f.class.Name(), prefix) && strings.HasSuffix(f.class.Name(), suffix)
+		}
+		for _, match := range []func(*Edit) bool{named, renamed} {
+			if i := slices.IndexFunc(variants, func(v *variant) bool { return slices.ContainsFunc(v.pools, match) }); i >= 0 {
+				return variants[i]
 			}
 		}
 		f.class.findings.Add(f.class.FindingAt(finding.InvalidField, keys("metadata.annotations", keepNameFor),

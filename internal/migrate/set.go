@@ -191,7 +191,9 @@ func (s *set) families() (families []*family, strays []*Edit) {
 			strays = append(strays, pool)
 			continue
 		}
-		if i := slices.IndexFunc(found, func(e *Edit) bool { return !e.at("spec").Equal(found[0].at("spec")) }); i >= 0 {
+		if i := slices.IndexFunc(found, func(e *Edit) bool {
+			return !e.at("spec").Equal(found[0].at("spec")) || !e.Annotation(keepNameFor).Equal(found[0].Annotation(keepNameFor))
+		}); i >= 0 {
 			pool.report(finding.AmbiguousReference, classRef+".name",
 				fmt.Sprintf("Two different classes are named %s: at %s and at %s.", found[0].Name(), found[0].Place(), found[i].Place()),
 				"Rename one of them, or render each cluster's folder on its own.")

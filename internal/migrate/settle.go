@@ -7,7 +7,7 @@ import "slices"
 func settleStage() stage {
 	return stage{
 		pool:  []rule{correctReference, reservedAsText, doNotConsolidate, dropDeadAnnotations, tooNew, freezeDrift},
-		class: []rule{splitTagValues, volumeSizesAsText, restrictedTags, placeholderImage, al2Images, dropDeadAnnotations, tooNew},
+		class: []rule{commasInTags, volumeSizesAsText, restrictedTags, placeholderImage, al2Images, dropDeadAnnotations, tooNew},
 		join:  (*set).reportClassDrift,
 	}
 }

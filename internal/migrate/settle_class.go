@@ -11,30 +11,47 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// splitTagValues keeps the meaning of commas in a beta term's tags, which 0.32 split and 0.33 does not.
-func splitTagValues(e *Edit) {
-	if e.generation() != beta || e.converted() || e.target.Before("0.33") || !e.fromBetween("0.19", "0.33") {
+// commasInTags deals with commas in a term's tag values, which 0.32 split and later releases do not.
+// Only from can tell what a beta class meant, and from moves on, so there is always a warning.
+func commasInTags(e *Edit) {
+	source := generationOf(e.input)
+	splitByTarget := e.target.Before("0.33")
+	if e.generation() != beta || source == alpha || splitByTarget && source == beta || !splitByTarget && source == v1 {
 		return
 	}
 	for _, path := range []string{"spec.subnetSelectorTerms", "spec.securityGroupSelectorTerms", amiTerms} {
-		var terms []*manifest.Node
-		for _, term := range e.at(path).Items() {
-			terms = append(terms, splitTerm(e, path, term)...)
+		if !slices.ContainsFunc(e.at(path).Items(), func(term *manifest.Node) bool { return len(commaTags(e, term)) > 0 }) {
+			continue
 		}
-		if terms != nil {
+		const fix = "For alternatives, write one term for each value, as migrate does with from on 0.32."
+		switch {
+		case splitByTarget:
+			e.report(finding.CommaInTag, path, "A tag value has a comma, at which 0.32 splits it into alternatives.", "Select by another tag, or by id.")
+		case e.fromBetween("0.19", "0.33"):
+			var terms []*manifest.Node
+			for _, term := range e.at(path).Items() {
+				terms = append(terms, splitTerm(e, path, term)...)
+			}
 			e.at(path).Children = terms
+			e.report(finding.CommaInTag, path, "A tag value has commas, and is split into terms because from is on 0.32. With a later from it is one literal value.", fix)
+		default:
+			e.report(finding.CommaInTag, path, "A tag value has a comma. 0.32 split it into alternatives, and from 0.33 it is one literal value.", fix)
 		}
 	}
 }
 
+func commaTags(e *Edit, term *manifest.Node) []*manifest.Node {
+	return slices.DeleteFunc(slices.Clone(term.Get("tags").Entries()), func(tag *manifest.Node) bool {
+		return !strings.Contains(tag.Value, ",") || len(e.placeholders.Split(tag.Value)) == 1
+	})
+}
+
 func splitTerm(e *Edit, path string, term *manifest.Node) []*manifest.Node {
 	var axes []axis
-	for _, tag := range term.Get("tags").Entries() {
-		if len(e.placeholders.Split(tag.Value)) > 1 {
-			a := axis{tag: tag.Key, node: tag.Bare()}
-			a.values = selector{splitsFrom: "0.19"}.values(e, a)
-			axes = append(axes, a)
-		}
+	for _, tag := range commaTags(e, term) {
+		a := axis{tag: tag.Key, node: tag.Bare()}
+		a.values = selector{splitsFrom: "0.19"}.values(e, a)
+		axes = append(axes, a)
 	}
 	combinations, fits := crossProduct(axes)
 	if !fits {

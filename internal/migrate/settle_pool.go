@@ -52,8 +52,14 @@ func reservedAsText(e *Edit) {
 // hashed, so it stays; do-not-disrupt would also stop drift. Emptiness was never blocked by it.
 func doNotConsolidate(e *Edit) {
 	const key = "karpenter.sh/do-not-consolidate"
-	if e.generation() != v1 || e.at(nodeAnnotations).Get(key).Text() != "true" || e.text(policy) == whenEmpty || e.text(delay) == never ||
-		!e.readable("spec.disruption", manifest.Map) || !e.readable(policy, manifest.String) {
+	if e.generation() != v1 || e.text(policy) == whenEmpty || e.text(delay) == never {
+		return
+	}
+	value := e.at(nodeAnnotations).Get(key).Text()
+	if e.placeholders.In(value) {
+		e.reportHidden(keys(nodeAnnotations, key))
+	}
+	if value != "true" || !e.readable("spec.disruption", manifest.Map) || !e.readable(policy, manifest.String) {
 		return
 	}
 	e.write(policy, whenEmpty)

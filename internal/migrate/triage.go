@@ -13,7 +13,7 @@ import (
 
 // triage reports whether the rules are to work on an object. It deals with all the others.
 func (s *set) triage(o *manifest.Object, foreignClasses map[string]bool) bool {
-	if o.Root == nil || o.Fragment {
+	if o.Root == nil || o.Fragment || isLocal(o) {
 		return false
 	}
 	served := s.target.Serves(o.APIVersion(), o.Kind())
@@ -28,7 +28,7 @@ func (s *set) triage(o *manifest.Object, foreignClasses map[string]bool) bool {
 	}
 	ref := o.Root.At(ReferencePath(o))
 	foreign := IsPool(o) && IsForeign(o)
-	if theirs, found := foreignClasses[ref.Get("name").Text()]; found && IsPool(o) && referenceGroup(ref) == "" {
+	if theirs, found := foreignClasses[ref.Get("name").Text()]; found && IsPool(o) && !isProviderGroup(referenceGroup(ref)) {
 		foreign = theirs && (foreign || len(ref.Entries()) == 1)
 	}
 	switch {
@@ -49,6 +49,13 @@ func (s *set) triage(o *manifest.Object, foreignClasses map[string]bool) bool {
 		s.findings.Add(unserved(o, s.target))
 	}
 	return false
+}
+
+// isLocal reports whether an object is marked as not for the cluster. A host drops it only after the
+// render, where its kubelet would have had a say in those of real pools.
+func isLocal(o *manifest.Object) bool {
+	mark := o.Annotation("config.kubernetes.io/local-config")
+	return mark.Exists() && mark.Value != "false"
 }
 
 // foreignClassNames says of each class in the input whether it is another provider's. That settles

@@ -9,8 +9,11 @@ func v1Boundary() boundary {
 		up: stage{
 			from: beta, to: v1,
 			pool:  []rule{dropEmptyPoolFields, referenceUp, consolidationUp, expiryUp, resourcesUp, takeKubelet},
-			class: []rule{dropEmptyClassFields, splitTagValues, volumeSizesAsText, amiUp, hopLimitUp, userDataUp},
-			join:  (*set).moveKubeletToClasses,
+			class: []rule{dropEmptyClassFields, commasInTags, volumeSizesAsText, amiUp, hopLimitUp, userDataUp},
+			join: func(s *set) {
+				s.yieldToExisting(beta)
+				s.moveKubeletToClasses()
+			},
 		},
 		down: stage{
 			from: v1, to: beta,
@@ -30,16 +33,14 @@ const (
 	aliasVersionAnnotation = "compatibility.karpenter.k8s.aws/v1-alias-version"
 )
 
-// The webhook drops empty lists and maps, and an empty one hashes differently from an absent one.
-
 func dropEmptyPoolFields(e *Edit) {
 	for _, path := range []string{template + ".taints", template + ".startupTaints", nodeLabels, nodeAnnotations} {
-		e.Root.DropEmpty(path)
+		e.dropEmpty(path)
 	}
 }
 
 func dropEmptyClassFields(e *Edit) {
-	e.Root.DropEmpty("spec.tags")
+	e.dropEmpty("spec.tags")
 	e.Root.DropEmpty(amiTerms)
 	// For Ubuntu an empty list still means something: no default disk.
 	if e.text(amiFamily) != ubuntu {

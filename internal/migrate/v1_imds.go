@@ -17,13 +17,13 @@ func (j *job) hopLimitOr(byDefault int) int64 {
 
 func hopLimitUp(e *Edit) {
 	// On 1.0 a v1beta1 class without the block defaults to 1, while one from before 1.0 holds 2.
-	unknowable := !e.has(metadataOptions) && e.fromBetween("1.0", "1.1")
+	// Past 1.0 the class was applied as an earlier render gave it, with or without the option.
 	switch {
-	case !unknowable:
+	case e.has(metadataOptions) || !e.fromAtLeast("1.0"):
 		stateHopLimit(e, 2)
 	case e.options.IMDSHopLimit == 1:
 		stateHopLimit(e, 1)
-	case e.options.IMDSHopLimit != 0:
+	case e.options.IMDSHopLimit != 0 || e.fromAtLeast("1.1"):
 		stateHopLimit(e, 2)
 	default:
 		e.report(finding.HopLimitUnknown, hopLimit, "The class names no hop limit. It holds 2 if it was created before 1.0 and 1 if on 1.0, and the wrong one replaces its nodes.",

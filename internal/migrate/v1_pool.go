@@ -44,6 +44,10 @@ func referenceDown(e *Edit) {
 	err := json.Unmarshal([]byte(e.Annotation(referenceAnnotation).Text()), &recorded)
 	e.unannotate(referenceAnnotation)
 	if err != nil || recorded.Name != e.text(classRef+".name") {
+		if group := e.text(classRef + ".group"); group != "" && group != AWSGroup && !e.placeholders.In(group) {
+			e.report(finding.ReferenceCorrected, classRef+".group", fmt.Sprintf("The wrong group %s is dropped. It is hashed, so the pool's nodes drift while 1.0 runs.", group),
+				"Set freezeDrift: true beforehand, and lift it once the older controller runs.")
+		}
 		e.Root.Drop(classRef + ".group")
 		return
 	}

@@ -4,7 +4,6 @@ package placeholder
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -26,10 +25,14 @@ func (m Matcher) Split(text string) []string {
 	if m.Extra != nil {
 		spans = append(spans, m.Extra.FindAllStringIndex(text, -1)...)
 	}
+	masked := []byte(text)
+	for _, span := range spans {
+		clear(masked[span[0]:span[1]])
+	}
 	var parts []string
 	start := 0
-	for i, r := range text {
-		if r == ',' && !slices.ContainsFunc(spans, func(span []int) bool { return span[0] <= i && i < span[1] }) {
+	for i, b := range masked {
+		if b == ',' {
 			parts, start = append(parts, text[start:i]), i+1
 		}
 	}

@@ -88,9 +88,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"kubectl get":            "apiVersion: v1\nitems:\n" + asItem(exported(cleanPool)) + asItem(exported(cleanClass)) + "kind: List\nmetadata:\n  resourceVersion: \"\"\n",
 		"List sharing an anchor": "apiVersion: v1\nkind: List\nitems:\n" + asItem(strings.Replace(cleanPool, "name: shared", "name: &class shared", 1)) +
 			asItem(strings.Replace(cleanClass, "name: shared", "name: *class", 1)),
-		"anchor":    strings.NewReplacer("subnetSelectorTerms:", "subnetSelectorTerms: &terms", terms, "  securityGroupSelectorTerms: *terms\n").Replace(clean),
-		"merge key": strings.Replace(clean, "  role: nodes\n", "  role: loses\n  <<: [{role: nodes}, {role: loses}]\n", 1),
-		"indented":  indented(cleanPool, "  ") + "---\n" + indented(cleanClass, "    "),
+		"anchor":                       strings.NewReplacer("subnetSelectorTerms:", "subnetSelectorTerms: &terms", terms, "  securityGroupSelectorTerms: *terms\n").Replace(clean),
+		"merge key":                    strings.Replace(clean, "  role: nodes\n", "  role: loses\n  <<: [{role: nodes}, {role: loses}]\n", 1),
+		"merge key as kyaml writes it": strings.Replace(clean, "  role: nodes\n", "  !!merge <<: {role: nodes}\n", 1),
+		"indented":                     indented(cleanPool, "  ") + "---\n" + indented(cleanClass, "    "),
 	}
 	want := objectsIn(printed(t, renderText(t, clean, "version", "1.14.1", "crds", "never").Objects))
 	if got := field(want["EC2NodeClass/shared"], "spec.userData"); got != "motd = \"é 🚀\"\n" || field(want["EC2NodeClass/shared"], "spec.kubelet.maxPods") != 20.0 {
@@ -117,13 +118,16 @@ func TestAJSONBystanderStaysReadableInAStream(t *testing.T) {
 func TestAmbiguousFilesNameTheCause(t *testing.T) {
 	unmarked, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(clean)
 	for name, c := range map[string]struct{ text, cause string }{
-		"cat with no marker":     {cleanPool + cleanClass, "put --- on a line between them"},
-		"cat with no newline":    {strings.TrimSuffix(cleanPool, "\n") + cleanClass, "joined"},
-		"UTF-16 without a mark":  {unmarked, "NUL bytes"},
-		"a no-break space":       {strings.Replace(clean, ": ", ":\u00a0", 1), "no-break space"},
-		"Latin-1":                {strings.Replace(clean, "é", "\xe9", 1), "UTF-8"},
-		"carriage returns alone": {strings.ReplaceAll(clean, "\n", "\r"), "LF or CRLF"},
-		"a list with no kind":    {"- " + indented(cleanPool, "  ")[2:], "wrap them in a List"},
+		"cat with no marker":        {cleanPool + cleanClass, "put --- on a line between them"},
+		"cat with no newline":       {strings.TrimSuffix(cleanPool, "\n") + cleanClass, "joined"},
+		"UTF-16 without a mark":     {unmarked, "NUL bytes"},
+		"a no-break space":          {strings.Replace(clean, ": ", ":\u00a0", 1), "no-break space"},
+		"Latin-1":                   {strings.Replace(clean, "é", "\xe9", 1), "UTF-8"},
+		"carriage returns alone":    {strings.ReplaceAll(clean, "\n", "\r"), "LF or CRLF"},
+		"a List within a List":      {"kind: List\nitems:\n- kind: List\n  apiVersion: v1\n  items:\n  - " + indented(cleanPool, "    ")[4:], "outer List"},
+		"a failed command's output": {"Error: chart not found\n", "no objects"},
+		"an empty List":             {"apiVersion: v1\nkind: List\nitems: []\n", "no objects"},
+		"a list with no kind":       {"- " + indented(cleanPool, "  ")[2:], "wrap them in a List"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			findings := renderText(t, c.text, "version", "1.14.1").Findings

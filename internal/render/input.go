@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -27,6 +28,8 @@ func (r *run) checkReadable() {
 func (r *run) checkDisguised(o *manifest.Object) {
 	if i := slices.IndexFunc(o.Repeats, func(f finding.Finding) bool { return f.Field == "apiVersion" }); i >= 0 {
 		r.findings.Add(o.Repeats[i])
+	} else if strings.HasSuffix(o.Kind(), "List") && o.Root.Get("items").Exists() {
+		r.findings.Add(o.Finding(finding.InvalidYAML, "items", "Karpenter's objects are in a List within a List, where they are not converted.", "Put them in the outer List."))
 	} else if o.APIVersion() == "" && !r.InPlace {
 		r.findings.Add(o.Finding(finding.InvalidYAML, "", "The document names a Karpenter API version, but has no apiVersion of its own.",
 			"Check its indentation. Put --- between objects, or wrap them in a List."))
@@ -63,7 +66,7 @@ func (r *run) checkWhole(objects []*manifest.Object) {
 	if r.InPlace {
 		return
 	}
-	if !r.emitsCRDs() && !r.findings.Failed() && !slices.ContainsFunc(objects, func(o *manifest.Object) bool { return !o.Blank() }) {
+	if !r.emitsCRDs() && !r.findings.Failed() && !slices.ContainsFunc(objects, isObject) {
 		r.findings.Add(finding.NoInput.New("The input holds no objects.", "Check the path, or the command that feeds stdin."))
 	}
 	type identity struct{ tree, kind, name string }
@@ -85,6 +88,17 @@ func (r *run) checkWhole(objects []*manifest.Object) {
 			r.findings.Add(f)
 		}
 	}
+}
+
+// isObject is false for what a failed command leaves in a pipe: an error message, or an empty List.
+func isObject(o *manifest.Object) bool {
+	if o.Edited() {
+		return true
+	}
+	if text, _ := o.YAML(); strings.Contains(text, "List") && strings.HasSuffix(o.Parsed().Kind(), "List") {
+		return !o.Root.Get("items").Empty() || o.Root.Get("items") == nil
+	}
+	return o.LooksLikeManifest()
 }
 
 func sameSpec(a, b *manifest.Object) bool {

@@ -22,7 +22,7 @@ func (r *run) validate(objects []*manifest.Object, crds []crd.File) error {
 		o := *slot
 		problems, err := validator.Check(o.Root.Fields(), r.placeholders.In)
 		var findings finding.List
-		for _, problem := range problems {
+		for _, problem := range problems[:min(len(problems), finding.MostForAnObject)] {
 			findings.Add(r.describe(o, problem))
 		}
 		return findings, err

@@ -16,7 +16,7 @@ metadata:
 spec:
   template:
     spec:
-      nodeClassRef: {kind: NodeClass, name: shared}
+      nodeClassRef: {apiVersion: karpenter.sh/v1beta1, kind: NodeClass, name: shared}
       requirements: []
   disruption: {expireAfter: Never}
 ---
