@@ -126,9 +126,11 @@ func stepsLikeAJump(t *testing.T, s subject, jumps map[string]string) {
 }
 
 var (
-	v1Header  = regexp.MustCompile(`(?m)^apiVersion: karpenter\S+/v1\s*$`)
-	separator = regexp.MustCompile(`(?m)^---.*\n`)
-	comment   = regexp.MustCompile(`(?m)(^|\s)(#.*\S)`)
+	v1Header = regexp.MustCompile(`(?m)^apiVersion: karpenter\S+/v1\s*$`)
+	// storedAsNothing matches a printed null, empty list, or map of nulls.
+	storedAsNothing = regexp.MustCompile(`^(<nil>|\[\]|map\[(\S+:<nil> ?)*\])$`)
+	separator       = regexp.MustCompile(`(?m)^---.*\n`)
+	comment         = regexp.MustCompile(`(?m)(^|\s)(#.*\S)`)
 )
 
 func documents(stream string) []string {
@@ -188,7 +190,7 @@ func keepsValues(t *testing.T, in, out string) {
 		}
 		for from, to := range kept[old["kind"].(string)] {
 			want := field(old, from)
-			if empty := []string{"<nil>", "map[]", "[]"}; !slices.Contains(empty, fmt.Sprint(want)) && !cmp.Equal(want, field(after[successor], to)) {
+			if !storedAsNothing.MatchString(fmt.Sprint(want)) && !cmp.Equal(want, field(after[successor], to)) {
 				t.Errorf("%s: %s was %#v, and %s is %#v", id, from, want, to, field(after[successor], to))
 			}
 		}
