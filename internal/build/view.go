@@ -50,7 +50,7 @@ func newView(dir string, options Options) *view {
 
 // resolve makes a path absolute and follows its links, as far as it exists.
 func (v *view) resolve(path string) string {
-	if dir, file, err := v.FileSystem.CleanedAbs(path); err == nil {
+	if dir, file, err := v.CleanedAbs(path); err == nil {
 		return dir.Join(file)
 	}
 	if parent := filepath.Dir(path); parent != path {

@@ -71,11 +71,11 @@ func TestOverridesWin(t *testing.T) {
 
 func TestMistakesNameTheirFix(t *testing.T) {
 	for text, want := range map[string]string{
-		typed + "{verison: x}":                                       "Did you mean version?",
+		typed + "{vresio: x}":                                        "Did you mean version?",
 		typed + "{instance-profile: x}":                              "Did you mean instanceProfile?",
 		typed + "{offline: true}":                                    "Only the operator",
 		typed + "{role: a, instanceProfile: b}":                      "exactly one",
-		typed + "{allow: [placeholdr]}":                              "the nearest is placeholder",
+		typed + "{allow: [place-holder]}":                            "the nearest is placeholder",
 		typed + "{placeholders: '.*'}":                               "matches empty text",
 		typed + "{webhookService: \"a\\nb: c\"}":                     "lower-case letters",
 		typed + "{}\nversion: x":                                     "Put the options under spec",

@@ -272,10 +272,10 @@ func cutKey(text string, key *yaml.Node) (keyText, rest string, ok bool) {
 func cutComment(text string, mayQuote bool) (value, comment string) {
 	end := len(text)
 	for i := 1; i < end; i++ {
-		switch before := text[i-1 : i]; {
-		case text[i] == '#' && strings.Contains(" \t", before):
+		switch before := text[i-1]; {
+		case text[i] == '#' && (before == ' ' || before == '\t'):
 			end = i
-		case mayQuote && (text[i] == '"' || text[i] == '\'') && strings.Contains(" \t[{,:", before):
+		case mayQuote && (text[i] == '"' || text[i] == '\'') && strings.IndexByte(" \t[{,:", before) >= 0:
 			i += quotedLength(text[i:]) - 1
 		}
 	}

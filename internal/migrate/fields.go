@@ -53,7 +53,7 @@ func visitFields(o *manifest.Object, visit func(keys []string, path string, n *m
 			if n.Kind == manifest.List {
 				key, below = strconv.Itoa(i), path+"[]"
 			}
-			if keys := append(keys, key); visit(keys, below, child) { //nolint:gocritic // a stack, not a new slice
+			if keys := append(keys, key); visit(keys, below, child) {
 				descend(keys, below, child)
 			}
 		}

@@ -72,6 +72,28 @@ type webhook struct {
 	disabled           bool
 }
 
+// Where upstream's own CRD files send conversions.
+const (
+	upstreamService   = "karpenter"
+	upstreamNamespace = "kube-system"
+)
+
+// webhookInCRDs reads the location from the input's own CRDs, as the karpenter-crd chart writes it.
+// Upstream's values say nothing, since the files have them wherever the controller runs.
+func webhookInCRDs(objects []*manifest.Object) webhook {
+	var found []webhook
+	for _, o := range objects {
+		if service := o.Root.At("spec.conversion.webhook.clientConfig.service"); service.Exists() && IsCRD(o) {
+			port, _ := service.Get("port").Int()
+			found = append(found, webhook{service: service.Get("name").Text(), namespace: service.Get("namespace").Text(), port: int(port)})
+		}
+	}
+	if found = slices.Compact(found); len(found) != 1 || found[0].service == upstreamService && found[0].namespace == upstreamNamespace {
+		return webhook{}
+	}
+	return found[0]
+}
+
 func (c controller) webhook(objects []*manifest.Object) webhook {
 	w := webhook{service: c.variable("KARPENTER_SERVICE"), namespace: c.Namespace(), disabled: c.variable("DISABLE_WEBHOOK") == "true"}
 	w.port, _ = strconv.Atoi(c.variable("WEBHOOK_PORT"))

@@ -112,7 +112,7 @@ func (r *run) locateWebhook() crd.Adaptation {
 	if !a.Webhook || !slices.ContainsFunc(r.target.CRDs(), func(c release.CRD) bool { return c.Conversion }) {
 		return a
 	}
-	var found webhook
+	found := webhookInCRDs(r.Objects)
 	if len(r.controllers) > 0 {
 		c := r.controllers[0]
 		found = c.webhook(r.Objects)
@@ -127,7 +127,7 @@ func (r *run) locateWebhook() crd.Adaptation {
 	a.Port = cmp.Or(r.options.WebhookPort, found.port)
 	if a.Service == "" || a.Namespace == "" {
 		r.flag(finding.WebhookGuessed, "webhookNamespace",
-			fmt.Sprintf("The CRDs send conversions to the Service %s in %s, which is a guess.", cmp.Or(a.Service, "karpenter"), cmp.Or(a.Namespace, "kube-system")),
+			fmt.Sprintf("The CRDs send conversions to the Service %s in %s, which is a guess.", cmp.Or(a.Service, upstreamService), cmp.Or(a.Namespace, upstreamNamespace)),
 			"Set the options webhookService and webhookNamespace to the controller's Service.")
 	}
 	return a

@@ -33,6 +33,13 @@ spec:
     - {name: https-webhook, port: 9443}
 `
 
+const located = `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: nodepools.karpenter.sh}
+spec:
+  conversion: {webhook: {clientConfig: {service: {name: autoscaler, namespace: node-system, port: 8444}}}}
+`
+
 func crdsIn(t *testing.T, result render.Result) []apiextensions.CustomResourceDefinition {
 	t.Helper()
 	if result.Findings.Failed() {
@@ -57,8 +64,9 @@ func TestConversionStanza(t *testing.T) {
 		result render.Result
 		port   int32
 	}{
-		"from options":        {renderText(t, input, "version", "1.0.14", "webhookService", "autoscaler", "webhookNamespace", "node-system"), 8443},
-		"from the controller": {renderText(t, input+"---\n"+controller), 9443},
+		"from options":          {renderText(t, input, "version", "1.0.14", "webhookService", "autoscaler", "webhookNamespace", "node-system"), 8443},
+		"from the input's CRDs": {renderText(t, input+"---\n"+located, "version", "1.0.14"), 8444},
+		"from the controller":   {renderText(t, input+"---\n"+controller), 9443},
 	} {
 		t.Run(name, func(t *testing.T) {
 			crds := crdsIn(t, c.result)

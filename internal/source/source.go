@@ -78,7 +78,7 @@ func (r *reader) path(ctx context.Context, path string, named bool) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close() //nolint:errcheck // only read
+	defer file.Close()
 	return r.stream(path, file, info.Size(), named)
 }
 
