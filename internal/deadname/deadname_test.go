@@ -170,3 +170,33 @@ func FuzzFind(f *testing.F) {
 		}
 	})
 }
+
+func TestARenameWarnsOfAChartThatCannotReadIt(t *testing.T) {
+	const values = "{settings: {aws: {clusterName: demo}}}"
+	flux := func(spec string) string {
+		return "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: karpenter}\nspec:\n  " + spec + "\n"
+	}
+	pinned := func(version string) string {
+		return flux("chart: {spec: {chart: karpenter, version: " + version + "}}")
+	}
+	const inline = "  values: " + values + "\n"
+	for name, c := range map[string]struct {
+		texts map[string]string
+		pin   string
+	}{
+		"its own pin":    {map[string]string{"a.yaml": pinned("v0.31.5") + inline, "b.yaml": pinned("1.0.8")}, "0.31.5 (a.yaml:5)"},
+		"a range":        {map[string]string{"a.yaml": pinned("0.31.x") + inline}, "0.31.x (a.yaml:5)"},
+		"another's pin":  {map[string]string{"a.yaml": pinned("v0.32.0") + inline, "b.yaml": pinned("v0.31.5")}, ""},
+		"an unknown pin": {map[string]string{"a.yaml": pinned("$VERSION") + inline, "b.yaml": pinned("v0.31.5")}, ""},
+		"a patch":        {map[string]string{"a.yaml": flux("values: " + values), "b.yaml": pinned("v0.31.5")}, "0.31.5 (b.yaml:5)"},
+		"a helm command": {map[string]string{"up.sh": "helm install k karpenter/karpenter --version v0.30.0 --set settings.aws.clusterName=x"}, "0.30.0 (up.sh:1)"},
+		"an umbrella chart": {map[string]string{
+			"c/Chart.yaml": "dependencies:\n- {name: karpenter, version: v0.29.2}\n", "c/values.yaml": "karpenter: " + values + "\n", "b.yaml": pinned("1.0.8"),
+		}, "0.29.2 (c/Chart.yaml:2)"},
+	} {
+		changed, got := RenameValues(c.texts, release.Newest())
+		if len(changed) != 1 || len(got) != 1 || (got[0].Severity == finding.Warning) != (c.pin != "") || !strings.Contains(got[0].Message, c.pin) {
+			t.Errorf("%s: want the pin %q, got:\n%s", name, c.pin, got)
+		}
+	}
+}

@@ -18,13 +18,13 @@ func RenameValues(texts map[string]string, target release.Release) (map[string]s
 	var findings finding.List
 	edits := possibleRenames(survey, target)
 	for _, e := range edits {
-		findings.Add(e.finding)
+		findings.Add(renamed(e, survey.ChartPins(e.value)))
 	}
 	// An edit moves the lines below it, so each round makes one edit in each file.
 	for ; len(edits) > 0; edits = possibleRenames(survey, target) {
 		round := map[string]string{}
 		for _, e := range slices.Backward(edits) {
-			round[e.finding.File] = e.text
+			round[e.value.File.Path] = e.text
 		}
 		maps.Copy(changed, round)
 		survey = survey.With(round)
@@ -34,8 +34,9 @@ func RenameValues(texts map[string]string, target release.Release) (map[string]s
 
 // An edit is a file's text with one value renamed.
 type edit struct {
-	text    string
-	finding finding.Finding
+	text  string
+	value install.Value
+	dead  Dead
 }
 
 func possibleRenames(survey *install.Survey, target release.Release) []edit {
@@ -47,16 +48,31 @@ func possibleRenames(survey *install.Survey, target release.Release) []edit {
 			continue
 		}
 		if text := rename(v, dead.Successor, all); text != v.File.Text {
-			edits = append(edits, edit{text, renamed(dead, v.Node.Position)})
+			edits = append(edits, edit{text, v, dead})
 		}
 	}
 	return edits
 }
 
-func renamed(dead Dead, at finding.Position) finding.Finding {
-	f := finding.ValueRenamed.New("The chart value "+dead.Name+" is now "+dead.Successor+".",
-		"Apply this with the chart at 0.32 or later: an older one does not read the new name.").At(at)
-	f.Field = dead.Name
+// newNamesFrom is the first chart that reads the new names.
+const newNamesFrom = "0.32"
+
+// renamed reports an edit. It is a warning if the chart that gets the value is known to be too old for it.
+func renamed(e edit, pins []install.Pin) finding.Finding {
+	f := finding.ValueRenamed.New("The chart value "+e.dead.Name+" is now "+e.dead.Successor+".",
+		"Apply this with the chart at "+newNamesFrom+" or later: an older one does not read the new name.").At(e.value.Node.Position)
+	f.Field = e.dead.Name
+	var old []string
+	for _, pin := range pins {
+		if r, err := release.Resolve(pin.Version); err == nil && r.Before(newNamesFrom) {
+			old = append(old, pin.Version+" ("+pin.Place()+")")
+		}
+	}
+	if len(old) > 0 {
+		f.Severity = finding.Warning
+		f.Message += " The chart is pinned at " + strings.Join(old, " and ") + ", which does not read the new name."
+		f.Fix = "Move the pin to " + newNamesFrom + " or later in the same commit."
+	}
 	return f
 }
 

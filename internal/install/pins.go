@@ -37,10 +37,8 @@ var (
 func (s *Survey) Pins() []Pin {
 	pins := []Pin{}
 	add := func(version *manifest.Node, source string) {
-		text := strings.TrimPrefix(strings.TrimSpace(version.Spelt()), "v")
-		text, _, _ = strings.Cut(text, "@")
-		if _, err := semver.NewConstraint(text); err == nil && text != "" {
-			pins = append(pins, Pin{Version: text, Source: source, Position: version.Position})
+		if pin, ok := readPin(version, source); ok {
+			pins = append(pins, pin)
 		}
 	}
 	for _, r := range s.releases {
@@ -64,6 +62,45 @@ func (s *Survey) Pins() []Pin {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Version, b.Version))
 	})
 	return slices.CompactFunc(pins, func(a, b Pin) bool { return a.Position == b.Position && a.Version == b.Version })
+}
+
+func readPin(version *manifest.Node, source string) (Pin, bool) {
+	text := strings.TrimPrefix(strings.TrimSpace(version.Spelt()), "v")
+	text, _, _ = strings.Cut(text, "@")
+	if _, err := semver.NewConstraint(text); err != nil || text == "" {
+		return Pin{}, false
+	}
+	return Pin{Version: text, Source: source, Position: version.Position}, true
+}
+
+// ChartPins returns the versions of the controller's chart that a value is given to. Where the
+// value's release has its version elsewhere, as a patch does, that is known if the chart has only one.
+func (s *Survey) ChartPins(v Value) []Pin {
+	var own, all []Pin
+	versioned := false
+	for _, r := range s.releases {
+		if r.owner != controller {
+			continue
+		}
+		given := s.isGiven(r, v)
+		versioned = versioned || given && r.version != nil
+		if pin, ok := readPin(s.resolve(r.file, r.version), r.holder); ok {
+			if all = append(all, pin); given {
+				own = append(own, pin)
+			}
+		}
+	}
+	if versioned || slices.ContainsFunc(all, func(p Pin) bool { return p.Version != all[0].Version }) {
+		return own
+	}
+	return all
+}
+
+// isGiven reports whether a release holds or names a value, or is a dependency of the chart that does.
+func (s *Survey) isGiven(r chartRelease, v Value) bool {
+	dir := path.Dir(r.file.Path)
+	return r.Node == v.Scope || slices.Contains(s.valueMaps(r), v.Scope) ||
+		s.byPath[path.Join(dir, "Chart.yaml")] != nil && dir == path.Dir(v.File.Path) && v.Scope.Key == cmp.Or(r.Get("alias"), r.Get("name")).Text()
 }
 
 // pinIn returns the version in a map that is not a chart's release, or nil.
