@@ -23,6 +23,10 @@ type Block struct {
 
 	// masks holds the interpolations, by the placeholders that stand for them.
 	masks map[string]string
+	// carried holds those that have moved here from other heredocs.
+	carried map[string]string
+	// scope holds the variables that are bound around a heredoc.
+	scope map[string]string
 }
 
 var apiVersion = regexp.MustCompile(`apiVersion\W{1,8}karpenter\.`)

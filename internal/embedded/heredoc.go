@@ -1,6 +1,7 @@
 package embedded
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
@@ -24,7 +25,11 @@ type heredoc struct {
 // Heredocs returns the outermost heredocs of a Terraform file that hold one of Karpenter's API versions.
 func Heredocs(name string, data []byte) []*Block {
 	var blocks []*Block
-	for _, h := range heredocs(name, manifest.Decode(data)) {
+	text := manifest.Decode(data)
+	// A file with errors still has the blocks that could be read.
+	parsed, _ := hclsyntax.ParseConfig([]byte(text), name, hcl.InitialPos)
+	for _, h := range heredocs(name, text) {
+		h.scope, h.carried = scopeAt(parsed, h.start), map[string]string{}
 		blocks = append(blocks, h.Block)
 	}
 	return blocks
@@ -90,10 +95,7 @@ var masked = regexp.MustCompile(`\$hcl_[0-9a-f]{12}`)
 // Unmask puts the block's interpolations back into text that was made from its objects.
 func (b *Block) Unmask(text string) string {
 	return masked.ReplaceAllStringFunc(text, func(placeholder string) string {
-		if interpolation, ok := b.masks[placeholder]; ok {
-			return interpolation
-		}
-		return placeholder
+		return cmp.Or(b.masks[placeholder], b.carried[placeholder], placeholder)
 	})
 }
 

@@ -11,6 +11,7 @@ const (
 	OverlayUnproven     Code = "overlay-unproven"
 	HeredocSplit        Code = "heredoc-split"
 	HeredocEmptied      Code = "heredoc-emptied"
+	InterpolationMoved  Code = "interpolation-moved"
 	OutsidePaths        Code = "outside-paths"
 )
 
@@ -73,6 +74,12 @@ func overlayCodes() []Entry {
 			Summary: "A Terraform heredoc would be left empty",
 			Detail: "Its alpha object leaves the render, and the successor is already written elsewhere. Other resources may refer " +
 				"to this one, so it is left to you to delete. Applying that deletes any nodes that a Provisioner still has.",
+		},
+		{
+			Code: InterpolationMoved, Severity: Error,
+			Summary: "A Terraform interpolation would move to where it means something else",
+			Detail: "Some settings move between objects: from 1.0 a pool's kubelet belongs to its class. An interpolation can follow " +
+				"only into a heredoc of the same module, and only if each, count, self and any loop variable in it mean the same there.",
 		},
 		{
 			Code: OutsidePaths, Severity: Error,

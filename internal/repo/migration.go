@@ -124,7 +124,25 @@ func (m Migrator) start(files []File) (*job, error) {
 		}
 	}
 	j.reportTemplates(templates)
-	return j, j.rewrite()
+	moved := embedded.Carry(j.allBlocks(), j.rendered)
+	err := j.rewrite()
+	if len(moved) == 0 {
+		for path, data := range j.changed {
+			moved.Add(embedded.Stranded(path, j.files[path], data)...)
+		}
+	}
+	if !j.Survey {
+		j.Findings.Add(moved...)
+	}
+	return j, err
+}
+
+func (j *job) allBlocks() []*embedded.Block {
+	var blocks []*embedded.Block
+	for _, path := range slices.Sorted(maps.Keys(j.blocks)) {
+		blocks = append(blocks, j.blocks[path]...)
+	}
+	return blocks
 }
 
 // rewrite puts the rendered objects back into plain files, and then into heredocs and ConfigMaps.
@@ -195,9 +213,10 @@ func (j *job) finish() Migration {
 // substitute them, so they need no warning.
 func (j *job) unmask() {
 	j.Findings = slices.DeleteFunc(j.Findings, func(f finding.Finding) bool { return f.Code == finding.Placeholder && embedded.IsTerraform(f.File) })
+	blocks := j.allBlocks()
 	for i := range j.Findings {
 		f := &j.Findings[i]
-		for _, b := range j.blocks[f.File] {
+		for _, b := range blocks {
 			f.Message, f.Fix, f.Field, f.Resource.Name = b.Unmask(f.Message), b.Unmask(f.Fix), b.Unmask(f.Field), b.Unmask(f.Resource.Name)
 		}
 	}
