@@ -74,7 +74,12 @@ With --live it starts from what the cluster holds, and judges each node.`,
 }
 
 func (a *app) planRequest(ctx context.Context, paths []string, own planFlags, overrides config.Layer, options source.Options) (plan.Request, error) {
-	objects, findings, err := source.Read(ctx, paths, options)
+	read, present := source.Read, paths
+	if own.base != "" && slices.ContainsFunc(paths, isGone) {
+		// The change removes these paths. readBase refuses one that the base lacks too.
+		read, present = readSide, slices.DeleteFunc(slices.Clone(paths), isGone)
+	}
+	objects, findings, err := read(ctx, present, options)
 	if err != nil {
 		return plan.Request{}, err
 	}

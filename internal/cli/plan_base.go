@@ -1,26 +1,34 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
 	"github.com/karpenter-render/karpenter-render/internal/plan"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
+
+// A locator says where the base keeps a path. It gives "" for one that is new, and the path itself
+// for one of which the base can say nothing.
+type locator func(path string) string
 
 // readBase reads the earlier state of the paths: from a folder or file if base names one, else from git.
 func readBase(ctx context.Context, base string, paths []string, options source.Options) (*plan.Base, error) {
 	if !exists(base) {
 		return readGitBase(ctx, base, paths, options)
+	}
+	if ref := fullRef(ctx, base, paths); ref != "" {
+		return nil, fmt.Errorf("%s is ambiguous: write --base ./%[1]s for the folder or file, or --base %s for the git ref", base, ref)
 	}
 	// A second checkout holds the same paths. Anything else is the counterpart of the paths itself.
 	inCheckout := func(path string) string {
@@ -29,95 +37,87 @@ func readBase(ctx context.Context, base string, paths []string, options source.O
 		}
 		return ""
 	}
-	old := relocated(paths, inCheckout)
-	if len(old) == 0 {
-		old = []string{base}
-	}
-	values := slices.Clone(options.Chart.ValueFiles)
-	for i, file := range values {
-		if within, inside := relativeTo(paths[0], file); inside && exists(filepath.Join(old[0], within)) {
-			values[i] = filepath.Join(old[0], within)
-		} else {
-			values[i] = cmp.Or(inCheckout(file), file)
+	locate := inCheckout
+	if len(relocated(paths, inCheckout)) == 0 {
+		locate = func(path string) string {
+			// Only the name tells a path that was removed from one that is mistyped.
+			if isGone(path) && filepath.Base(path) != filepath.Base(base) {
+				return ""
+			}
+			return base
 		}
 	}
-	options.Chart.ValueFiles = values
-	objects, findings, err := source.Read(ctx, old, options)
-	return &plan.Base{Objects: objects, Findings: findings}, err
+	return readLocated(ctx, paths, options, locate, func(file string) string {
+		for _, path := range paths {
+			within, inside := relativeTo(path, file)
+			if old := locate(path); inside && old != "" && exists(filepath.Join(old, within)) {
+				return filepath.Join(old, within)
+			}
+		}
+		return cmp.Or(inCheckout(file), file)
+	})
 }
 
-func readGitBase(ctx context.Context, ref string, paths []string, options source.Options) (*plan.Base, error) {
-	if slices.Contains(paths, source.Stdin) {
-		return nil, fmt.Errorf("%s is no folder or file, and stdin has no history in git", ref)
+// readLocated reads the base's form of the paths with its form of the values files, and notes what it lacks.
+func readLocated(ctx context.Context, paths []string, options source.Options, locate, locateValues locator) (base *plan.Base, err error) {
+	base = &plan.Base{}
+	old := relocated(paths, locate)
+	if len(old) > 0 {
+		base.Gaps = valuesGaps(options.Chart.ValueFiles, locateValues)
 	}
-	scratch, err := os.MkdirTemp("", "karpenter-render-base-")
-	if err != nil {
+	options.Chart.ValueFiles = relocated(options.Chart.ValueFiles, locateValues)
+	if base.Objects, base.Findings, err = readSide(ctx, old, options); err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
-	tree := filepath.Join(realPath(scratch), "tree") + string(filepath.Separator)
-	root, err := checkOut(ctx, ref, paths[0], tree)
-	if err != nil {
-		return nil, err
-	}
-	// What the ref does not have is new. What lies outside the repository is the same on both sides.
-	atRef := func(path string) string {
-		within, inside := relativeTo(root, path)
-		if !inside {
-			return path
-		} else if moved := filepath.Join(tree, within); exists(moved) {
-			return moved
+	for _, path := range paths {
+		objects := base.Objects
+		switch at := locate(path); {
+		case at == "" && isGone(path):
+			return nil, fmt.Errorf("%s: no such file or directory, here or in the base", path)
+		case at == "":
+			objects = nil
+		case len(paths) > 1:
+			if at == path {
+				base.Gaps.Add(finding.NotInBase.New(path+" is not in the base, so it is read as it is now on both sides, and no change to it is seen.",
+					"Give --base a folder that holds the earlier form of every path."))
+			}
+			if objects, _, err = readSide(ctx, []string{at}, options); err != nil {
+				return nil, err
+			}
 		}
-		return ""
+		if !slices.ContainsFunc(objects, migrate.IsKarpenter) {
+			base.Empty = append(base.Empty, path)
+		}
 	}
-	old := relocated(paths, atRef)
-	if len(old) == 0 {
-		return &plan.Base{}, nil
-	}
-	options.Chart.ValueFiles = relocated(options.Chart.ValueFiles, atRef)
-	objects, findings, err := source.Read(ctx, old, options)
-	return &plan.Base{Objects: objects, Findings: findings, Folder: tree, Name: ref + ":"}, err
+	return base, nil
 }
 
-// checkOut writes a ref's files under tree, and returns the root of the repository that holds path.
-// It uses an index of its own, so the work tree and what is staged stay as they are. The whole tree
-// is needed, since a kustomization can reach anywhere in it.
-func checkOut(ctx context.Context, ref, path, tree string) (root string, err error) {
-	dir := realPath(path)
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		dir = filepath.Dir(dir)
-	}
-	git := func(arguments ...string) (string, error) {
-		var stderr bytes.Buffer
-		cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false"}, arguments...)...)
-		cmd.Dir, cmd.Stderr = dir, &stderr
-		cmd.Env = append(cmd.Environ(), "GIT_INDEX_FILE="+filepath.Clean(tree)+".index", "GIT_LFS_SKIP_SMUDGE=1")
-		out, err := cmd.Output()
-		if err != nil && stderr.Len() > 0 {
-			err = errors.New(strings.TrimSpace(stderr.String()))
+func valuesGaps(files []string, locate locator) (gaps finding.List) {
+	for _, file := range files {
+		switch locate(file) {
+		case file:
+			gaps.Add(finding.NotInBase.New("The values file "+file+" is not in the base, so it is read as it is now on both sides, and no change to it is seen.",
+				"Give --base a git ref or the top of a second checkout that holds it. If it has not changed, allow not-in-base."))
+		case "":
+			gaps.Add(finding.NotInBase.New("The values file "+file+" is not in the base, so the base is rendered without it.",
+				"If it was moved, render the base with its own values into a file, and give that as --base. If it is new, allow not-in-base."))
 		}
-		return strings.TrimRight(string(out), "\r\n"), err
 	}
-	if root, err = git("rev-parse", "--show-toplevel"); err != nil {
-		return "", fmt.Errorf("%s is no folder or file, and cannot be read from git: %w", ref, err)
+	return gaps
+}
+
+// readSide reads one side of a change. It need hold no chart, since the values may be for the other side's.
+func readSide(ctx context.Context, paths []string, options source.Options) ([]*manifest.Object, finding.List, error) {
+	objects, findings, err := source.Read(ctx, paths, options)
+	if err == nil || !strings.HasSuffix(err.Error(), "no source is a chart") || slices.Contains(paths, source.Stdin) {
+		return objects, findings, err
 	}
-	dir = root
-	// From here on only the hash is passed, and no ref begins with a dash.
-	var hash string
-	if !strings.HasPrefix(ref, "-") {
-		hash, err = git("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
-	}
-	if hash == "" || err != nil {
-		return "", fmt.Errorf("%s is no folder, file or git commit; a shallow clone has to fetch it first", ref)
-	}
-	if _, err = git("read-tree", hash); err == nil {
-		_, err = git("checkout-index", "--all", "--prefix="+tree)
-	}
-	return root, err
+	options.Chart.ValueFiles, options.Chart.Set = nil, nil
+	return source.Read(ctx, paths, options)
 }
 
 // relocated moves each path, and leaves out those for which move gives "".
-func relocated(paths []string, move func(string) string) []string {
+func relocated(paths []string, move locator) []string {
 	var moved []string
 	for _, path := range paths {
 		if to := move(path); to != "" {
@@ -125,6 +125,12 @@ func relocated(paths []string, move func(string) string) []string {
 		}
 	}
 	return moved
+}
+
+// isGone reports whether nothing is at a path, not even a broken link.
+func isGone(path string) bool {
+	_, err := os.Lstat(path)
+	return path != source.Stdin && errors.Is(err, fs.ErrNotExist)
 }
 
 // withoutFilesUnder keeps an export or a base that lies in the manifests' folder from counting as manifests.
@@ -157,7 +163,10 @@ func realPath(path string) string {
 		path = absolute
 	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(realPath(parent), filepath.Base(path))
 	}
 	return path
 }

@@ -11,6 +11,8 @@ const (
 	SeveralStops          Code = "several-stops"
 	SeveralClusters       Code = "several-clusters"
 	StartUnknown          Code = "start-unknown"
+	BaseEmpty             Code = "base-empty"
+	NotInBase             Code = "not-in-base"
 	DefaultsUnknown       Code = "defaults-unknown"
 	LiveEmpty             Code = "live-empty"
 	LiveReowned           Code = "live-reowned-node"
@@ -71,6 +73,18 @@ func planCodes() []Entry {
 			Summary: "What the cluster holds now cannot be worked out",
 			Detail: "The base, or the manifests themselves, do not render for the release that runs now, so some pools have nothing to be " +
 				"compared with. An export given with --live takes their place.",
+		},
+		{
+			Code: BaseEmpty, Severity: Warning,
+			Summary: "The base holds no Karpenter object at a path",
+			Detail: "Every pool there counts as new, which is wrong if the files were only moved. Name the old path as well as the new " +
+				"one, and pools are matched by name.",
+		},
+		{
+			Code: NotInBase, Severity: Warning,
+			Summary: "A values file or a path has no earlier form in the base",
+			Detail: "A values file that a git ref lacks is left out of the base's render. Anything else is read as it is now on both " +
+				"sides, so a change to it is not seen.",
 		},
 		{
 			Code: DefaultsUnknown, Severity: Warning,

@@ -104,7 +104,9 @@ func TestABetaReferenceIsHashedAsWritten(t *testing.T) {
 	}
 }
 
-func TestBaseFromGit(t *testing.T) {
+// repository makes an empty one the current folder, and returns a way to run git there.
+func repository(t *testing.T) func(...string) string {
+	t.Helper()
 	if _, err := exec.LookPath("git"); err != nil {
 		testenv.Missing(t, "git")
 	}
@@ -117,6 +119,11 @@ func TestBaseFromGit(t *testing.T) {
 		return string(out)
 	}
 	git("init", "--initial-branch", "main")
+	return git
+}
+
+func TestBaseFromGit(t *testing.T) {
+	git := repository(t)
 	write(t, "common/pools.yaml", pair("web")+pair("batch"))
 	write(t, "common/kustomization.yaml", "resources: [pools.yaml]\n")
 	write(t, "prod/kustomization.yaml", "resources: [../common]\n")

@@ -155,9 +155,11 @@ func effectiveFamily(spec *manifest.Node) string {
 		return family.Text()
 	}
 	for _, alias := range matches(spec, "amiSelectorTerms.*.alias") {
-		if family, _, _ := strings.Cut(alias.Text(), "@"); strings.HasPrefix(family, "al") {
+		family, _, _ := strings.Cut(alias.Text(), "@")
+		if strings.HasPrefix(family, "al") {
 			return strings.ToUpper(family)
-		} else if family != "" {
+		}
+		if family != "" {
 			return strings.ToUpper(family[:1]) + family[1:]
 		}
 	}

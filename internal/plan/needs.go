@@ -31,7 +31,8 @@ type needs struct {
 func (p *planner) needsOf(start *state) needs {
 	if p.from == p.to {
 		return needs{}
-	} else if len(p.written) == 0 {
+	}
+	if len(p.written) == 0 {
 		return needs{general: true, alpha: p.from.Before("0.33"), kubelet: true, split: true, expiry: true}
 	}
 	n := needs{alpha: p.written.has(migrate.IsAlpha), words: map[string]bool{}}

@@ -91,7 +91,8 @@ func (j *judge) checkAge(node *Node, m machine) {
 	if err != nil {
 		node.note(kept, "The export has no readable creationTimestamp for it, so its age is not judged.")
 		return
-	} else if born.Add(life).After(j.Now) {
+	}
+	if born.Add(life).After(j.Now) {
 		return
 	}
 	reason := fmt.Sprintf("It was created on %s and expires after %s, so it drains as soon as 1.0 starts, with no budget and no replacement first.",

@@ -83,6 +83,9 @@ func TestCases(t *testing.T) {
 	for _, file := range cases {
 		t.Run(filepath.Base(filepath.Dir(file)), func(t *testing.T) {
 			args := strings.Fields(read(t, file))
+			if _, err := exec.LookPath("helm"); err != nil && slices.Contains(args, "--values") {
+				testenv.Missing(t, "helm")
+			}
 			t.Chdir(filepath.Dir(file))
 			t.Setenv("KUBE_VERSION", "")
 			d := planOf(t, args...)

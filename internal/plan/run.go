@@ -34,6 +34,10 @@ type Base struct {
 	Objects []*manifest.Object
 	// Findings say why some could not be read.
 	Findings finding.List
+	// Empty are the paths at which it holds no Karpenter object.
+	Empty []string
+	// Gaps say which other files it lacks, and what was read in their place.
+	Gaps finding.List
 	// Name stands for Folder in findings, where the files were only read from a temporary one.
 	Folder, Name string
 }
@@ -67,6 +71,9 @@ func Run(request Request) (Plan, error) {
 
 // settle reads the options, the two releases and the export.
 func (p *planner) settle() (err error) {
+	if err := p.keepBasePin(); err != nil {
+		return err
+	}
 	target, err := p.pin(p.Objects, p.Overrides)
 	if err != nil {
 		return err
@@ -87,6 +94,18 @@ func (p *planner) settle() (err error) {
 	}
 	p.checkOneCluster()
 	return nil
+}
+
+// keepBasePin stays on the base's release when a change removes everything, and the pin with it.
+func (p *planner) keepBasePin() error {
+	if p.Base == nil || len(p.Objects) > 0 {
+		return nil
+	}
+	base, err := p.pin(p.Base.Objects, nil)
+	if !base.Release.IsZero() {
+		p.Overrides = slices.Concat(config.Layer{}.With("version", base.Release.String()), p.Overrides)
+	}
+	return err
 }
 
 func isBadOption(f finding.Finding) bool {
@@ -142,6 +161,7 @@ func (p *planner) checkOneCluster() {
 
 func (p *planner) fill(plan *Plan) error {
 	start := p.start()
+	p.checkBase(start)
 	plan.Route = p.route(start)
 	plan.Alternative = alternative(plan.Route)
 	if stops := release.Stops(p.from, p.to); p.Base != nil && len(stops) > 0 {
@@ -157,7 +177,7 @@ func (p *planner) fill(plan *Plan) error {
 	}
 	j := p.newJudge(start, end)
 	plan.Pools, plan.Nodes, plan.unjudged = j.pools(), j.nodes(), ""
-	if len(p.written) == 0 && len(plan.Route) > 0 {
+	if len(p.written) == 0 && len(plan.Route) > 0 && p.Base == nil {
 		plan.unjudged = "This is the general route. Name your pools and classes to see only their steps, and what happens to their nodes."
 	} else if len(plan.Pools) == 0 {
 		plan.unjudged = "The manifests hold no pool."

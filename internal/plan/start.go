@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
@@ -62,6 +63,23 @@ func (p *planner) start() *state {
 		}
 	}
 	return s
+}
+
+// checkBase says what the base lacks, since files that were moved would pass for new ones.
+func (p *planner) checkBase(start *state) {
+	if p.Base == nil {
+		return
+	}
+	p.findings.Add(p.Base.Gaps...)
+	old := fleetOf(p.Base.Objects)
+	isNew := func(o *manifest.Object) bool { return old[idOf(o)] == nil }
+	// An empty path hides nothing if the other paths account for every pool and class.
+	if len(p.Base.Empty) == 0 || start.partial || len(old) > 0 && !p.written.has(isNew) {
+		return
+	}
+	p.findings.Add(finding.BaseEmpty.New(
+		fmt.Sprintf("The base holds no Karpenter object at %s, so what is there now counts as new.", strings.Join(p.Base.Empty, ", ")),
+		"If the files were moved, name the old path too, as in plan OLD NEW --base REF. If they are new, allow base-empty."))
 }
 
 // startIsRendered reports whether the cluster is known to have received a render of the start.

@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/plan"
+	"github.com/karpenter-render/karpenter-render/internal/source"
+)
+
+func readGitBase(ctx context.Context, ref string, paths []string, options source.Options) (*plan.Base, error) {
+	if slices.Contains(paths, source.Stdin) {
+		return nil, fmt.Errorf("%s is no folder or file, and stdin has no history in git", ref)
+	}
+	repo, err := repositoryOf(ctx, paths[0])
+	if err != nil {
+		return nil, fmt.Errorf("%s is no folder or file, and cannot be read from git: %w", ref, err)
+	}
+	hash := repo.resolve(ctx, ref+"^{commit}")
+	if hash == "" {
+		return nil, fmt.Errorf("%s is no folder, file or git commit; a shallow clone has to fetch it first", ref)
+	}
+	scratch, err := os.MkdirTemp("", "karpenter-render-base-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	tree := filepath.Join(realPath(scratch), "tree") + string(filepath.Separator)
+	if err := repo.checkOut(ctx, hash, tree); err != nil {
+		return nil, err
+	}
+	// What the ref does not have is new. What lies outside the repository is the same on both sides.
+	atRef := func(path string) string {
+		within, inside := relativeTo(repo.root, path)
+		if !inside || strings.Contains(path, "://") {
+			return path
+		}
+		if moved := filepath.Join(tree, within); exists(moved) {
+			return moved
+		}
+		return ""
+	}
+	base, err := readLocated(ctx, paths, options, atRef, atRef)
+	if err != nil {
+		return nil, err
+	}
+	base.Folder, base.Name = tree, ref+":"
+	return base, nil
+}
+
+// fullRef spells out the commit that a name stands for in the paths' repository, or gives "" if there is none.
+func fullRef(ctx context.Context, name string, paths []string) string {
+	if strings.HasPrefix(name, ".") || filepath.IsAbs(name) || slices.Contains(paths, source.Stdin) {
+		return ""
+	}
+	repo, err := repositoryOf(ctx, paths[0])
+	if err != nil {
+		return ""
+	}
+	hash := repo.resolve(ctx, name+"^{commit}")
+	if full := repo.resolve(ctx, name, "--symbolic-full-name"); hash != "" && full != name {
+		return cmp.Or(full, hash)
+	}
+	return hash
+}
+
+// A repository runs git in a work tree.
+type repository struct {
+	root string
+	env  []string
+}
+
+// repositoryOf finds the repository that holds a path, or held it before it was removed.
+func repositoryOf(ctx context.Context, path string) (repository, error) {
+	dir := realPath(path)
+	for dir != filepath.Dir(dir) {
+		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	root, err := repository{root: dir}.git(ctx, "rev-parse", "--show-toplevel")
+	return repository{root: root}, err
+}
+
+// resolve gives "" for a name that git does not know. No ref begins with a dash.
+func (r repository) resolve(ctx context.Context, name string, flags ...string) string {
+	if strings.HasPrefix(name, "-") {
+		return ""
+	}
+	out, err := r.git(ctx, slices.Concat([]string{"rev-parse", "--verify", "--quiet"}, flags, []string{"--end-of-options", name})...)
+	if err != nil {
+		return ""
+	}
+	return out
+}
+
+// checkOut writes a commit's files under tree. It uses an index of its own, so the work tree and what
+// is staged stay as they are. The whole tree is needed, since a kustomization can reach anywhere in it.
+func (r repository) checkOut(ctx context.Context, hash, tree string) error {
+	r.env = []string{"GIT_INDEX_FILE=" + filepath.Clean(tree) + ".index", "GIT_LFS_SKIP_SMUDGE=1"}
+	if _, err := r.git(ctx, "read-tree", hash); err != nil {
+		return err
+	}
+	_, err := r.git(ctx, "checkout-index", "--all", "--prefix="+tree)
+	return err
+}
+
+func (r repository) git(ctx context.Context, arguments ...string) (string, error) {
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false"}, arguments...)...)
+	cmd.Dir, cmd.Stderr = r.root, &stderr
+	cmd.Env = append(cmd.Environ(), r.env...)
+	out, err := cmd.Output()
+	if err != nil && stderr.Len() > 0 {
+		err = errors.New(strings.TrimSpace(stderr.String()))
+	}
+	return strings.TrimRight(string(out), "\r\n"), err
+}
