@@ -94,7 +94,7 @@ func (s *Survey) valueMaps(r chartRelease) []*manifest.Node {
 	for _, key := range []string{
 		"values", "valuesInline", "valuesContent", "valuesFile", "additionalValuesFiles", "helm.values", "helm.valuesObject", "helm.valueFiles",
 	} {
-		for _, item := range outline.Flatten(r.At(key)) {
+		for _, item := range outline.Flatten(cmp.Or(r.At(key), r.pluginParameter(key))) {
 			for _, n := range outline.Flatten(s.resolve(r.file, item)) {
 				if n.Is(manifest.Map) {
 					found = append(found, n)
@@ -108,6 +108,16 @@ func (s *Survey) valueMaps(r chartRelease) []*manifest.Node {
 		found = append(found, s.configMapValues(source)...)
 	}
 	return found
+}
+
+// pluginParameter returns an option of Argo CD's helm block from where an adopted app has it, or nil.
+func (r chartRelease) pluginParameter(name string) *manifest.Node {
+	for _, parameter := range r.At("plugin.parameters").Items() {
+		if parameter.Get("name").Text() == name {
+			return cmp.Or(parameter.Get("string"), parameter.Get("array"), parameter.Get("map"))
+		}
+	}
+	return nil
 }
 
 var leadingVariable = regexp.MustCompile(`^\$[^/]*/`)
@@ -190,13 +200,20 @@ func (r chartRelease) parameters() []Value {
 func (r chartRelease) parameterNames() []Value {
 	var names []Value
 	for _, entry := range slices.Concat(r.Entries(), r.Get("helm").Entries()) {
-		if entry.Key != "parameters" && !strings.HasPrefix(entry.Key, "set") {
+		if entry.Key != "parameters" && entry.Key != "fileParameters" && !strings.HasPrefix(entry.Key, "set") {
 			continue
 		}
 		for _, item := range outline.Flatten(entry) {
 			if name := item.Get("name"); name != nil {
 				names = append(names, Value{File: r.file, Scope: r.Node, Node: name, Content: item.Get("value")})
 			}
+		}
+	}
+	for _, option := range []string{"helm.parameters", "helm.stringParameters", "helm.fileParameters"} {
+		for _, entry := range r.pluginParameter(option).Entries() {
+			name := manifest.NewString(entry.Key)
+			name.Position = entry.Position
+			names = append(names, Value{File: r.file, Scope: r.Node, Node: name, Content: entry})
 		}
 	}
 	return names

@@ -161,9 +161,11 @@ func (f *File) graftAll(n *manifest.Node) {
 	}
 }
 
-// graft replaces a string of several lines by the YAML in it, if that is what it holds.
+// graft replaces a string by the YAML in it, if that is what it holds. A single line counts only as
+// a map in braces, and under the keys that Argo CD has for a chart's values.
 func (f *File) graft(n *manifest.Node) {
-	if !strings.Contains(n.Value, "\n") || !strings.Contains(n.Value, ":") {
+	inBraces := (n.Key == "values" || n.Key == "string") && strings.HasPrefix(n.Value, "{") && !strings.HasPrefix(n.Value, "{{")
+	if !strings.Contains(n.Value, "\n") && !inBraces || !strings.Contains(n.Value, ":") {
 		return
 	}
 	b, verbatim := f.blockAt(n.Line+1, n.Value)

@@ -1,0 +1,1 @@
+logConfig: {enabled: true}

@@ -1,0 +1,20 @@
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: c}
+spec:
+  source:
+    repoURL: public.ecr.aws/karpenter
+    chart: exporter
+    targetRevision: 1.14.1
+    plugin:
+      name: karpenter-render
+      parameters:
+        - name: helm.parameters
+          map:
+            settings.aws.interruptionQueueName: spot
+        - name: helm.stringParameters
+          map: {settings.aws.reservedENIs: "1"}
+        - name: helm.valuesObject
+          string: |
+            settings:
+              aws: {clusterName: demo}
