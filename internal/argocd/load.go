@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/release"
 )
 
 // An App is one call of the plugin.
@@ -26,7 +28,8 @@ type App struct {
 type Input struct {
 	// Objects is nil if a finding is an error.
 	Objects []*manifest.Object
-	Options config.Layer
+	// Defaults are the host's, and Options the app's own.
+	Defaults, Options config.Layer
 	// Namespace is where objects without one will go.
 	Namespace string
 	Findings  finding.List
@@ -55,7 +58,19 @@ func (a App) Load(ctx context.Context) (Input, error) {
 		_, more := config.Resolve(l.Options)
 		return Input{Findings: append(l.findings, more...)}, nil
 	}
-	return Input{Objects: l.objects, Options: l.Options, Namespace: a.Env.namespace(), Findings: l.findings}, nil
+	return Input{Objects: l.objects, Defaults: l.defaults(), Options: l.Options, Namespace: a.Env.namespace(), Findings: l.findings}, nil
+}
+
+// defaults takes helm.skipCrds to mean that another app owns the CRDs, unless the chart has
+// Karpenter's among its templates, which Helm does not skip.
+func (l *loader) defaults() config.Layer {
+	isCRD := func(o *manifest.Object) bool {
+		return o.Kind() == "CustomResourceDefinition" && release.IsCRDName(o.Name())
+	}
+	if l.helm.direct.SkipCRDs && !slices.ContainsFunc(l.objects, isCRD) {
+		return Defaults().With("crds", config.CRDsNever)
+	}
+	return Defaults()
 }
 
 func (l *loader) load(ctx context.Context) (err error) {

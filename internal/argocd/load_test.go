@@ -8,7 +8,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
 
@@ -188,5 +190,22 @@ func TestKustomizeOptionsOfArgoCD3(t *testing.T) {
 	spec := loaded.Objects[0].Parsed().Root.Get("spec")
 	if spec.At("template.metadata.labels.team").Text() != "web" || spec.Get("selector").Exists() {
 		t.Errorf("want the label in the template and no selector, got %v", spec.Data())
+	}
+}
+
+func TestSkipCRDsLeavesThemToAnotherApp(t *testing.T) {
+	const skip = `{"name": "helm.skipCrds", "string": "true"}`
+	const crd = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: nodepools.karpenter.sh}\n"
+	for _, c := range []struct{ parameters, template, want string }{
+		{skip, configMap("a"), config.CRDsNever},
+		{skip, crd, config.CRDsAuto},
+		{skip + `, {"name": "crds", "string": "always"}`, configMap("a"), config.CRDsAlways},
+		{`{"name": "helm.skipCrds", "string": "false"}`, configMap("a"), config.CRDsAuto},
+	} {
+		parameters, _ := Decode("[" + c.parameters + "]")
+		l := loader{Parameters: parameters, objects: manifest.Parse("a.yaml", []byte(c.template)).Objects}
+		if options, _ := config.Resolve(l.defaults(), l.Options); options.CRDs != c.want {
+			t.Errorf("%s with %q gives crds: %s, want %s", c.parameters, c.template, options.CRDs, c.want)
+		}
 	}
 }

@@ -38,7 +38,7 @@ renders them. The app's parameters come from ARGOCD_APP_PARAMETERS.`,
 			} else if input.Findings.Failed() {
 				return a.present(release.Release{}, input.Findings)
 			}
-			request := a.request(cmd.Context(), input.Objects, argocd.Defaults(), input.Options)
+			request := a.request(cmd.Context(), input.Objects, input.Defaults, input.Options)
 			request.Namespace, request.Unwatched, request.ManyApps = input.Namespace, true, true
 			result, err := a.render(request)
 			if err != nil {
