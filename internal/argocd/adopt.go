@@ -30,17 +30,23 @@ func Adopt(path string, data []byte, how Adoption) ([]byte, finding.List, error)
 	objects := slices.Clone(file.Objects)
 	apps := 0
 	for i, o := range objects {
-		switch {
-		case o.Problem != nil:
+		if o.Problem != nil {
 			findings.Add(*o.Problem)
-		case o.Group() == "argoproj.io" && (o.Kind() == "Application" || o.Kind() == "ApplicationSet"):
-			apps++
-			a := adopter{Adoption: how, app: o.Edit(), original: o}
+			continue
+		}
+		paths := appsIn(o.Root, "")
+		if len(paths) == 0 {
+			continue
+		}
+		apps += len(paths)
+		a := adopter{Adoption: how, app: o.Edit(), original: o}
+		for _, base := range paths {
+			a.base = base
 			a.adopt()
-			findings.Add(slices.Concat(o.Repeats, a.findings)...)
-			if !a.app.Root.Equal(o.Root) {
-				objects[i] = a.app
-			}
+		}
+		findings.Add(slices.Concat(o.Repeats, a.findings)...)
+		if !a.app.Root.Equal(o.Root) {
+			objects[i] = a.app
 		}
 	}
 	if apps == 0 && !findings.Failed() {
@@ -54,11 +60,33 @@ func Adopt(path string, data []byte, how Adoption) ([]byte, finding.List, error)
 	return rewritten, findings, err
 }
 
+// appsIn returns the start of the paths of each app in a document: the document itself, or the items
+// of a List that stayed whole because it does not mention Karpenter.
+func appsIn(n *manifest.Node, base string) []string {
+	kind := n.Get("kind").Text()
+	if strings.HasPrefix(n.Get("apiVersion").Text(), "argoproj.io/") && (kind == "Application" || kind == "ApplicationSet") {
+		return []string{base}
+	}
+	var bases []string
+	if strings.HasSuffix(kind, "List") {
+		for i, item := range n.Get("items").Items() {
+			bases = append(bases, appsIn(item, base+"items."+strconv.Itoa(i)+".")...)
+		}
+	}
+	return bases
+}
+
 // An adopter rewrites one Application or ApplicationSet.
 type adopter struct {
 	Adoption
 	app, original *manifest.Object
-	findings      finding.List
+	// base leads from the document to the app, and ends in a dot unless it is empty.
+	base     string
+	findings finding.List
+}
+
+func (a *adopter) isSet() bool {
+	return a.app.Root.At(a.base+"kind").Text() == "ApplicationSet"
 }
 
 func (a *adopter) report(code finding.Code, path, message, fix string) {
@@ -66,9 +94,9 @@ func (a *adopter) report(code finding.Code, path, message, fix string) {
 }
 
 func (a *adopter) adopt() {
-	spec := "spec"
-	if a.app.Kind() == "ApplicationSet" {
-		spec = "spec.template.spec"
+	spec := a.base + "spec"
+	if a.isSet() {
+		spec = a.base + "spec.template.spec"
 		a.refuseOverrides()
 	}
 	sources := a.sources(spec)
@@ -106,13 +134,13 @@ func (a *adopter) sources(spec string) []string {
 // refuseOverrides finds the places where an ApplicationSet would put a native block back beside the plugin.
 func (a *adopter) refuseOverrides() {
 	const fix = "Move those options into spec.template, with generator values for what differs."
-	for line := range strings.Lines(a.app.Root.At("spec.templatePatch").Text()) {
+	for line := range strings.Lines(a.app.Root.At(a.base + "spec.templatePatch").Text()) {
 		if key, _, _ := strings.Cut(strings.TrimLeft(line, " -"), ":"); isBlock(key) || key == "sources" {
-			a.report(finding.NotAdoptable, "spec.templatePatch", fmt.Sprintf("The patch sets %s, which would clash with the plugin or replace it.", key), fix)
+			a.report(finding.NotAdoptable, a.base+"spec.templatePatch", fmt.Sprintf("The patch sets %s, which would clash with the plugin or replace it.", key), fix)
 		}
 	}
-	for path, n := range a.app.Root.At("spec.generators").Walk() {
-		at := "spec.generators." + strings.Join(path, ".")
+	for path, n := range a.app.Root.At(a.base + "spec.generators").Walk() {
+		at := a.base + "spec.generators." + strings.Join(path, ".")
 		if (strings.HasSuffix(at, ".template.spec.source."+n.Key) && isBlock(n.Key) || strings.HasSuffix(at, ".template.spec.sources")) && !n.Empty() {
 			a.report(finding.NotAdoptable, at, fmt.Sprintf("A generator's template sets %s, which would clash with the plugin or replace it.", n.Key), fix)
 		}

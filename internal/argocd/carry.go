@@ -135,7 +135,7 @@ func (a *adopter) asText(at string, option *manifest.Node) *manifest.Node {
 	templated := false
 	for _, n := range body.Walk() {
 		for i, child := range n.Children {
-			if a.app.Kind() != "ApplicationSet" || !strings.Contains(child.Value, "{{") {
+			if !a.isSet() || !strings.Contains(child.Value, "{{") {
 				continue
 			}
 			templated = true
