@@ -98,6 +98,11 @@ func TestNamesAreJudgedAgainstTheTarget(t *testing.T) {
 		{"karpenter.sh/disrupted karpenter.sh/nodepool-hash compatibility.karpenter.sh/v1beta1-kubelet-conversion", "1.14.1", ""},
 		{"karpenter: {podSecurityContext: {fsGroup: 1}}", "0.32.10", "back in 0.34"},
 		{"karpenter: {settings: {featureGates: {driftEnabled: true}}}", "0.37.8", "successor is settings.featureGates.drift."},
+		{"NodePool /spec/disruption/expireAfter", "0.37.8", ""},
+		{"NodePool /spec/disruption/expireAfter", "1.0.14", "successor is /spec/template/spec/expireAfter."},
+		{"NodePool .spec.kubeletConfiguration", "0.31.5", ""},
+		{"NodePool .spec.kubeletConfiguration", "0.37.8", "successor is spec.template.spec.kubelet."},
+		{"NodePool .spec.kubeletConfiguration", "1.14.1", "spec.kubelet of the pool's EC2NodeClass"},
 		{"karpenter: {logEncoding: json}", "0.37.8", "logConfig.enabled"},
 	} {
 		got := Find(map[string]string{"a.yaml": c.text}, release.MustParse(c.target))

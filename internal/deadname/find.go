@@ -15,11 +15,12 @@ import (
 )
 
 // Matters reports whether a file that does not mention Karpenter is needed all the same: it may
-// hold the controller's values, say whose values its neighbours are, or name an old kind.
+// hold the controller's values, say whose values its neighbours are, or name an old kind or field.
 func Matters(name string, text []byte) bool {
 	has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
 	switch {
-	case path.Base(name) == "Chart.yaml", has("AWSNodeTemplate"), has("awsnodetemplate"), has("kubectl") && has(" provisioner"):
+	case path.Base(name) == "Chart.yaml", has("AWSNodeTemplate"), has("awsnodetemplate"), has("kubectl") && has(" provisioner"),
+		mayHaveFields(text):
 		return true
 	case has("Provisioner"), has("settings") && (has("cluster") || has("aws") || has("featureGates") || has("interruptionQueue")),
 		has("logConfig"), strings.Contains(name, "karpenter"), strings.Contains(name, "values") && has("webhook"):
@@ -38,7 +39,7 @@ func FindIn(survey *install.Survey, target release.Release) finding.List {
 	findings := append(survey.Unread(), deadValues(survey.Values(), target)...)
 	scanner := newScanner(survey, target)
 	for _, found := range iter.Map(survey.Files, func(f **outline.File) finding.List {
-		outlined := slices.Concat(deadKinds(*f, target), deadSettings(*f, target))
+		outlined := slices.Concat(deadKinds(*f, target), deadFields(*f, target), deadSettings(*f, target))
 		return append(outlined, Unsaid(scanner.scan(*f), slices.Concat(outlined, findings))...)
 	}) {
 		findings.Add(found...)

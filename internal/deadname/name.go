@@ -1,5 +1,5 @@
 // Package deadname finds the names that a Karpenter release no longer knows, in any text: API
-// versions, kinds, labels, annotations, taints, tags, settings, chart values and metrics. Nothing
+// versions, kinds, fields, labels, annotations, taints, tags, settings, chart values and metrics. Nothing
 // refuses such a name, so whatever relies on it stops working in silence.
 //
 // The names are tables of steps. Keys, API versions and metrics are unmistakable, and are looked

@@ -8,6 +8,7 @@ const (
 	WorkloadTooNew    Code = "workload-too-new"
 	DeadAPI           Code = "dead-api-version"
 	DeadKind          Code = "dead-kind"
+	DeadField         Code = "dead-field"
 	DeadKey           Code = "dead-key"
 	DeadValue         Code = "dead-chart-value"
 	DeadSetting       Code = "dead-setting"
@@ -56,6 +57,13 @@ func nameCodes() []Entry {
 			Summary: "A role, policy or script names a kind that the target release does not have",
 			Detail: "Provisioner, Machine and AWSNodeTemplate became NodePool, NodeClaim and EC2NodeClass. Rules for the old kinds " +
 				"match nothing. They are never rewritten: a role would gain rights, and a policy's field paths have moved too.",
+		},
+		{
+			Code: DeadField, Severity: Warning,
+			Summary: "A patch, policy or script names a field that has moved or gone",
+			Detail: "Objects are converted to the API version that the target release stores, which does not have the field. A patch " +
+				"that replaces it fails, one that adds it is refused or pruned, and a query finds nothing. Patches in a Flux " +
+				"Kustomization or an Argo CD Application are never rewritten, so change them in the same commit as the objects.",
 		},
 		{
 			Code: DeadKey, Severity: Warning,
