@@ -100,7 +100,7 @@ func TestNamesAreJudgedAgainstTheTarget(t *testing.T) {
 		{"karpenter: {settings: {featureGates: {driftEnabled: true}}}", "0.37.8", "successor is settings.featureGates.drift."},
 		{"NodePool /spec/disruption/expireAfter", "0.37.8", ""},
 		{"NodePool /spec/disruption/expireAfter", "1.0.14", "successor is /spec/template/spec/expireAfter."},
-		{"NodePool .spec.kubeletConfiguration", "0.31.5", ""},
+		{"NodePool .spec.kubeletConfiguration", "0.32.10", ""},
 		{"NodePool .spec.kubeletConfiguration", "0.37.8", "successor is spec.template.spec.kubelet."},
 		{"NodePool .spec.kubeletConfiguration", "1.14.1", "spec.kubelet of the pool's EC2NodeClass"},
 		{"karpenter: {logEncoding: json}", "0.37.8", "logConfig.enabled"},

@@ -13,10 +13,10 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/release"
 )
 
-// A field is gone from the release that stores the next API version, since objects are converted
-// to that even while the old one is served.
+// The alpha kinds stay beside their successors for as long as they are served. A v1beta1 object
+// becomes v1 at 1.0, one release before its version goes.
 const (
-	alphaFieldsGone = "0.32"
+	alphaFieldsGone = "0.33"
 	betaFieldsGone  = "1.0"
 )
 
