@@ -52,7 +52,7 @@ func overlayCodes() []Entry {
 			Code: OverlayDiffers, Severity: Error,
 			Summary: "A migrated kustomization would build to something else",
 			Detail: "Each kustomization that reaches a changed file is built before and after. The new build must have the Karpenter " +
-				"specs that rendering the old one gives, or nothing is written. Change what sets the named field, or leave the " +
+				"specs and rewritten workloads that rendering the old one gives, or nothing is written. Change what sets the named field, or leave the " +
 				"files as they are and list the function under transformers: in the outermost kustomization.",
 		},
 		{

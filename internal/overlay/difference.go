@@ -11,7 +11,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// A difference is one of Karpenter's objects that a new build gets wrong. Either side may be nil.
+// A difference is an object that a new build gets wrong. Either side may be nil.
 type difference struct {
 	got, want *manifest.Object
 }
@@ -37,11 +37,15 @@ func compare(got, want []*manifest.Object) []difference {
 }
 
 // substance is what Karpenter acts on: the spec, and the annotations that stand in for its fields on 1.0.
+// Of a workload it is the whole.
 func substance(o *manifest.Object) *manifest.Node {
 	if o == nil {
 		return nil
 	}
 	root := o.Root.Bare()
+	if !isKarpenters(o) {
+		return normalise(root)
+	}
 	keepOnly(root, "apiVersion", "kind", "metadata", "spec")
 	keepOnly(root.Get("metadata"), "name", "annotations")
 	root.At("metadata.annotations").RemoveFunc(func(n *manifest.Node) bool { return !strings.HasPrefix(n.Key, "compatibility.karpenter.") })

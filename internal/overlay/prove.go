@@ -53,8 +53,12 @@ func (t *Translation) prove(l *Layer, build Builder, changed map[string][]byte) 
 	// An inner layer that cannot be rendered on its own has nothing to be compared with, and the
 	// errors of an outer one are reported by its render.
 	want, problems := t.convert(old.Objects)
+	built := build(l, changed)
+	if built.Err == nil {
+		t.proveWorkloads(l, built.Objects)
+	}
 	for round := 0; problems == 0; round++ {
-		differences, ok := t.compareBuild(l, build(l, changed), want)
+		differences, ok := t.compareBuild(l, built, want)
 		if !ok || len(differences) == 0 {
 			break
 		}
@@ -72,6 +76,7 @@ func (t *Translation) prove(l *Layer, build Builder, changed map[string][]byte) 
 		if err != nil {
 			return nil, err
 		}
+		built = build(l, changed)
 	}
 	return changed, nil
 }

@@ -1,0 +1,5 @@
+resources: [../base]
+patches:
+- path: p.yaml
+namePrefix: prod-
+namespace: shop
