@@ -21,7 +21,7 @@ type Group struct {
 func (g *Graph) Groups() []*Group {
 	var groups []*Group
 	for _, l := range g.Layers {
-		if l.included || !l.relevant {
+		if l.included || !l.relevant && !l.patchesKarpenter() {
 			continue
 		}
 		joined := &Group{graph: g}

@@ -101,7 +101,9 @@ func (t *Translation) reportNarrowing(p *patch, rewrites []rewrite) {
 // translateFragment deals with a patch that selects none of Karpenter's objects. The rules for
 // workloads need no more than the patch itself.
 func (t *Translation) translateFragment(u use) *manifest.Node {
-	if kind := cmp.Or(u.patch.target(), u.document.Root).Get("kind"); t.Engine.retires(kind.Text(), u.document) {
+	outdated := t.judgeDetached(u)
+	t.Findings.Add(outdated...)
+	if kind := cmp.Or(u.patch.target(), u.document.Root).Get("kind"); len(outdated) == 0 && t.Engine.retires(kind.Text(), u.document) {
 		t.Findings.Add(finding.PatchUnused.New("The patch is for a "+kind.Value+", and selects none in these files, so it is not translated.",
 			"Delete it if it is left over. Otherwise migrate it together with the object that it is for.").At(kind.Position))
 	}

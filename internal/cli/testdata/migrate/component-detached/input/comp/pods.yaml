@@ -1,0 +1,7 @@
+kind: NodePool
+metadata: {name: any}
+spec:
+  template:
+    spec:
+      kubelet:
+        maxPods: 30
