@@ -5,10 +5,18 @@ package main
 import (
 	"context"
 	"os"
+	"runtime/debug"
 
 	"github.com/karpenter-render/karpenter-render/internal/cli"
 )
 
+// softMemoryLimit makes the collector work harder before a large render outgrows a sidecar's
+// usual gigabyte. A render that needs more still gets it.
+const softMemoryLimit = 920 << 20
+
 func main() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
+	}
 	os.Exit(cli.Run(context.Background(), os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -109,7 +108,7 @@ func valuesGaps(files []string, locate locator) (gaps finding.List) {
 // readSide reads one side of a change. It need hold no chart, since the values may be for the other side's.
 func readSide(ctx context.Context, paths []string, options source.Options) ([]*manifest.Object, finding.List, error) {
 	objects, findings, err := source.Read(ctx, paths, options)
-	if err == nil || !strings.HasSuffix(err.Error(), "no source is a chart") || slices.Contains(paths, source.Stdin) {
+	if !errors.Is(err, source.ErrNoChart) || slices.Contains(paths, source.Stdin) {
 		return objects, findings, err
 	}
 	options.Chart.ValueFiles, options.Chart.Set = nil, nil

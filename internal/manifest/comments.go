@@ -24,15 +24,35 @@ type notes struct {
 	inside []line
 }
 
+func (n *Node) notes() notes {
+	if n.noted == nil {
+		return notes{}
+	}
+	return *n.noted
+}
+
+// note changes a node's notes, and not those of its clones.
+func (n *Node) note(change func(*notes)) {
+	changed := n.notes()
+	change(&changed)
+	n.noted = nil
+	if len(changed.above)+len(changed.below)+len(changed.beside)+len(changed.inside) > 0 {
+		n.noted = new(changed)
+	}
+}
+
+func (n *Node) addAbove(lines []line) {
+	n.note(func(own *notes) { own.above = slices.Concat(own.above, lines) })
+}
+
 // takeGap removes the blank lines that set the entry apart from the one before, and returns them.
-func (n *notes) takeGap() []line {
-	end := 0
-	for end < len(n.above) && !isComment(n.above[end].text) {
+func (n *Node) takeGap() []line {
+	above, end := n.notes().above, 0
+	for end < len(above) && !isComment(above[end].text) {
 		end++
 	}
-	gap := n.above[:end]
-	n.above = n.above[end:]
-	return gap
+	n.note(func(own *notes) { own.above = above[end:] })
+	return above[:end]
 }
 
 func isComment(text string) bool {
@@ -52,11 +72,12 @@ func (n *Node) comments() []line {
 	if n == nil {
 		return nil
 	}
-	all := commentsIn(n.notes.above, []line{{text: n.notes.beside}}, n.notes.inside)
+	own := n.notes()
+	all := commentsIn(own.above, []line{{text: own.beside}}, own.inside)
 	for _, child := range n.Children {
 		all = append(all, child.comments()...)
 	}
-	return append(all, commentsIn(n.notes.below)...)
+	return append(all, commentsIn(own.below)...)
 }
 
 func commentsIn(groups ...[]line) []line {
@@ -71,9 +92,7 @@ func commentsIn(groups ...[]line) []line {
 
 // AddComments puts comments, each beginning with #, above the node, and returns the node.
 func (n *Node) AddComments(comments ...string) *Node {
-	for _, comment := range comments {
-		n.notes.above = slices.Concat(n.notes.above, []line{{text: comment}})
-	}
+	n.addAbove(relative(comments, 0))
 	return n
 }
 
@@ -84,13 +103,14 @@ func (n *Node) Succeed(old *Node) *Node {
 		return n
 	}
 	n.Position = cmp.Or(n.Position, old.Position)
-	rest := &Node{Children: old.Children, notes: notes{inside: old.notes.inside, below: old.notes.below}}
-	if n.notes.beside == "" {
-		n.notes.beside = old.notes.beside
-	} else {
-		rest.notes.beside = old.notes.beside
-	}
-	n.notes.above = slices.Concat(old.notes.above, rest.comments(), n.notes.above)
+	n.note(func(own *notes) {
+		rest := old.notes()
+		above := rest.above
+		if rest.above = nil; own.beside == "" {
+			own.beside, rest.beside = rest.beside, ""
+		}
+		own.above = slices.Concat(above, (&Node{Children: old.Children, noted: &rest}).comments(), own.above)
+	})
 	return n
 }
 
@@ -98,10 +118,10 @@ func (n *Node) Succeed(old *Node) *Node {
 func (n *Node) Bare() *Node {
 	clone := n.Clone()
 	for _, node := range clone.Walk() {
-		if len(node.notes.inside) > 0 {
+		if len(node.notes().inside) > 0 {
 			node.spelling = nil
 		}
-		node.notes = notes{}
+		node.noted = nil
 	}
 	return clone
 }

@@ -109,14 +109,15 @@ func (n *Node) RemoveFunc(match func(*Node) bool) bool {
 			orphans = append(orphans, child.comments()...)
 			continue
 		}
-		child.notes.above, orphans = slices.Concat(orphans, child.notes.above), nil
+		if len(orphans) > 0 {
+			child.note(func(own *notes) { own.above, orphans = slices.Concat(orphans, own.above), nil })
+		}
 		kept = append(kept, child)
 	}
 	if len(kept) > 0 {
-		last := &kept[len(kept)-1].notes
-		last.below = slices.Concat(last.below, orphans)
+		kept[len(kept)-1].note(func(own *notes) { own.below = slices.Concat(own.below, orphans) })
 	} else {
-		n.notes.above = slices.Concat(n.notes.above, orphans)
+		n.addAbove(orphans)
 	}
 	removed := len(kept) < len(n.Children)
 	n.Children = kept
@@ -151,12 +152,12 @@ func (n *Node) Move(from, to string) *Node {
 	// A new map that wraps the value stands where the value stood, which keeps the diff small.
 	if below, ok := strings.CutPrefix(to, fromParent+"."); ok {
 		if wrapper, _, _ := strings.Cut(below, "."); source.Get(wrapper) == nil {
-			source.SetAt(index, wrapper, NewMap()).notes.above = moved.notes.takeGap()
+			source.SetAt(index, wrapper, NewMap()).addAbove(moved.takeGap())
 		}
 	}
 	target := n.Ensure(toParent)
 	if len(target.Children) == 0 {
-		moved.notes.takeGap()
+		moved.takeGap()
 	}
 	return target.Set(toKey, moved)
 }

@@ -18,19 +18,20 @@ type spelling struct {
 	// For a map or list in block style, text holds at most an anchor or a tag.
 	text string
 	more []line
+	// plain is an unquoted scalar as written.
+	plain         string
+	anchor, alias string
+	// indent is the offset of the children of a map or list in block style, and block its kind.
+	indent  int
+	block   Kind
+	compact bool
 	// leaf says that text and more are the whole value.
 	leaf bool
-	// block is the kind of a map or list in block style, and indent the offset of its children.
-	block   Kind
-	indent  int
-	compact bool
 	// flow marks a map or list in brackets on one line.
 	flow bool
-	// plain is an unquoted scalar as written, and quote the mark around a quoted one.
-	plain         string
-	quote         byte
-	folded        bool
-	anchor, alias string
+	// quote is the mark around a quoted scalar.
+	quote  byte
+	folded bool
 }
 
 func (n *Node) sum() uint64 {

@@ -144,7 +144,7 @@ func (l *list) reprint() bool {
 		return false
 	}
 	parsed.Root.Take("items")
-	head, err := parsed.Root.AddComments((&Node{notes: items.notes}).Comments()...).YAML()
+	head, err := parsed.Root.AddComments((&Node{noted: items.noted}).Comments()...).YAML()
 	objects := make([]*Object, len(items.Children))
 	for i, item := range items.Children {
 		objects[i] = &Object{Root: item, Position: item.Position}

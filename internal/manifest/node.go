@@ -36,7 +36,8 @@ type Node struct {
 	Children []*Node
 	finding.Position
 
-	notes    notes
+	// Most nodes have no comments, and a fleet has millions of nodes, so these are pointers.
+	noted    *notes
 	spelling *spelling
 }
 

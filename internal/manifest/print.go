@@ -59,12 +59,12 @@ func newPrinter(root *Node, quoting bool) *printer {
 }
 
 func (p *printer) document(root *Node) {
-	p.lines(root.notes.above, 0)
+	p.lines(root.notes().above, 0)
 	if len(root.Children) == 0 {
 		p.WriteString(oneLine(root) + "\n")
 	}
 	p.children(root, 0, false)
-	p.lines(root.notes.below, 0)
+	p.lines(root.notes().below, 0)
 }
 
 func (p *printer) lines(lines []line, column int) {
@@ -98,18 +98,18 @@ func (p *printer) children(n *Node, column int, afterDash bool) {
 			p.WriteString(spellString(child.Key, false) + ":")
 		}
 		p.value(child, n.Kind, column)
-		p.lines(child.notes.below, column)
+		p.lines(child.notes().below, column)
 	}
 }
 
 func (p *printer) above(n *Node, parent Kind) []line {
 	switch {
 	case p.reusable(n):
-		return n.notes.above
+		return n.notes().above
 	case p.sharesDash(n, parent):
-		return slices.Concat(n.notes.above, n.notes.inside, p.above(n.Children[0], n.Kind))
+		return slices.Concat(n.notes().above, n.notes().inside, p.above(n.Children[0], n.Kind))
 	}
-	return slices.Concat(n.notes.above, n.notes.inside)
+	return slices.Concat(n.notes().above, n.notes().inside)
 }
 
 // reusable reports whether the author's text still spells the node's value.
@@ -122,7 +122,7 @@ func (p *printer) reusable(n *Node) bool {
 func (p *printer) sharesDash(n *Node, parent Kind) bool {
 	s := n.spelling
 	apart := s != nil && s.block != Null && s.keyText == "" && !s.compact
-	return parent == List && len(n.Children) > 0 && !staysFlow(n) && !apart && n.notes.beside == ""
+	return parent == List && len(n.Children) > 0 && !staysFlow(n) && !apart && n.notes().beside == ""
 }
 
 func (p *printer) value(n *Node, parent Kind, column int) {
@@ -131,13 +131,13 @@ func (p *printer) value(n *Node, parent Kind, column int) {
 	switch {
 	case p.reusable(n):
 		p.define(n)
-		p.WriteString(s.text + n.notes.beside + "\n")
+		p.WriteString(s.text + n.notes().beside + "\n")
 		p.lines(s.more, column)
 	case isLiteral && !p.quoting && s.quote == 0:
-		p.WriteString(" " + header + n.notes.beside + "\n")
+		p.WriteString(" " + header + n.notes().beside + "\n")
 		p.lines(relative(body, 0), column+p.steps[Map])
 	case len(n.Children) == 0 || staysFlow(n):
-		p.WriteString(" " + oneLine(n) + n.notes.beside + "\n")
+		p.WriteString(" " + oneLine(n) + n.notes().beside + "\n")
 	case p.sharesDash(n, parent):
 		step := 2
 		if s.compact {
@@ -163,7 +163,7 @@ func (p *printer) nested(n *Node, parent Kind, column int) {
 	if parent == List {
 		step = cmp.Or(step, 2)
 	}
-	p.WriteString(n.notes.beside + "\n")
+	p.WriteString(n.notes().beside + "\n")
 	p.children(n, column+step, false)
 }
 

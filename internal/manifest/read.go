@@ -259,7 +259,8 @@ func (r *yamlReader) dress(n *Node, y *yaml.Node) {
 	s := &spelling{}
 	layout := r.layouts[y]
 	if layout != nil && !r.copying {
-		s, n.notes = &layout.spelling, layout.notes
+		*s = layout.spelling
+		n.note(func(own *notes) { *own = layout.notes })
 		s.anchor = y.Anchor
 	}
 	if y.Kind == yaml.AliasNode {

@@ -22,6 +22,9 @@ import (
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
 
+// ErrNoChart means that values would have been ignored.
+var ErrNoChart = errors.New("values were given, and no source is a chart")
+
 // Options say how sources are read.
 type Options struct {
 	Stdin io.Reader
@@ -50,7 +53,7 @@ func Read(ctx context.Context, paths []string, options Options) ([]*manifest.Obj
 		}
 	}
 	if r.charts == 0 && len(options.Chart.ValueFiles)+len(options.Chart.Set) > 0 {
-		return nil, nil, errors.New("values were given, and no source is a chart")
+		return nil, nil, ErrNoChart
 	}
 	return r.objects, r.findings, nil
 }
