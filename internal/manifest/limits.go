@@ -42,9 +42,9 @@ func (b *budget) spend(bytes, depth int, at position) error {
 }
 
 // checkSize refuses a document before it is parsed. The parser needs about 600 bytes for each byte
-// of a long list in brackets, so those are counted by their commas.
+// of a long list in brackets, and seconds for a long one with dashes, so items are counted by their marks.
 func checkSize(text string, at position) error {
-	b := budget{nodes: strings.Count(text, ",")}
+	b := budget{nodes: max(strings.Count(text, ","), strings.Count(text, "- "))}
 	if len(text) > maxObject {
 		b.nodes = 0
 	}

@@ -54,7 +54,7 @@ func (o *Object) Parsed() *Object {
 
 func (o *Object) parse() {
 	err := checkSize(o.text, o.Position)
-	if o.json = isJSON(o.text); err == nil && o.json {
+	if o.json = err == nil && isJSON(o.text); o.json {
 		r := newJSONReader(o.text, o.Position)
 		o.Root, err = r.node(0)
 		o.Repeats = r.repeats
