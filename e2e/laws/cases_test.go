@@ -50,8 +50,9 @@ func (c clusters) checkCase(t *testing.T, golden goldenCase, target *cluster.Clu
 		return
 	}
 	config := harness.Parse(t, harness.ReadFile(t, golden.dir, "config.yaml"))[0]
-	if from, _ := harness.Field(config, "spec.from").(string); strings.HasPrefix(from, "1.0.") {
-		assumeHopLimit(t, input, harness.Field(config, "spec.imdsHopLimit"))
+	from, _ := harness.Field(config, "spec.from").(string)
+	if limit := harness.Field(config, "spec.imdsHopLimit"); limit != nil && strings.HasPrefix(from, "1.") {
+		assumeHopLimit(t, input, limit)
 	}
 	c.checkUpgrade(t, input, after, golden.rendering)
 }
@@ -74,7 +75,7 @@ func readable(t *testing.T, stream, source string) harness.Objects {
 }
 
 // assumeHopLimit gives silent v1beta1 classes the limit that the user says their live objects hold.
-// On 1.0 a manifest cannot tell.
+// From 1.0 a manifest cannot tell.
 func assumeHopLimit(t *testing.T, input harness.Objects, limit any) {
 	t.Helper()
 	for _, class := range input.OfKind("EC2NodeClass").Where(isBeta) {

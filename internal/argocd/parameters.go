@@ -12,6 +12,8 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
 
+//go:generate go test . -run TestTheManualListsEveryParameter -update
+
 // A parameter is one entry of an Application's plugin.parameters.
 type parameter struct {
 	Name   string            `json:"name"`

@@ -10,7 +10,7 @@ import (
 
 // runFunction is the command with no arguments, which is all that older kustomize can run.
 func (a *app) runFunction(cmd *cobra.Command, _ []string) error {
-	if isTerminal(a.In) {
+	if a.isTyped() {
 		return cmd.Help()
 	}
 	store := a.operator.store

@@ -24,7 +24,7 @@ or the current folder if stdin is a terminal.`,
 	sources := a.sourceFlags(cmd)
 	outputDir := cmd.Flags().String("output-dir", "", "Write one file an object to this folder, in place of stdout")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if len(paths) == 0 && isTerminal(a.In) {
+		if len(paths) == 0 && a.isTyped() {
 			paths = []string{"."}
 		} else if len(paths) == 0 {
 			paths = []string{source.Stdin}

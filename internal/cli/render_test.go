@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,5 +84,26 @@ func TestExplain(t *testing.T) {
 		if stdout, stderr, _ := withoutInput(t, strings.Fields("explain "+args)...); !strings.Contains(stdout+stderr, want) {
 			t.Errorf("explain %s lacks %q:\n%s%s", args, want, stdout, stderr)
 		}
+	}
+}
+
+func TestEveryHelpHasAnExample(t *testing.T) {
+	subcommand := regexp.MustCompile(`(?m)^  (\S+)`)
+	visited := 0
+	for queue := [][]string{nil}; len(queue) > 0; queue = queue[1:] {
+		help, _, exit := withoutInput(t, append(slices.Clone(queue[0]), "--help")...)
+		if visited++; exit != 0 || !strings.Contains(help, "\nExamples:\n") {
+			t.Errorf("%v has no example:\n%s", queue[0], help)
+		}
+		_, commands, _ := strings.Cut(help, "Available Commands:\n")
+		commands, _, _ = strings.Cut(commands, "\n\n")
+		for _, match := range subcommand.FindAllStringSubmatch(commands, -1) {
+			if match[1] != "help" {
+				queue = append(queue, append(slices.Clone(queue[0]), match[1]))
+			}
+		}
+	}
+	if visited < 18 {
+		t.Errorf("only %d commands were found", visited)
 	}
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
 
+//go:generate go test . -run TestPluginConfig -update
+
 // Streams are a process's standard streams.
 type Streams struct {
 	In       io.Reader
@@ -39,6 +41,7 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)
 	root.SetErr(streams.Err)
+	addCompletion(root)
 	err := root.ExecuteContext(ctx)
 	switch {
 	case err == nil:
@@ -88,10 +91,25 @@ With no arguments it is a KRM function: it reads a ResourceList on stdin and wri
 	return root
 }
 
-// isTerminal reports whether a stream, an io.Reader or an io.Writer, is a terminal.
-func isTerminal(stream any) bool {
+// addCompletion adds cobra's own command now, to give it examples.
+func addCompletion(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Example = "  source <(karpenter-render completion bash)"
+	for _, shell := range completion.Commands() {
+		shell.Example = "  " + shell.CommandPath() + " > karpenter-render." + shell.Name()
+	}
+}
+
+func isTerminal(stream io.Writer) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// isTyped reports whether stdin is a terminal, and so holds no input.
+func (s Streams) isTyped() bool {
+	file, ok := s.In.(*os.File)
+	return ok && isTerminal(file)
 }
 
 // isColoured reports whether what is written to a stream should have colour.
