@@ -7,6 +7,9 @@ run:
 
 linters:
   default: standard
+  # `make lint` runs go vet itself.
+  disable:
+    - govet
   enable:
     - bodyclose
     - copyloopvar

@@ -29,10 +29,12 @@ e2e: build ## Test the binary against real programs and servers
 bench: build ## Time the binary against yq, kustomize and grep; BENCH=-help lists the options
 	go run -C e2e ./bench -bin "$(CURDIR)/bin/karpenter-render" $(BENCH)
 
+# staticcheck analyses every dependency too, which for Argo CD's takes seven minutes.
 lint: ## Run go vet and golangci-lint in every module
 	@set -e; for module in $(MODULES); do \
 		echo "linting $$module"; \
-		(cd $$module && go vet ./... && golangci-lint run --config "$(CURDIR)/.golangci.yml" ./...); \
+		case $$module in argocd/preview) skip=--disable=staticcheck ;; *) skip= ;; esac; \
+		(cd $$module && go vet ./... && golangci-lint run --config "$(CURDIR)/.golangci.yml" $$skip ./...); \
 	done
 
 generate: ## Rewrite the generated files

@@ -31,8 +31,8 @@ func ThroughPlugin(source v1alpha1.ApplicationSource, settings map[string]string
 		return source, fmt.Errorf("the source uses another plugin (%q), and a source can have only one", source.Plugin.Name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		others := slices.DeleteFunc(source.Plugin.Parameters, func(p parameter) bool { return p.Name == name })
-		source.Plugin.Parameters = append(others, text(name, settings[name]))
+		source.Plugin.Parameters = slices.DeleteFunc(source.Plugin.Parameters, func(p parameter) bool { return p.Name == name })
+		source.Plugin.Parameters = append(source.Plugin.Parameters, text(name, settings[name]))
 	}
 	return source, nil
 }
