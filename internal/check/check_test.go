@@ -28,6 +28,9 @@ func run(t *testing.T, flags config.Layer, paths ...string) check.Report {
 		t.Fatal(err)
 	}
 	store := crd.Store{Offline: true, CacheDir: t.TempDir()}
+	if !crd.IsBuiltIn(release.Newest()) {
+		store.Source = testenv.CRDSource(t)
+	}
 	report, err := check.Run(check.Request{Paths: paths, Files: files, Unread: unread, Render: render.Request{
 		Overrides: flags,
 		CRDs:      func(r release.Release, digest string) ([]crd.File, error) { return store.Load(t.Context(), r, digest) },
@@ -139,7 +142,7 @@ func TestUsersTextStaysText(t *testing.T) {
 			t.Errorf("the screen has %q", text)
 		}
 	}
-	if want := "karpenter-render migrate './" + name + "' --version 1.14.1 --diff"; report.Next[0].Command != want {
+	if want := "karpenter-render migrate './" + name + "' --version " + release.Newest().String() + " --diff"; report.Next[0].Command != want {
 		t.Errorf("the next command is %s, want %s", report.Next[0].Command, want)
 	}
 }

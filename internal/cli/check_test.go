@@ -13,7 +13,7 @@ func TestCheck(t *testing.T) {
 		stdout, stderr string
 	}{
 		{"clean/input", 0, "the newest release", ""},
-		{"clean/input --version 1.14", 0, "Karpenter 1.14.1 (the newest that matches 1.14)", ""},
+		{"clean/input --version 1.0", 0, "Karpenter 1.0.14 (the newest that matches 1.0)", ""},
 		{"fleet/input", 0, "\nwarning dead-metric fleet/input/monitoring/rules.yaml:4: ", ""},
 		{"fleet/input/monitoring --version 0.37.8", 0, "no Karpenter object, pin or old name", ""},
 		{"fleet/input --strict --format github", 1, "::error file=fleet/input/apps/encoder.yaml,line=8,", ""},

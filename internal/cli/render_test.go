@@ -34,7 +34,7 @@ func TestRenderFailsWithNoManifestsAndAReport(t *testing.T) {
 	}{
 		{alphaExample + " --version 1.14.1 --from 0.31.5", "must stop at 0.32.10", "1.14.1", 1, finding.StopSkipped},
 		{alphaExample + " --version 1.14.1 --strict", "add alpha-dropped to the option allow", "1.14.1", 1, finding.AlphaDropped},
-		{alphaExample, "--version 1.14.1", "", 1, finding.NoVersion},
+		{alphaExample, "Set the option version", "", 1, finding.NoVersion},
 		{"- --version 1.14.1", "no objects", "1.14.1", 1, finding.NoInput},
 		{alphaExample + " --version 0.37.8", "crds pull", "0.37.8", 2, finding.CRDsUnavailable},
 		{"missing.yaml --version 1.14.1", "missing.yaml", "", 2, ""},

@@ -7,6 +7,12 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/release"
 )
 
+// IsBuiltIn reports whether the binary holds r's CRDs. The newest release need not be among those:
+// go.mod stays on upstream's modules that build with this Go version.
+func IsBuiltIn(r release.Release) bool {
+	return verify(r, "", builtIn(r)) == nil
+}
+
 // builtIn returns the Go dependency's files under the names that r ships. The digests decide
 // whether they are r's, so no constant has to follow go.mod.
 func builtIn(r release.Release) []File {

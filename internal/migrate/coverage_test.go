@@ -19,6 +19,8 @@ func TestEveryFieldThatLeavesHasARule(t *testing.T) {
 		"spec.instanceProfile", // back in 0.32.2, and too new until then
 		// at 1.0
 		betaExpiry, poolKubelet, classRef + ".apiVersion", template + ".resources",
+		// at 1.15 the block becomes an open map, which takes all that it did
+		classKubelet,
 	}
 	stored := func(r release.Release, kinds ...string) []string {
 		for _, kind := range kinds {

@@ -8,6 +8,7 @@ import (
 
 // matrix is upstream's compatibility matrix, newest first. A row holds until the next release listed.
 var matrix = []kubernetesRange{
+	{"1.15", "1.26", "1.37"}, // from the provider's pkg/providers/version/version.go
 	{"1.13", "1.26", "1.36"},
 	{"1.9", "1.26", "1.35"},
 	{"1.6", "1.26", "1.34"},
@@ -24,7 +25,7 @@ var matrix = []kubernetesRange{
 }
 
 // matrixEnd is the first line that the matrix says nothing about. It may support a newer Kubernetes.
-const matrixEnd = "1.15"
+const matrixEnd = "1.16"
 
 type kubernetesRange struct {
 	from, oldest, newest string

@@ -85,7 +85,7 @@ func run(t *testing.T, request render.Request) render.Result {
 	t.Helper()
 	request.CRDs = func(r release.Release, digest string) ([]crd.File, error) {
 		store := crd.Store{Offline: true, CacheDir: filepath.Join(os.DevNull, "none")}
-		if r.Known() && r != release.Newest() {
+		if r.Known() && !crd.IsBuiltIn(r) {
 			store.Source = testenv.CRDSource(t)
 		}
 		return store.Load(t.Context(), r, digest)

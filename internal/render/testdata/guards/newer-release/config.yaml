@@ -4,5 +4,5 @@ kind: KarpenterRender
 metadata:
   name: karpenter
 spec:
-  version: "1.15.0"
+  version: "1.99.0"
   crds: never

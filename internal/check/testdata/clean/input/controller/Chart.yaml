@@ -2,5 +2,5 @@ apiVersion: v2
 name: autoscaling
 version: 0.1.0
 dependencies:
-  - {name: karpenter, version: 1.14.1, repository: "oci://public.ecr.aws/karpenter"}
-  - {name: karpenter-crd, version: ~1.14, repository: "oci://public.ecr.aws/karpenter"}
+  - {name: karpenter, version: 1.15.3, repository: "oci://public.ecr.aws/karpenter"}
+  - {name: karpenter-crd, version: ~1.15, repository: "oci://public.ecr.aws/karpenter"}
