@@ -35,6 +35,14 @@ type document struct {
 	list   *list
 }
 
+// objects returns the document's object, or its items if it is a List.
+func (d document) objects() []*Object {
+	if d.list != nil {
+		return d.list.items
+	}
+	return []*Object{d.object}
+}
+
 // Decode turns a file's bytes into text, by its byte order mark if it has one.
 func Decode(data []byte) string {
 	// Neither decoder fails: a broken UTF-16 sequence becomes U+FFFD.
@@ -68,11 +76,7 @@ func ParseText(text string, start finding.Position) *File {
 		if MentionsKarpenter(d.text) {
 			d.list = splitList(d.object)
 		}
-		if d.list != nil {
-			f.Objects = append(f.Objects, d.list.items...)
-		} else {
-			f.Objects = append(f.Objects, d.object)
-		}
+		f.Objects = append(f.Objects, d.objects()...)
 	}
 	parseRelevant(f.Objects)
 	return f

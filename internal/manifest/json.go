@@ -44,6 +44,8 @@ type jsonReader struct {
 	offset  int
 	budget  budget
 	repeats finding.List
+	// unlimited turns the budget off.
+	unlimited bool
 }
 
 func newJSONReader(text string, start position) *jsonReader {
@@ -52,8 +54,11 @@ func newJSONReader(text string, start position) *jsonReader {
 	return r
 }
 
+// readJSON reads what this package has encoded, to which the limits on input do not apply.
 func readJSON(text string, start position) (*Node, error) {
-	return newJSONReader(text, start).node(0)
+	r := newJSONReader(text, start)
+	r.unlimited = true
+	return r.node(0)
 }
 
 // advance moves the position to the end of what has been decoded.
@@ -70,7 +75,7 @@ func (r *jsonReader) node(depth int) (*Node, error) {
 	}
 	r.advance()
 	n := &Node{Position: r.at}
-	if err := r.budget.spend(0, depth, r.at); err != nil {
+	if err := r.budget.spend(0, depth, r.at); err != nil && !r.unlimited {
 		return nil, err
 	}
 	switch token := token.(type) {
@@ -98,6 +103,7 @@ func (r *jsonReader) children(n *Node, depth int) error {
 	for r.decoder.More() {
 		child, err := r.node(depth + 1)
 		if key := child; err == nil && n.Kind == Map {
+			r.budget.nodes-- // a key and its value are one node, as in YAML
 			if child, err = r.node(depth + 1); err == nil {
 				child.Key, child.Position = key.Value, key.Position
 			}

@@ -32,6 +32,8 @@ type spelling struct {
 	// quote is the mark around a quoted scalar.
 	quote  byte
 	folded bool
+	// literal marks a | block.
+	literal bool
 }
 
 func (n *Node) sum() uint64 {

@@ -279,6 +279,8 @@ func (r *yamlReader) dress(n *Node, y *yaml.Node) {
 		s.quote = '"'
 	case y.Style&yaml.FoldedStyle != 0:
 		s.folded = true
+	case y.Style&yaml.LiteralStyle != 0:
+		s.literal = true
 	case y.Style == 0 && isPrintable(y.Value):
 		s.plain = y.Value
 	}
