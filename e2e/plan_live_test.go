@@ -22,7 +22,8 @@ func TestPlanReadsARealExport(t *testing.T) {
 ` + fmt.Sprintf(pool, "plain", "") + fmt.Sprintf(pool, "dense", "kubelet: {maxPods: 200}")
 	server := cluster.StartWith(t, "0.37.8")
 	server.Kubectl(t, "---\n"+manifests+fmt.Sprintf(node, "plain")+fmt.Sprintf(node, "dense"), "apply", "-f", "-").OK(t)
-	export := server.Kubectl(t, "", "get", "nodes,nodeclaims,nodepools,ec2nodeclasses", "-o", "yaml").OK(t) + "---\n" +
+	export := server.Kubectl(t, "", "get", "nodes,nodeclaims.karpenter.sh,nodepools.karpenter.sh,ec2nodeclasses.karpenter.k8s.aws",
+		"-o", "yaml").OK(t) + "---\n" +
 		server.Kubectl(t, "", "get", "crd", "nodepools.karpenter.sh", "nodeclaims.karpenter.sh", "ec2nodeclasses.karpenter.k8s.aws", "-o", "yaml").OK(t)
 	command := harness.Command{Dir: harness.Tree{"pools.yaml": manifests, "live.yaml": export}.Write(t)}
 

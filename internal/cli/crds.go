@@ -11,7 +11,7 @@ func (a *app) crdsCommand() *cobra.Command {
 		Use:   "crds --version VERSION",
 		Short: "Print a release's CRDs",
 		Long:  "Print a release's CRDs as a render emits them: upstream's, with the conversion webhook's location set, and protected from pruning.",
-		Example: `  karpenter-render crds --version 1.14.1 | kubectl apply --server-side -f -
+		Example: `  karpenter-render crds --version 1.14.1 | kubectl apply --server-side --force-conflicts -f -
   karpenter-render crds --version 1.0.14 --webhook-namespace karpenter --webhook-service karpenter`,
 		Args: cobra.NoArgs,
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/crd"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
@@ -21,6 +22,8 @@ type operator struct {
 	report string
 	// reported says that the command has concluded with its findings.
 	reported bool
+	// found is what the command has found so far.
+	found finding.Report
 }
 
 func (o *operator) register(root *cobra.Command) {

@@ -35,7 +35,7 @@ With --base it compares the manifests with an earlier state of them, as for a pu
 With --live it starts from what the cluster holds, and judges each node.`,
 		Example: `  karpenter-render plan ./karpenter --from 0.31.5 --version 1.14.1
   karpenter-render plan ./karpenter --base origin/main --format markdown
-  kubectl get nodes,nodeclaims,nodepools,ec2nodeclasses -o yaml > live.yaml
+  kubectl get nodes,nodeclaims.karpenter.sh,nodepools.karpenter.sh,ec2nodeclasses.karpenter.k8s.aws -o yaml > live.yaml
   karpenter-render plan ./karpenter --from 0.37.8 --version 1.0.14 --live live.yaml`,
 	}
 	formats := []string{"text", "markdown", "json"}
@@ -62,10 +62,10 @@ With --live it starts from what the cluster holds, and judges each node.`,
 			return err
 		}
 		planned, err := plan.Run(request)
-		if err == nil {
-			err = a.printPlan(planned, own.format)
-		}
 		if err != nil {
+			return a.abort(planned.Version, planned.Findings, err)
+		}
+		if err := a.printPlan(planned, own.format); err != nil {
 			return err
 		}
 		return a.conclude(planned.Version, planned.Findings)
@@ -84,6 +84,11 @@ func (a *app) planRequest(ctx context.Context, paths []string, own planFlags, ov
 		return plan.Request{}, err
 	}
 	request := plan.Request{Paths: paths, SourceFlags: sourceArguments(options), Now: time.Now()}
+	for _, path := range paths {
+		if isGone(path) {
+			request.Removed = append(request.Removed, path)
+		}
+	}
 	request.Request = a.request(ctx, withoutFilesUnder(objects, own.live, own.base), nil, overrides)
 	request.Namespace, request.Known = options.Chart.Namespace, findings
 	if own.base != "" {

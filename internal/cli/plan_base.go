@@ -77,7 +77,7 @@ func readLocated(ctx context.Context, paths []string, options source.Options, lo
 			objects = nil
 		case len(paths) > 1:
 			if at == path {
-				base.Gaps.Add(finding.NotInBase.New(path+" is not in the base, so it is read as it is now on both sides, and no change to it is seen.",
+				base.Gaps.Add(finding.NotInBase.New("The path "+path+" is not in the base, so it is read as it is now on both sides, and no change to it is seen.",
 					"Give --base a folder that holds the earlier form of every path."))
 			}
 			if objects, _, err = readSide(ctx, []string{at}, options); err != nil {

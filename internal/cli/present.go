@@ -16,6 +16,13 @@ func (a *app) present(r release.Release, findings finding.List) error {
 	return a.conclude(r, findings)
 }
 
+// abort shows what a run found before it broke, and keeps that for the report.
+func (a *app) abort(r release.Release, findings finding.List, err error) error {
+	a.operator.found = render.Result{Release: r, Findings: findings}.Report()
+	a.show(a.operator.found.Findings)
+	return err
+}
+
 // show folds findings for a person, and gives a log one a line.
 func (a *app) show(findings finding.List) {
 	if isTerminal(a.Err) {

@@ -32,15 +32,17 @@ func planCodes() []Entry {
 		},
 		{
 			Code: PoolDeleted, Severity: Warning, Impact: DeletesNodes,
-			Summary: "The planned change deletes a pool, and so its nodes",
+			Summary: "The planned change deletes a pool or lowers its replicas, and so deletes nodes",
 			Detail: "A pool owns its nodes. When it is pruned they all drain at once, whatever its budgets said. A renamed pool is a " +
-				"deleted one. Add the new pool first, move the pods over, and remove the old one when it has no nodes.",
+				"deleted one. Add the new pool first, move the pods over, and remove the old one when it has no nodes. " +
+				"Lowering a static NodePool's replicas deletes the surplus nodes in the same way.",
 		},
 		{
 			Code: PoolMayDrift, Severity: Warning,
 			Summary: "Whether a pool's nodes are replaced depends on more than the manifests",
 			Detail: "Selectors and requirements are not hashed. The controller compares what they resolve to with each node, and replaces " +
-				"those that no longer fit. With --live, plan checks requirements against the nodes' labels.",
+				"those that no longer fit. With --live, plan checks requirements against the nodes' labels. It is also given for a shorter " +
+				"expiry before 1.0, for a field whose effect karpenter-render does not know, and where the base is incomplete.",
 		},
 		{
 			Code: ClassRemoved, Severity: Warning,
@@ -77,19 +79,19 @@ func planCodes() []Entry {
 		{
 			Code: BaseEmpty, Severity: Warning,
 			Summary: "The base holds no Karpenter object at a path",
-			Detail: "Every pool there counts as new, which is wrong if the files were only moved. Name the old path as well as the new " +
-				"one, and pools are matched by name.",
+			Detail: "The files may be new or only moved, so a pool that the base lacks may be replaced. If they were moved, name the old " +
+				"path as well as the new one, and pools are matched by name. If they are new, allow base-empty.",
 		},
 		{
 			Code: NotInBase, Severity: Warning,
 			Summary: "A values file or a path has no earlier form in the base",
 			Detail: "A values file that a git ref lacks is left out of the base's render. Anything else is read as it is now on both " +
-				"sides, so a change to it is not seen.",
+				"sides, so a change to it is not seen. No pool is reported as kept until not-in-base is allowed.",
 		},
 		{
 			Code: DefaultsUnknown, Severity: Warning,
 			Summary: "Objects were compared without their CRD's defaults",
-			Detail:  "The release's CRDs could not be had, so writing out a default value counts as a change. Run crds pull, or give --crd-source.",
+			Detail:  "The release's CRDs could not be loaded, so writing out a default value counts as a change. Run crds pull, or give --crd-source.",
 		},
 		{
 			Code: LiveEmpty, Severity: Error,

@@ -138,7 +138,7 @@ func TestBaseFromGit(t *testing.T) {
 	status := git("status", "--porcelain")
 
 	t.Chdir("prod")
-	for path, want := range map[string]string{".": "batch=deletes-nodes web=replaces-nodes", "../fresh": "fresh=none", "../mended": "mended=none?"} {
+	for path, want := range map[string]string{".": "batch=deletes-nodes web=replaces-nodes", "../fresh": "fresh=none?", "../mended": "mended=none?"} {
 		d := planOf(t, path, "--base", "main", "--version", "1.14.1")
 		if d.verdicts() != want || strings.Contains(d.Findings.String(), "karpenter-render-base") {
 			t.Errorf("%s: got %s, want %s\n%s", path, d.verdicts(), want, d.Findings)

@@ -55,7 +55,7 @@ func (j *judge) checkUnusedClasses(all fleet) {
 
 func (j *judge) reportClassChange(before, after *manifest.Object) {
 	changes := compare(idOf(after), nil, j.classView(before), j.classView(after))
-	changes = append(changes, compare(idOf(after), []string{"kubelet"}, j.spec(before).Get("kubelet"), j.spec(after).Get("kubelet"))...)
+	changes = append(changes, j.classKubeletChanges(before, after)...)
 	for _, c := range changes {
 		o, reason := j.weigh(c)
 		if o == kept {

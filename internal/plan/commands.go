@@ -4,23 +4,23 @@ import (
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/migrate"
+	"github.com/karpenter-render/karpenter-render/internal/shellword"
 )
 
 // convertedCRDs are the three that 1.0 serves in two versions.
 const convertedCRDs = "nodepools.karpenter.sh nodeclaims.karpenter.sh ec2nodeclasses.karpenter.k8s.aws"
 
 // The commands that are the same for everyone. Those for 1.0 and 1.1 are the ones in docs/crd-upgrades.md.
+// Each resource has its API group, since kubectl gives a bare name to the first group that has it, such as Cluster API's.
 const (
 	showController = "kubectl get deployments --all-namespaces -l app.kubernetes.io/name=karpenter -o wide"
 	showService    = "kubectl get services --all-namespaces -l app.kubernetes.io/name=karpenter"
 	showAlphaNodes = "kubectl get nodes -l " + provisionerLabel + " -L " + provisionerLabel + ",eks.amazonaws.com/nodegroup"
 	showAlphaLeft  = "kubectl get machines.karpenter.sh -o name\nkubectl get nodes -l " + provisionerLabel + " -o name"
-	showNodeAges   = "kubectl get nodeclaims --sort-by=.metadata.creationTimestamp -L " + nodePoolLabel
-	showKubelet    = "kubectl get ec2nodeclasses -o custom-columns=NAME:.metadata.name,KUBELET:.spec.kubelet"
+	showNodeAges   = "kubectl get nodeclaims.karpenter.sh --sort-by=.metadata.creationTimestamp -L " + nodePoolLabel
+	showKubelet    = "kubectl get ec2nodeclasses.karpenter.k8s.aws -o custom-columns=NAME:.metadata.name,KUBELET:.spec.kubelet"
 
 	// Deleting a Provisioner deletes its nodes, so the command does nothing while it has any.
 	deleteAlphaObjects = `left=$(kubectl get machines.karpenter.sh,nodes -l ` + provisionerLabel + ` -o name) && test -z "$left" &&
@@ -31,12 +31,12 @@ const (
 kubectl delete validatingwebhookconfigurations --ignore-not-found validation.webhook.karpenter.k8s.aws \
   validation.webhook.karpenter.sh validation.webhook.config.karpenter.sh`
 
-	relabelManagers = `for object in $(kubectl get nodepools,ec2nodeclasses -o name); do
+	relabelManagers = `for object in $(kubectl get nodepools.karpenter.sh,ec2nodeclasses.karpenter.k8s.aws -o name); do
   kubectl get "$object" -o json --show-managed-fields |
     jq '{metadata: (.metadata | {resourceVersion, managedFields} | .managedFields[]?.apiVersion |= sub("v1beta1$"; "v1"))}' |
     kubectl patch "$object" --type=merge --patch-file=/dev/stdin
 done`
-	removeKubeletAnnotation = "kubectl annotate nodepools --all " + migrate.KubeletAnnotation + "-"
+	removeKubeletAnnotation = "kubectl annotate nodepools.karpenter.sh --all " + migrate.KubeletAnnotation + "-"
 	showStoredVersions      = "kubectl get crd " + convertedCRDs + " \\\n  -o custom-columns=NAME:.metadata.name,STORED:.status.storedVersions"
 	removeConversion        = "for crd in " + convertedCRDs + `; do
   kubectl patch crd "$crd" --type=merge -p '{"spec":{"conversion":null}}'
@@ -52,12 +52,14 @@ func iamCommand(l leg) string {
 func (p *planner) command(name string, flags ...string) string {
 	words := []string{"karpenter-render", name}
 	for _, path := range p.Paths {
-		words = append(words, when(path != "-" && strings.HasPrefix(path, "-"), "./")+path)
+		if !slices.Contains(p.Removed, path) {
+			words = append(words, when(path != "-" && strings.HasPrefix(path, "-"), "./")+path)
+		}
 	}
-	if len(p.Paths) == 0 {
+	if len(p.Paths) == len(p.Removed) {
 		words = append(words, ".")
 	}
-	return shellescape.QuoteCommand(append(words, flags...))
+	return shellword.Join(append(words, flags...))
 }
 
 // renderCommand previews a commit.

@@ -9,18 +9,6 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/migrate"
 )
 
-// An Effect is what a change of one field does to running nodes.
-type Effect string
-
-// The effects.
-const (
-	// Hashed is a change of the drift hash, which replaces every node.
-	Hashed Effect = "hashed"
-	// Depends is a change that the controller compares with each node: a selector or a requirement.
-	Depends  Effect = "depends"
-	Harmless Effect = "harmless"
-)
-
 // A Change is one field that differs between the stored and the new form of a pool or its class.
 type Change struct {
 	// Object is a kind and a name, such as EC2NodeClass/default.
@@ -32,6 +20,8 @@ type Change struct {
 	After  string `json:"after"`
 
 	list bool
+	// drains marks the taint that moves a Provisioner's pods to its NodePool.
+	drains bool
 }
 
 // userData often holds secrets, and a plan is posted where more people read it than the manifests' diff.
@@ -51,9 +41,18 @@ func compare(object id, path []string, before, after *manifest.Node) []Change {
 	}
 	field := strings.Join(path, ".")
 	c := Change{Object: object.String(), Field: "spec." + field, Effect: effectOf(object.kind, path), Before: compact(before), After: compact(after)}
-	if len(before.Items())+len(after.Items()) > 0 {
+	switch {
+	case c.Effect == Scales:
+		c.Effect = replicasEffect(before, after)
+	case c.Effect == Expires:
+		c.Effect = expiryEffect(before, after)
+	case len(before.Items())+len(after.Items()) > 0:
 		c = c.narrowed(before, after)
+		if c.Effect != Hashed && (hasUnknownField(object.kind, path, before) || hasUnknownField(object.kind, path, after)) {
+			c.Effect = Unknown
+		}
 	}
+	c.drains = object.kind == migrate.Provisioner && field == "taints" && hasDrainTaint(after) && !hasDrainTaint(before)
 	if field == "userData" {
 		c.Before, c.After = when(before != nil, withheld), when(after != nil, withheld)
 	}
@@ -76,20 +75,25 @@ func keysOf(a, b *manifest.Node) []string {
 	return slices.Compact(keys)
 }
 
-// effectOf follows the hash tags of upstream's types. A class field that is not named is hashed,
-// as every field added since 1.0 has been but for these.
-func effectOf(kind string, path []string) Effect {
-	is := func(keys ...string) bool { return slices.Contains(keys, path[0]) }
-	switch {
-	case strings.HasSuffix(path[0], "SelectorTerms"), is("subnetSelector", "securityGroupSelector", "amiSelector", "requirements", "provider", "providerRef"),
-		slices.Equal(path, []string{"template", "spec", "requirements"}):
-		return Depends
-	case kind == migrate.NodePool && !is("template", "kubelet"),
-		kind == migrate.Provisioner && !is("labels", "annotations", "taints", "startupTaints", "kubeletConfiguration"),
-		is("ipPrefixCount"):
-		return Harmless
+// hasUnknownField reports whether a value at a path holds a field whose effect is not known.
+func hasUnknownField(kind string, path []string, n *manifest.Node) bool {
+	for _, item := range n.Items() {
+		if hasUnknownField(kind, path, item) {
+			return true
+		}
 	}
-	return Hashed
+	for _, entry := range n.Entries() {
+		below := append(slices.Clip(path), entry.Key)
+		if effectOf(kind, below) == Unknown || hasUnknownField(kind, below, entry) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasDrainTaint reports whether a list of taints has the one that legacy: drain adds.
+func hasDrainTaint(taints *manifest.Node) bool {
+	return slices.ContainsFunc(taints.Items(), func(taint *manifest.Node) bool { return taint.Get("key").Text() == "karpenter.sh/legacy" })
 }
 
 // narrowed cuts a change of a list to the items that differ, and to the effect that those have.
@@ -114,6 +118,7 @@ func (c Change) narrowed(before, after *manifest.Node) Change {
 
 	var harmless bool
 	switch {
+	case c.Effect == Unknown:
 	case c.Effect == Hashed:
 		// Items are combined with exclusive or, so two copies of one cancel out.
 		harmless = before != nil && after != nil && !slices.ContainsFunc(slices.Concat(gone, come), func(text string) bool { return surplus[text]%2 != 0 })

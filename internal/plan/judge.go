@@ -3,13 +3,9 @@ package plan
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
-	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/validate"
 )
 
@@ -42,34 +38,11 @@ func (j *judge) spec(o *manifest.Object) *manifest.Node {
 		if defaulter := j.defaulter(o); defaulter != nil {
 			j.err = errors.Join(j.err, defaulter.Default(fields))
 		}
-		j.specs[o] = canonical(cmp.Or(nodeOf(fields["spec"]), manifest.NewMap()))
+		spec := cmp.Or(nodeOf(fields["spec"]), manifest.NewMap())
+		restorePruned(spec, nodeOf(o.Root.Get("spec").Data()))
+		j.specs[o] = canonical(spec)
 	}
 	return j.specs[o]
-}
-
-// defaulter takes the newer of the two releases that stores the object's version, since that
-// prunes the fewest fields. The built-in release needs no download, and has the same v1 defaults.
-func (j *judge) defaulter(o *manifest.Object) *validate.Validator {
-	defaulter, tried := j.defaulters[o.APIVersion()]
-	if tried || migrate.IsAlpha(o) { // the alpha CRDs default nothing
-		return defaulter
-	}
-	releases := []release.Release{j.from, j.to}
-	slices.SortFunc(releases, func(a, b release.Release) int { return b.Compare(a) })
-	for _, r := range append(releases, release.Newest()) {
-		if r.Storage(o.Kind()) != o.APIVersion() {
-			continue
-		}
-		if files, err := j.CRDs(r, j.options.CRDDigest); err == nil {
-			defaulter = validate.New(files)
-			break
-		}
-	}
-	if j.defaulters[o.APIVersion()] = defaulter; defaulter == nil {
-		j.findings.Add(finding.DefaultsUnknown.New(fmt.Sprintf("The CRDs of %s cannot be had, so a default that is written out counts as a change.", j.to),
-			"Give --crd-source a folder or URL that has them."))
-	}
-	return defaulter
 }
 
 // changes lists what differs for a pool's nodes: in the pool, in its class, and in the kubelet in force.
@@ -117,5 +90,22 @@ func (j *judge) kubeletChanges(before, after, oldClass, newClass *manifest.Objec
 	if j.from.Before("1.1") && old.Empty() && now.Empty() {
 		return nil
 	}
+	if annotatedKubelet(before) == nil && annotatedKubelet(after) == nil && oldClass != nil && oldClass.Version() == "v1" {
+		return j.classKubeletChanges(oldClass, newClass)
+	}
 	return compare(owner, []string{"kubelet"}, old, now)
+}
+
+// classKubeletChanges compares the kubelet blocks of two EC2NodeClasses. From 1.15 the block is hashed
+// as JSON text, so the order of a list and the spelling of a duration count too.
+func (j *judge) classKubeletChanges(before, after *manifest.Object) []Change {
+	changes := compare(idOf(after), []string{"kubelet"}, j.spec(before).Get("kubelet"), j.spec(after).Get("kubelet"))
+	if j.to.Before("1.15") || j.from.Before("1.1") || slices.ContainsFunc(changes, func(c Change) bool { return c.Effect == Hashed }) {
+		return changes
+	}
+	old, now := compact(nodeOf(before.Root.At("spec.kubelet").Data())), compact(nodeOf(after.Root.At("spec.kubelet").Data()))
+	if old == now {
+		return nil
+	}
+	return []Change{{Object: idOf(after).String(), Field: "spec.kubelet", Effect: Hashed, Before: old, After: now}}
 }

@@ -97,17 +97,18 @@ func (n needs) uses(word string) bool {
 }
 
 // rulesOut reports whether a hazard is about something that these manifests do not have.
-func (n needs) rulesOut(hazard string) bool {
-	for topic, applies := range map[string]bool{
-		"Ubuntu":             n.uses("Ubuntu"),
-		"RAID0":              n.uses("RAID0"),
-		"Placement groups":   n.uses("placementGroupSelector"),
-		"kubelet annotation": n.kubelet,
-		"Expiry":             n.expiry,
-	} {
-		if !applies && strings.Contains(hazard, topic) {
-			return true
-		}
+func (n needs) rulesOut(feature release.Feature) bool {
+	switch feature {
+	case release.Ubuntu:
+		return !n.uses("Ubuntu")
+	case release.RAID0:
+		return !n.uses("RAID0")
+	case release.PlacementGroups:
+		return !n.uses("placementGroupSelector")
+	case release.PoolKubelet:
+		return !n.kubelet
+	case release.Expiry:
+		return !n.expiry
 	}
 	return false
 }

@@ -31,6 +31,9 @@ func (j *judge) nodes() []Node {
 func (j *judge) inherit(node *Node, m machine) {
 	owner := m.pool()
 	pool := j.verdicts[owner]
+	if pool != nil && pool.eachNode != nil {
+		pool = pool.eachNode
+	}
 	switch {
 	case owner.kind == migrate.Provisioner && j.from.AtLeast("0.33"):
 		node.note(kept, "It is left over from a Provisioner, and no release from 0.33 manages it or removes its finalizer.")

@@ -49,12 +49,13 @@ func TestMovedAndRemovedPaths(t *testing.T) {
 	write(t, "notes/pools.yaml", pair("web"))
 
 	expectPlans(t, map[string]string{
-		"new --base HEAD":                    "web=none warning:base-empty",
-		"new --base HEAD --strict":           "web=none error:base-empty",
-		"notes --base HEAD":                  "web=none warning:base-empty",
-		"stays new --base HEAD":              "stays=none web=none warning:base-empty",
-		"stays notes --base HEAD":            "stays=none web=none warning:base-empty",
-		"stays new --base .before":           "stays=none web=none warning:base-empty",
+		"new --base HEAD":                    "web=none? warning:base-empty",
+		"new --base HEAD --strict":           "web=none? error:base-empty error:pool-may-drift",
+		"new --base HEAD --allow base-empty": "web=none warning:base-empty",
+		"notes --base HEAD":                  "web=none? warning:base-empty",
+		"stays new --base HEAD":              "web=none? stays=none warning:base-empty",
+		"stays notes --base HEAD":            "web=none? stays=none warning:base-empty",
+		"stays new --base .before":           "web=none? stays=none warning:base-empty",
 		"old new --base HEAD":                "web=replaces-nodes",
 		"old new --base .before":             "web=replaces-nodes",
 		"deep/gone --base HEAD":              "batch=deletes-nodes",
@@ -83,7 +84,7 @@ func TestABaseThatIsBothFolderAndRefIsRefused(t *testing.T) {
 	for name, full := range map[string]string{"main": "refs/heads/main", "v1": "refs/tags/v1", "origin/main": "refs/remotes/origin/main", hash[:8]: hash} {
 		write(t, name+"/x.go", "x\n")
 		expectRefusal(t, "k --base "+name, "ambiguous: write --base ./"+name+" for the folder or file, or --base "+full+" ")
-		expectPlans(t, map[string]string{"k --base " + full: "web=replaces-nodes", "k --base ./" + name: "web=none warning:base-empty"})
+		expectPlans(t, map[string]string{"k --base " + full: "web=replaces-nodes", "k --base ./" + name: "web=none? warning:base-empty"})
 	}
 }
 
@@ -105,12 +106,13 @@ func TestValuesThatTheBaseLacks(t *testing.T) {
 	write(t, "prod.yaml", "team: c\n")
 	write(t, "fresh.yaml", "team: c\n")
 	expectPlans(t, map[string]string{
-		"c --values prod.yaml --base .before/c": "web=none warning:not-in-base",
-		"c --values prod.yaml --base .before":   "web=replaces-nodes",
-		"c --values prod.yaml --base HEAD":      "web=replaces-nodes",
-		"c --values fresh.yaml --base .before":  "web=none warning:not-in-base",
-		"c --values fresh.yaml --base HEAD":     "web=replaces-nodes warning:not-in-base",
-		"c --base HEAD --values " + outside:     "web=none warning:not-in-base",
+		"c --values prod.yaml --base .before/c":                    "web=none? warning:not-in-base",
+		"c --values prod.yaml --base .before":                      "web=replaces-nodes",
+		"c --values prod.yaml --base HEAD":                         "web=replaces-nodes",
+		"c --values fresh.yaml --base .before":                     "web=none? warning:not-in-base",
+		"c --values fresh.yaml --base .before --allow not-in-base": "web=none warning:not-in-base",
+		"c --values fresh.yaml --base HEAD":                        "web=replaces-nodes warning:not-in-base",
+		"c --base HEAD --values " + outside:                        "web=none? warning:not-in-base",
 	})
 	git("rm", "-rf", "c", "prod.yaml")
 	expectPlans(t, map[string]string{"c plain --values prod.yaml --base HEAD": "web=deletes-nodes plain=none"})

@@ -62,7 +62,7 @@ type Step struct {
 	Text  string `json:"text"`
 	// Options are to be committed, over those that the manifests already set.
 	Options map[string]string `json:"options,omitempty"`
-	// Command is for a POSIX shell.
+	// Command is for a POSIX shell. A path that holds a control character is written as $'...', which older ones lack.
 	Command string `json:"command,omitempty"`
 }
 
@@ -85,6 +85,9 @@ type Pool struct {
 	added    bool
 	// doubts are the reasons for uncertainty that no node's labels can settle.
 	doubts []string
+	// scaledDown says that replicas is lowered. If some nodes remain, eachNode is the verdict on any single one.
+	scaledDown bool
+	eachNode   *Pool
 }
 
 // A Node is one node of a live export.

@@ -85,6 +85,10 @@ func (j *judge) judgeAdded(pool *Pool, o *manifest.Object) {
 		pool.doubt("Part of the base cannot be read, so there is nothing to compare with.")
 	case i.kind == migrate.NodePool && j.from.Before("0.32") && !j.start.fleet.has(migrate.IsPool):
 		pool.note(replaced, "No NodePool adopts a Provisioner's nodes, so every node that runs now is replaced.")
+	case j.start.maybeMoved:
+		pool.doubt(fmt.Sprintf("%s is not in the base. If its file was only moved, it has nodes, and changes to it are not seen.", i))
+	case j.start.unseen != "":
+		pool.doubt(j.start.unseen)
 	default:
 		pool.added = true
 		pool.note(kept, fmt.Sprintf("%s is new, and has no nodes yet.", i))
@@ -120,7 +124,7 @@ func (j *judge) judgeChanged(pool *Pool, before, after *manifest.Object) {
 	for _, reason := range j.start.drifts[pool.Name] {
 		pool.note(replaced, reason)
 	}
-	for _, effect := range []Effect{Hashed, Depends, Harmless} {
+	for _, effect := range []Effect{Hashed, Unknown, Depends, Expires, Harmless} {
 		for _, c := range pool.Changes {
 			switch o, reason := j.weigh(c); {
 			case c.Effect != effect:
@@ -133,11 +137,18 @@ func (j *judge) judgeChanged(pool *Pool, before, after *manifest.Object) {
 	}
 	j.checkClass(pool, before, after)
 	j.checkLost(after, j.spec(before), j.spec(after))
-	if len(pool.Reasons) == 0 {
+	if j.start.unseen != "" && j.start.written[idOf(before)] != nil {
+		pool.doubt(j.start.unseen)
+	}
+	scales := slices.IndexFunc(pool.Changes, func(c Change) bool { return c.Effect == Scales })
+	if len(pool.Reasons) == 0 && scales < 0 {
 		pool.note(kept, "Nothing that is hashed or selected changes.")
 	}
 	if pool.outcome() == replaced && driftIsFrozen(j.spec(after)) {
 		pool.note(kept, "A budget of zero holds the replacement back until it is lifted.")
+	}
+	if scales >= 0 {
+		pool.scaleDown(pool.Changes[scales])
 	}
 }
 
@@ -146,7 +157,13 @@ func (j *judge) weigh(c Change) (outcome, string) {
 	switch {
 	case c.Effect == Harmless:
 		return kept, c.String() + ", which drifts no node."
-	case strings.HasPrefix(c.Object, migrate.Provisioner) && strings.Contains(c.After, "karpenter.sh/legacy"):
+	case c.Effect == Unknown && c.Field == "spec.replicas":
+		return uncertain, c.String() + ". A lower number deletes nodes. So does recreating the NodePool, the only way to add or remove replicas."
+	case c.Effect == Unknown:
+		return uncertain, c.String() + ". karpenter-render does not know what that does to nodes."
+	case c.Effect == Expires:
+		return uncertain, c.String() + ". Karpenter replaces the nodes that are older than that."
+	case c.drains:
 		return replaced, c.Object + " is tainted, so that its nodes can be drained onto the NodePool."
 	case j.to.Before("0.33"):
 		return uncertain, c.String() + ". Below 0.33 that can replace nodes only if the drift feature gate is on."
@@ -167,7 +184,11 @@ func (j *judge) report(pool *Pool) {
 	var f finding.Finding
 	switch pool.outcome() {
 	case deleted:
-		f = finding.PoolDeleted.New(pool.Reasons[0], "Move its pods to another pool first, and remove it once it has no nodes.")
+		fix := "Move its pods to another pool first, and remove it once it has no nodes."
+		if pool.scaledDown {
+			fix = "If that is meant, check that the pods fit on the nodes that remain."
+		}
+		f = finding.PoolDeleted.New(pool.Reasons[0], fix)
 	case replaced:
 		f = finding.PoolReplaced.New(pool.Reasons[0], "If that is meant, check that budgets and PodDisruptionBudgets pace it.")
 	case uncertain:

@@ -49,10 +49,10 @@ func (p *planner) render(commit config.Layer) (fleet, error) {
 	// The cluster's API versions are today's, and strict is applied once, to the whole plan.
 	request.APIVersions, request.Overrides = nil, commit.With("crds", config.CRDsNever).With("strict", "false")
 	result, err := render.Run(request)
+	p.findings.Add(slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return p.isMoot(f.Code, result.Release) })...)
 	if err != nil {
 		return nil, err
 	}
-	p.findings.Add(slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return p.isMoot(f.Code, result.Release) })...)
 	if result.Objects == nil {
 		result.Objects, _ = migrate.Run(p.Objects, result.Release, result.Options)
 	}

@@ -146,7 +146,7 @@ func (r *router) hazards(l leg) []string {
 	hazards := []string{}
 	for _, h := range slices.Concat(l.to.Defects(), release.Changes(l.from, l.to)) {
 		// A fault that only a later line mends is a reason to go on, which the route does.
-		if r.needs.rulesOut(h.Text) || l.to != r.to && !h.Use.IsZero() {
+		if r.needs.rulesOut(h.Concerns) || l.to != r.to && !h.Use.IsZero() {
 			continue
 		}
 		hazards = append(hazards, h.Text+when(!h.Use.IsZero(), fmt.Sprintf(" %s is free of that.", h.Use)))

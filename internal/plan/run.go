@@ -21,6 +21,8 @@ type Request struct {
 	render.Request
 	// Paths and SourceFlags are how the user named the manifests, for the commands that the plan prints.
 	Paths, SourceFlags []string
+	// Removed are the Paths that only the base has.
+	Removed []string
 	// Base is the manifests before the change, or nil.
 	Base *Base
 	// Live is an export of the cluster, or nil.
@@ -60,7 +62,7 @@ type planner struct {
 // Run plans. A problem in the input is a finding; an error means bad usage, or that the run broke.
 func Run(request Request) (Plan, error) {
 	p := &planner{Request: request, written: fleetOf(request.Objects)}
-	plan := Plan{Route: []Stop{}, Pools: []Pool{}, Nodes: []Node{}, unjudged: "The errors have to be mended before nodes can be judged."}
+	plan := Plan{Route: []Stop{}, Pools: []Pool{}, Nodes: []Node{}, unjudged: "Fix the errors below to see which nodes are affected."}
 	err := p.settle()
 	if plan.From, plan.Version = p.from, p.to; err == nil && !p.findings.Failed() {
 		err = p.fill(&plan)
@@ -120,7 +122,8 @@ func (p *planner) settleFrom() error {
 	if err == nil && p.Base != nil {
 		base, err = p.pin(p.Base.Objects, nil)
 	}
-	flags, _ := config.Resolve(p.Overrides)
+	flags, badFlags := config.Resolve(p.Overrides)
+	p.findings.Add(badFlags...)
 	p.pinned = own.Release
 	switch p.from = cmp.Or(flags.From, base.Release); {
 	case err != nil || !p.from.IsZero():

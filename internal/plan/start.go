@@ -21,6 +21,10 @@ type state struct {
 	// unknown are the objects that could not be worked out, and partial says that others may be missing.
 	unknown map[id]bool
 	partial bool
+	// maybeMoved says that the base lacks a path, so a pool that looks new may not be.
+	maybeMoved bool
+	// unseen is the reason, if there is one, why a change to any pool may not show.
+	unseen string
 	// drifts are the reasons, by pool, for which getting here has already replaced nodes.
 	drifts map[string][]string
 }
@@ -45,10 +49,17 @@ func (p *planner) start() *state {
 	if p.from.Before("0.32") {
 		objects = slices.DeleteFunc(slices.Clone(objects), func(o *manifest.Object) bool { return inFleet(o) && !migrate.IsAlpha(o) })
 	}
-	for _, f := range p.convert(s, objects, p.from, p.startOptions(objects)) {
+	options, badOptions := p.startOptions(objects)
+	for _, f := range p.convert(s, objects, p.from, options) {
 		// Nothing says that the cluster has had this correction yet.
 		if f.Code == finding.ReferenceCorrected && !p.startIsRendered() && p.live.fleet[id{migrate.NodePool, f.Resource.Name}] == nil {
 			s.drifts[f.Resource.Name] = append(s.drifts[f.Resource.Name], f.Message)
+		}
+	}
+	// Without a base the options are those of the manifests, and their render reports them.
+	if p.Base != nil && p.reportUnknown(badOptions) {
+		for i := range s.fleet {
+			s.unknown[i] = true
 		}
 	}
 	s.written = maps.Clone(s.fleet)
@@ -71,14 +82,18 @@ func (p *planner) checkBase(start *state) {
 		return
 	}
 	p.findings.Add(p.Base.Gaps...)
+	if len(p.Base.Gaps) > 0 && !p.options.Allows(finding.NotInBase) {
+		start.unseen = "The base lacks a values file or a path, so a change may not be seen."
+	}
 	old := fleetOf(p.Base.Objects)
 	isNew := func(o *manifest.Object) bool { return old[idOf(o)] == nil }
 	// An empty path hides nothing if the other paths account for every pool and class.
 	if len(p.Base.Empty) == 0 || start.partial || len(old) > 0 && !p.written.has(isNew) {
 		return
 	}
+	start.maybeMoved = !p.options.Allows(finding.BaseEmpty)
 	p.findings.Add(finding.BaseEmpty.New(
-		fmt.Sprintf("The base holds no Karpenter object at %s, so what is there now counts as new.", strings.Join(p.Base.Empty, ", ")),
+		fmt.Sprintf("The base holds no Karpenter object at %s, so what is there now has nothing to be compared with.", strings.Join(p.Base.Empty, ", ")),
 		"If the files were moved, name the old path too, as in plan OLD NEW --base REF. If they are new, allow base-empty."))
 }
 
@@ -88,16 +103,16 @@ func (p *planner) startIsRendered() bool {
 }
 
 // startOptions leaves out the options that describe the move, unless they are known to be in force already.
-func (p *planner) startOptions(objects []*manifest.Object) config.Options {
+func (p *planner) startOptions(objects []*manifest.Object) (config.Options, finding.List) {
 	flags := slices.DeleteFunc(slices.Clone(p.Overrides), func(s config.Setting) bool {
 		return slices.Contains([]string{"from", "legacy", "sharedKubelet", "freezeDrift"}, s.Name)
 	})
-	own, _ := config.FromInput(objects)
-	options, _ := config.Resolve(p.Defaults, own, flags)
+	own, findings := config.FromInput(objects)
+	options, more := config.Resolve(p.Defaults, own, flags)
 	if !p.startIsRendered() {
 		options.From, options.Legacy, options.SharedKubelet, options.FreezeDrift = release.Release{}, "", "", false
 	}
-	return options
+	return options, append(findings, more...)
 }
 
 // convert sets the state's fleet to the objects at a release. One that is refused there becomes
@@ -150,8 +165,10 @@ func (p *planner) bridged(start *state) *state {
 	if at.Before("0.32") || !start.fleet.has(func(o *manifest.Object) bool { return !migrate.IsAlpha(o) && o.APIVersion() != at.Storage(o.Kind()) }) {
 		return start
 	}
-	s := &state{written: start.written, unknown: maps.Clone(start.unknown), partial: start.partial, drifts: start.drifts}
-	options, _ := config.Resolve()
+	s := new(state)
+	*s = *start
+	s.unknown = maps.Clone(start.unknown)
+	options, _ := config.Resolve() // the defaults alone give no finding
 	options.Placeholders = p.options.Placeholders
 	for _, f := range p.convert(s, slices.DeleteFunc(start.fleet.sorted(), migrate.IsAlpha), at, options) {
 		if f.Impact == finding.ReplacesNodes {

@@ -33,7 +33,8 @@ func (r *router) leave(l leg) []Step {
 	if l.crosses("1.1") {
 		s = append(s, r.finishV1(l.from)...)
 	}
-	s.add(l.recrosses("0.32"), "Move the pods back to the Provisioners' nodes, then delete the NodePools and their classes. This must list nothing.", "kubectl get nodeclaims -o name")
+	s.add(l.recrosses("0.32"), "Move the pods back to the Provisioners' nodes, then delete the NodePools and their classes. This must list nothing.",
+		"kubectl get nodeclaims.karpenter.sh -o name")
 	return s
 }
 
@@ -157,6 +158,8 @@ func (r *router) arrive(l leg) []Step {
 	const staleWebhooks = "Unless Helm itself installed the controller, delete the old admission webhooks, which block writes."
 	s.add(l.crosses("0.27.3"), staleWebhooks, deleteAlphaWebhook)
 	s.add(l.crosses("1.0"), staleWebhooks, deleteBetaWebhooks)
+	s.add(r.mayDropWebhooks(l), "If the chart now has webhook.enabled=false, and Helm itself did not install the controller, "+
+		"delete the old admission webhooks, which block writes.", deleteBetaWebhooks)
 	s.add(l.crosses("0.32") && r.needs.amiOwners && l.from.AtLeast("0.26"),
 		"Copy the rendered amiSelectorTerms into an EC2NodeClass in git. They are limited to the owners self and amazon, as in alpha, only while from is below 0.32.2.", "")
 	s.add(l.crosses("0.33"), "Once you will not go back, delete the alpha CRDs. A render never prunes them.", deleteAlphaCRDs)
@@ -166,6 +169,15 @@ func (r *router) arrive(l leg) []Step {
 		s = append(s, r.finishOn032(l)...)
 	}
 	return s
+}
+
+// mayDropWebhooks reports whether a leg can end, below 1.0, on a chart that no longer renders the admission webhooks.
+func (r *router) mayDropWebhooks(l leg) bool {
+	const offByDefault = "0.33.0 - 0.33.7 || 0.34.0 - 0.34.8 || 0.35.0 - 0.35.7 || 0.36.0 - 0.36.4 || 0.37.0 - 0.37.2"
+	if l.from.AtLeast("1.0") || l.to.AtLeast("1.0") || l.to.Before("0.33") {
+		return false
+	}
+	return l.to.Satisfies(offByDefault) || !r.planner.options.Webhook
 }
 
 // finishOn032 takes a route that ends on 0.32 as far as the user's legacy says. Unset, that is all

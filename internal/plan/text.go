@@ -63,9 +63,14 @@ func (t *terminal) heading(text string) {
 	t.WriteString("\n" + t.paint(text, color.Bold, color.Underline) + "\n")
 }
 
+// wrap starts no line with "::", which GitHub Actions would run as a workflow command.
+func wrap(text string, width int) string {
+	return strings.ReplaceAll(wordwrap.WrapString(oneLine(text), uint(width)), "\n::", " ::")
+}
+
 // prose wraps text after a marker, with later lines under its first word.
 func (t *terminal) prose(marker, text string) {
-	wrapped := wordwrap.WrapString(oneLine(text), uint(textWidth-len(marker)))
+	wrapped := wrap(text, textWidth-len(marker))
 	t.WriteString(marker + strings.ReplaceAll(wrapped, "\n", "\n"+strings.Repeat(" ", len(marker))) + "\n")
 }
 
@@ -112,7 +117,7 @@ func (t *terminal) entries(title string, entries []entry) {
 		if e.outcome() == kept {
 			names = first(names, keptNames)
 		}
-		wrapped := wordwrap.WrapString(oneLine(e.outcome().String()+": "+strings.Join(names, ", ")), textWidth-4)
+		wrapped := wrap(e.outcome().String()+": "+strings.Join(names, ", "), textWidth-4)
 		verdict, rest, _ := strings.Cut(wrapped, ":")
 		t.WriteString("  " + t.paint(verdict, hues[e.outcome()], color.Bold) + ":" + strings.ReplaceAll(rest, "\n", "\n    ") + "\n")
 		for _, reason := range e.Reasons {
