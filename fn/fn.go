@@ -12,7 +12,6 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/crd"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 )
 
@@ -32,7 +31,7 @@ type Function struct {
 // An Outcome is what a run found.
 type Outcome struct {
 	// Version is the release that was rendered for, and Findings.Failed says whether that failed.
-	finding.Report
+	Report
 	// Shown says that the host prints the results itself, as kpt does and kustomize does not.
 	Shown bool
 }
@@ -41,6 +40,14 @@ type Outcome struct {
 // process must exit with a failure, which is all that hosts look at. Nothing is written until the
 // whole answer is ready, since kpt deletes the files of the items that an answer lacks.
 func (f Function) Run(ctx context.Context, in io.Reader, out io.Writer) (Outcome, error) {
+	outcome, err := f.run(ctx, in, out)
+	if err != nil {
+		outcome.Error = err.Error()
+	}
+	return outcome, err
+}
+
+func (f Function) run(ctx context.Context, in io.Reader, out io.Writer) (Outcome, error) {
 	data, err := io.ReadAll(io.LimitReader(in, manifest.MaxInput+1))
 	if err != nil {
 		return Outcome{}, fmt.Errorf("reading the ResourceList: %w", err)
@@ -56,7 +63,7 @@ func (f Function) Run(ctx context.Context, in io.Reader, out io.Writer) (Outcome
 		Defaults:    config.Layer{}.With("kubeVersion", f.KubeVersion),
 		Overrides:   list.settings,
 		Known:       findings,
-		CRDs:        func(r release.Release, digest string) ([]crd.File, error) { return store.Load(ctx, r, digest) },
+		CRDs:        store.Loader(ctx),
 		APIVersions: f.APIVersions,
 		InPlace:     true,
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/install"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/outline"
 	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 	"github.com/karpenter-render/karpenter-render/internal/repo"
@@ -59,7 +58,7 @@ func Matters(path string, text []byte) bool {
 
 // Run checks. A problem in the files is a finding; an error means that the run itself broke.
 func Run(request Request) (Report, error) {
-	flags, _ := config.Resolve(request.Render.Overrides) // the migration reports a bad option
+	flags, badFlags := config.Resolve(request.Render.Overrides)
 	target, err := release.Resolve(cmp.Or(flags.Version, release.Newest().String()))
 	if err != nil {
 		return Report{}, err
@@ -69,13 +68,15 @@ func Run(request Request) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	if flags.Version == "" {
-		migration.Findings = slices.DeleteFunc(migration.Findings, func(f finding.Finding) bool { return isAboutTheMove(f, target) })
-	}
 
 	texts := map[string]string{}
 	for _, f := range request.Files {
 		texts[f.Path] = manifest.Decode(f.Data)
+	}
+	configs := configObjects(texts)
+	if flags.Version == "" {
+		valid := validSettings(configs, request.Render.Overrides)
+		migration.Findings = slices.DeleteFunc(migration.Findings, func(f finding.Finding) bool { return isAboutTheMove(f, valid) })
 	}
 	survey := install.Read(texts)
 	r := Report{Version: target, Pins: survey.Pins(), Objects: []Object{}, asked: flags.Version}
@@ -83,11 +84,11 @@ func Run(request Request) (Report, error) {
 		r.Objects = append(r.Objects, Object{o.Resource(), o.Position})
 	}
 	slices.SortStableFunc(r.Objects, func(a, b Object) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
-	own := slices.Concat(request.Unread, disagreement(r.Pins), deadname.Unsaid(deadname.FindIn(survey, target), migration.Findings))
+	own := slices.Concat(badFlags, request.Unread, disagreement(r.Pins), deadname.Unsaid(deadname.FindIn(survey, target), migration.Findings))
 	attribute(own, migration.Objects)
-	options := sharedOptions(texts, request.Render.Overrides)
-	r.Findings = append(render.Judge(own, options), migration.Findings...).Sorted()
-	r.Next = r.steps(request.Paths, options.From, len(migration.Changes) > 0)
+	options, badOptions := sharedOptions(configs, request.Render.Overrides)
+	r.Findings = slices.Concat(render.Judge(own, options), badOptions, migration.Findings).Sorted()
+	r.Next = r.steps(request.Paths, options.From, len(migration.Changes) > 0 || r.canRewrite(texts))
 	return r, nil
 }
 
@@ -104,30 +105,6 @@ func attribute(findings finding.List, objects []*manifest.Object) {
 			findings[i].Resource, findings[i].Fix = o.Resource(), "Convert the object with the migrate command, or during each render."
 		}
 	}
-}
-
-// isAboutTheMove reports whether a finding refuses to go to the target in one step. A user who
-// named no version has not asked for that, and is shown the pins and the route instead.
-func isAboutTheMove(f finding.Finding, target release.Release) bool {
-	return slices.Contains([]finding.Code{finding.ControllerMismatch, finding.StopSkipped, finding.AlphaStillLive}, f.Code) ||
-		f.Code == finding.InvalidOption && strings.Contains(f.Message, target.String())
-}
-
-// sharedOptions are those for the findings that belong to no one cluster: the flags, over the
-// repository's KarpenterRender objects if these agree.
-func sharedOptions(texts map[string]string, flags config.Layer) config.Options {
-	var objects []*manifest.Object
-	for name, text := range texts {
-		if outline.IsYAML(name) && strings.Contains(text, "KarpenterRender") {
-			objects = append(objects, manifest.ParseText(text, finding.Position{File: name, Line: 1}).Objects...)
-		}
-	}
-	fromInput, conflicts := config.FromInput(objects)
-	if len(conflicts) > 0 {
-		fromInput = nil
-	}
-	options, _ := config.Resolve(fromInput, flags) // the migration reports a bad option
-	return options
 }
 
 // disagreement gives one finding if no single release meets every pin, at the first pin that

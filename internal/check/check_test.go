@@ -129,7 +129,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	report := run(t, nil, name)
 
 	annotations := written(t, report.WriteGitHub)
-	if !strings.HasPrefix(annotations, "::warning file=-a b%2C100%25%3A$(x).yaml,line=4,title=workload-outdated::Deployment/x%0A::error::") ||
+	if !strings.HasPrefix(annotations, "::warning file=-a b%2C100%25%3A$(x).yaml,line=4,title=workload-outdated::Deployment/x ::error::") ||
 		strings.Count(annotations, "\n") != 1 {
 		t.Errorf("the annotation is %q", annotations)
 	}

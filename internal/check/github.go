@@ -18,7 +18,7 @@ func (r Report) WriteGitHub(w io.Writer) error {
 	for _, f := range r.Findings {
 		fmt.Fprintf(&out, "::%s ", commands[f.Severity])
 		if f.File != "" {
-			fmt.Fprintf(&out, "file=%s,", property.Replace(f.File))
+			fmt.Fprintf(&out, "file=%s,", finding.Printable(property.Replace(f.File)))
 		}
 		if f.Line > 0 {
 			fmt.Fprintf(&out, "line=%d,", f.Line)
@@ -38,5 +38,5 @@ func describe(f finding.Finding) string {
 	if f.Impact != finding.None {
 		text += " Impact: " + string(f.Impact) + "."
 	}
-	return text + "\nFix: " + f.Fix
+	return finding.Printable(text) + "\nFix: " + finding.Printable(f.Fix)
 }

@@ -71,8 +71,8 @@ type (
 // WriteSARIF writes the findings as a SARIF 2.1.0 log.
 func (r Report) WriteSARIF(w io.Writer) error {
 	levels := map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Info: "note"}
-	// In a SARIF message, square brackets make a link.
-	plain := strings.NewReplacer("[", `\[`, "]", `\]`)
+	// In a SARIF message, square brackets make a link. A backslash before one would undo its escape.
+	plain := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
 	run := sarifRun{Results: []sarifResult{}, Properties: map[string]string{"karpenterVersion": r.Version.String()}}
 	rules := []sarifRule{}
 	for _, f := range r.Findings {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
+	"github.com/karpenter-render/karpenter-render/internal/deadname"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/shellword"
 )
 
 // A Step is a command that is worth running next.
@@ -26,7 +26,7 @@ func step(why, command string, paths []string, flags ...string) Step {
 		}
 		words = append(words, p)
 	}
-	return Step{Command: shellescape.QuoteCommand(append(words, flags...)), Why: why}
+	return Step{Command: shellword.Join(append(words, flags...)), Why: why}
 }
 
 // steps leads from the release that runs now, which is the oldest pin unless the user named it.
@@ -47,7 +47,7 @@ func (r Report) steps(paths []string, from release.Release, convertible bool) []
 	}
 	isOld := func(o Object) bool { return r.Version.Storage(o.Kind) != o.APIVersion }
 	switch {
-	case convertible || slices.ContainsFunc(r.Objects, isOld) || slices.ContainsFunc(r.Findings, isRewritable):
+	case convertible || slices.ContainsFunc(r.Objects, isOld):
 		steps = append(steps, step(why, "migrate", paths, "--version", next.String(), "--diff"))
 	case len(steps) > 0:
 	case r.Findings.Count(finding.Warning) > 0:
@@ -59,8 +59,19 @@ func (r Report) steps(paths []string, from release.Release, convertible bool) []
 	return steps
 }
 
-func isRewritable(f finding.Finding) bool {
-	return f.Code == finding.WorkloadOutdated || f.Code == finding.DeadValue && strings.HasPrefix(f.Fix, "Use settings.")
+// canRewrite reports whether migrate would edit a workload or a chart value that the findings name.
+func (r Report) canRewrite(texts map[string]string) bool {
+	has := func(code finding.Code) bool {
+		return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Code == code })
+	}
+	if has(finding.WorkloadOutdated) {
+		return true
+	}
+	if !has(finding.DeadValue) {
+		return false
+	}
+	renamed, _ := deadname.RenameValues(texts, r.Version) // its findings only list the renames
+	return len(renamed) > 0
 }
 
 // renderable gives the folder of a manifest, unless that is the whole repository.

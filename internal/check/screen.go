@@ -3,10 +3,11 @@ package check
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
 	"github.com/fatih/color"
 	"github.com/mitchellh/go-wordwrap"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
 
 // A Screen says how the text is shown.
@@ -28,12 +29,7 @@ func (p *page) folds() bool { return p.Width > 0 && !p.All }
 
 // paint also keeps users' text from starting a new line or a terminal escape.
 func (p *page) paint(text string, attributes ...color.Attribute) string {
-	text = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
+	text = finding.Printable(text)
 	if !p.Coloured || len(attributes) == 0 || text == "" {
 		return text
 	}

@@ -109,9 +109,7 @@ func (p *page) details(group []finding.Finding) (shown int) {
 			p.prose(4, strings.TrimSpace(f.Place()+" "+f.Resource.String())+andMore(len(same)-len(placed)), color.Faint)
 		}
 		p.prose(6, same[0].Message)
-		if name, isRename := strings.CutPrefix(same[0].Fix, "Use "); !isRename || !strings.HasSuffix(same[0].Message, " "+name) {
-			p.prose(6, "Fix: "+same[0].Fix, color.FgGreen)
-		}
+		p.prose(6, "Fix: "+same[0].Fix, color.FgGreen)
 		shown += len(placed)
 	}
 	return shown

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/release"
 )
 
@@ -35,7 +34,10 @@ Releases that are already there are not fetched again.`,
 	cmd.Flags().BoolVar(&all, "all", false, "Every known release, or every one that matches --version")
 	cmd.Flags().StringVar(&dir, "output-dir", "", "The folder to fill in place of the cache")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		options, _ := config.Resolve(flags()) // each flag was checked when it was set
+		options, err := resolveFlags(flags())
+		if err != nil {
+			return err
+		}
 		if options.Version == "" && !all {
 			return errors.New("name a release with --version, or take every one with --all")
 		}
@@ -70,7 +72,7 @@ func (a *app) pull(ctx context.Context, releases []release.Release, digest, dir 
 				digests[i], err = a.operator.store.Pull(ctx, r, digest, dir)
 				_ = bar.Add(1) // a bar that cannot be drawn is no reason to stop
 			}
-			return err
+			return a.operator.store.WithoutPassword(err)
 		})
 	}
 	if err := errors.Join(group.Wait(), bar.Finish()); err != nil {

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"cmp"
-
 	"github.com/spf13/cobra"
 
 	"github.com/karpenter-render/karpenter-render/fn"
@@ -22,5 +20,9 @@ func (a *app) runFunction(cmd *cobra.Command, _ []string) error {
 	if !outcome.Shown {
 		a.show(outcome.Findings)
 	}
-	return cmp.Or(err, a.report(outcome.Report))
+	if err != nil {
+		a.operator.found = outcome.Report
+		return err
+	}
+	return a.report(outcome.Report)
 }

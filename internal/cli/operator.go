@@ -2,17 +2,18 @@ package cli
 
 import (
 	"context"
+	"io"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/crd"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 )
 
@@ -20,8 +21,6 @@ import (
 type operator struct {
 	store  crd.Store
 	report string
-	// reported says that the command has concluded with its findings.
-	reported bool
 	// found is what the command has found so far.
 	found finding.Report
 }
@@ -30,10 +29,28 @@ func (o *operator) register(root *cobra.Command) {
 	// Any value but a plain no keeps the run off the network.
 	offline := !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(os.Getenv("KARPENTER_RENDER_OFFLINE")))
 	flags := root.PersistentFlags()
-	flags.StringVar(&o.store.Source, "crd-source", os.Getenv("KARPENTER_RENDER_CRD_SOURCE"), "A folder or base URL that holds releases' CRDs (KARPENTER_RENDER_CRD_SOURCE)")
+	flags.StringVar(&o.store.Source, "crd-source", "", "A folder or base URL that holds releases' CRDs (KARPENTER_RENDER_CRD_SOURCE)")
+	// The help prints a flag's default, and this URL can hold a password.
+	o.store.Source = os.Getenv("KARPENTER_RENDER_CRD_SOURCE")
 	flags.StringVar(&o.store.CacheDir, "cache-dir", os.Getenv("KARPENTER_RENDER_CACHE_DIR"), "Where downloaded CRDs are kept (KARPENTER_RENDER_CACHE_DIR)")
 	flags.BoolVar(&o.store.Offline, "offline", offline, "Never use the network (KARPENTER_RENDER_OFFLINE)")
 	flags.StringVar(&o.report, "report", "", "Write the findings to this file as JSON, on failure too")
+}
+
+// findReport reads --report from a command line that failed to parse, since parsing stops at the first bad flag.
+func (o *operator) findReport(cmd *cobra.Command, args []string) {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	flags.AddFlagSet(cmd.Flags())
+	flags.AddFlagSet(cmd.Root().PersistentFlags())
+	// The run has already failed for whatever is wrong with the arguments.
+	_ = flags.ParseAll(args, func(flag *pflag.Flag, value string) error {
+		if flag.Name == "report" {
+			o.report = value
+		}
+		return nil
+	})
 }
 
 // request starts a render request with what every host takes from the operator and the environment.
@@ -43,9 +60,7 @@ func (a *app) request(ctx context.Context, objects []*manifest.Object, defaults,
 		Defaults:    append(environmentDefaults(), defaults...),
 		Overrides:   overrides,
 		APIVersions: clusterAPIVersions(),
-		CRDs: func(r release.Release, digest string) ([]crd.File, error) {
-			return a.operator.store.Load(ctx, r, digest)
-		},
+		CRDs:        a.operator.store.Loader(ctx),
 	}
 }
 

@@ -10,7 +10,10 @@ import (
 
 // pinned settles the release of a command that reads no manifests, and so has only its flags to go by.
 func (a *app) pinned(flags config.Layer) (release.Release, config.Options, error) {
-	options, _ := config.Resolve(flags) // each flag was checked when it was set
+	options, err := resolveFlags(flags)
+	if err != nil {
+		return release.Release{}, options, err
+	}
 	if options.Version == "" {
 		return release.Release{}, options, errors.New("name a release with --version; `karpenter-render releases` lists them")
 	}
@@ -19,4 +22,13 @@ func (a *app) pinned(flags config.Layer) (release.Release, config.Options, error
 		fmt.Fprintf(a.Err, "Taking %s, the newest known release that matches %s.\n", r, options.Version)
 	}
 	return r, options, err
+}
+
+// resolveFlags treats flags that do not go together as bad usage.
+func resolveFlags(flags config.Layer) (config.Options, error) {
+	options, findings := config.Resolve(flags)
+	if findings.Failed() {
+		return options, errors.New(findings.String())
+	}
+	return options, nil
 }

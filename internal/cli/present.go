@@ -2,13 +2,17 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 )
+
+var errNoReport = errors.New("writing the report")
 
 // present shows findings on stderr and concludes the run.
 func (a *app) present(r release.Release, findings finding.List) error {
@@ -38,18 +42,44 @@ func (a *app) conclude(r release.Release, findings finding.List) error {
 }
 
 func (a *app) report(report finding.Report) error {
+	a.operator.found = report
 	if a.operator.report != "" {
 		data, err := json.MarshalIndent(report, "", "  ")
 		if err == nil {
 			err = os.WriteFile(a.operator.report, append(data, '\n'), 0o644)
 		}
 		if err != nil {
-			return fmt.Errorf("writing the report: %w", err)
+			return fmt.Errorf("%w: %w", errNoReport, err)
 		}
 	}
-	a.operator.reported = true
 	if report.Findings.Failed() {
 		return errReported
 	}
 	return nil
+}
+
+// reportError writes the report of a run that broke, so that neither an earlier run's report nor an
+// empty list of findings passes for a clean result.
+func (a *app) reportError(cause error) error {
+	if errors.Is(cause, errNoReport) {
+		return nil
+	}
+	report := finding.NewReport(a.operator.found.Version, a.operator.found.Findings)
+	report.Error = cause.Error()
+	if err := a.report(report); !errors.Is(err, errReported) {
+		return err
+	}
+	return nil
+}
+
+// showError marks each further line of an error. It can quote a path or a chart's own message, and
+// a CI system reads a line that starts with :: as a command.
+func (a *app) showError(err error) {
+	prefix := "karpenter-render: "
+	for line := range strings.Lines(err.Error()) {
+		if line = strings.TrimRight(finding.Printable(line), " "); line != "" {
+			fmt.Fprintln(a.Err, prefix+line)
+			prefix = "  | "
+		}
+	}
 }

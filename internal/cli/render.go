@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"cmp"
-
 	"github.com/spf13/cobra"
 
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -50,7 +48,10 @@ or the current folder if stdin is a terminal.`,
 // render runs the pipeline and presents its findings. The error is nil only if the objects may be used.
 func (a *app) render(request render.Request) (render.Result, error) {
 	result, err := render.Run(request)
-	return result, cmp.Or(err, a.present(result.Release, result.Findings))
+	if err != nil {
+		return result, a.abort(result.Release, result.Findings, err)
+	}
+	return result, a.present(result.Release, result.Findings)
 }
 
 // print writes objects on stdout, all or nothing.

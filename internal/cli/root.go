@@ -11,8 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
-
-	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
 
 //go:generate go test . -run TestPluginConfig -update
@@ -42,18 +40,15 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 	root.SetOut(streams.Out)
 	root.SetErr(streams.Err)
 	addCompletion(root)
-	err := root.ExecuteContext(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, errReported):
 		return 1
 	}
-	if !a.operator.reported {
-		// A report from an earlier run must not pass for this one's.
-		err = errors.Join(err, a.report(finding.NewReport("", nil)))
-	}
-	fmt.Fprintf(streams.Err, "karpenter-render: %v\n", err)
+	a.operator.findReport(cmd, args)
+	a.showError(errors.Join(err, a.reportError(err)))
 	return 2
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,10 +22,14 @@ func (a *app) sourceFlags(cmd *cobra.Command) func(config.Layer) source.Options 
 	loadRestrictorFlag(cmd, &options.Build.Unrestricted)
 	flags.BoolVar(&options.Build.Helm, "enable-helm", false, "Let a kustomization use helmCharts")
 	return func(overrides config.Layer) source.Options {
-		// The render reports what is wrong with the options.
-		resolved, _ := config.Resolve(environmentDefaults(), overrides)
+		kubeVersion := clusterVersion()
+		for _, flag := range overrides {
+			if flag.Name == "kubeVersion" {
+				kubeVersion = strings.TrimSpace(flag.Value)
+			}
+		}
 		options.Stdin = a.In
-		options.Chart.KubeVersion, options.Build.KubeVersion = resolved.KubeVersion, resolved.KubeVersion
+		options.Chart.KubeVersion, options.Build.KubeVersion = kubeVersion, kubeVersion
 		options.Chart.APIVersions, options.Build.APIVersions = clusterAPIVersions(), clusterAPIVersions()
 		options.Chart.Offline, options.Build.Offline = a.operator.store.Offline, a.operator.store.Offline
 		return options

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -27,6 +28,8 @@ const (
 	maxFileSize = 4 << 20
 )
 
+var errStalled = errors.New("no complete answer")
+
 // download fetches the files of one release at once.
 func (s Store) download(ctx context.Context, r release.Release) ([]File, error) {
 	base, err := url.Parse(cmp.Or(s.Source, DefaultSource))
@@ -34,7 +37,7 @@ func (s Store) download(ctx context.Context, r release.Release) ([]File, error) 
 		return nil, errors.New("the CRD source is not a valid URL") // err would quote a password in it
 	}
 	timeout := cmp.Or(s.Timeout, DefaultTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no complete answer within %s", timeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%w within %s", errStalled, timeout))
 	defer cancel()
 
 	crds := r.CRDs()
@@ -92,5 +95,8 @@ func (s Store) sourceName() string {
 
 // public leaves out what may be a mirror's credentials, since Argo CD shows errors to every user of an app.
 func public(address *url.URL) string {
+	if address.User == nil && address.Port() != "" && strings.Contains(address.String(), "@") {
+		return "the CRD source" // a password with an unescaped / ? or # is read as a port and what follows it
+	}
 	return (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
 }

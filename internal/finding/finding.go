@@ -134,6 +134,8 @@ func (l List) Sorted() List {
 type Report struct {
 	Version  string `json:"version"`
 	Findings List   `json:"findings"`
+	// Error says why the run broke, if it did. Findings is then incomplete.
+	Error string `json:"error,omitempty"`
 }
 
 // NewReport returns a report with the findings in their stable order.

@@ -19,17 +19,17 @@ func (f Finding) String() string {
 	if f.Impact != None {
 		line += " [" + string(f.Impact) + "]"
 	}
-	return printable(line + " Fix: " + f.Fix)
+	return Printable(line + " Fix: " + f.Fix)
 }
 
 func (f Finding) where() string {
 	return strings.Join(strings.Fields(f.Place()+" "+f.Resource.String()+" "+f.Field), " ")
 }
 
-// printable keeps users' text from starting a new line or a terminal escape.
-func printable(text string) string {
+// Printable keeps users' text from starting a new line, a terminal escape or a change of direction.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
+		if !unicode.IsGraphic(r) {
 			return ' '
 		}
 		return r
@@ -78,7 +78,7 @@ func (l List) PrintFolded(w io.Writer, coloured bool) {
 		if coloured {
 			c.EnableColor()
 		}
-		return c.Sprint(printable(text))
+		return c.Sprint(Printable(text))
 	}
 	hues := map[Severity]color.Attribute{Error: color.FgRed, Warning: color.FgYellow, Info: color.FgCyan}
 	for _, group := range l.Fold() {
@@ -90,7 +90,7 @@ func (l List) PrintFolded(w io.Writer, coloured bool) {
 		if where := f.where() + group.others(); where != "" {
 			fmt.Fprintf(w, " %s", paint(where, color.Faint))
 		}
-		fmt.Fprintf(w, "\n  %s\n  %s %s\n", printable(f.Message), paint("fix:", color.FgGreen), printable(f.Fix))
+		fmt.Fprintf(w, "\n  %s\n  %s %s\n", Printable(f.Message), paint("fix:", color.FgGreen), Printable(f.Fix))
 	}
 }
 

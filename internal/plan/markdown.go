@@ -144,7 +144,7 @@ var plainWord = regexp.MustCompile(`^\(?([A-Za-z0-9]+(['-][A-Za-z]+)*|\d+(\.\d+)
 // inline puts every other word in a code span. Escaping is not enough, since GitHub finds mentions,
 // issue numbers and links in the text that escapes leave.
 func inline(text string) string {
-	words := strings.Fields(oneLine(clip(text, longestProse)))
+	words := strings.Fields(finding.Printable(clip(text, longestProse)))
 	for i, word := range words {
 		if plainWord.MatchString(word) {
 			continue
@@ -156,7 +156,7 @@ func inline(text string) string {
 }
 
 func codeSpan(text string) string {
-	text = cmp.Or(oneLine(text), " ")
+	text = cmp.Or(finding.Printable(text), " ")
 	ticks, pad := ticksAround(text, "`"), when(strings.Contains(text, "`"), " ")
 	return ticks + pad + text + pad + ticks
 }
@@ -170,7 +170,7 @@ func fence(language, text string) string {
 	ticks := ticksAround(text, "```")
 	fenced := indent + ticks + language + "\n"
 	for line := range strings.SplitSeq(text, "\n") {
-		fenced += indent + oneLine(line) + "\n"
+		fenced += indent + finding.Printable(line) + "\n"
 	}
 	return fenced + indent + ticks + "\n\n"
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
@@ -144,14 +143,4 @@ func first(texts []string, n int) []string {
 		return texts
 	}
 	return append(slices.Clip(texts[:n]), fmt.Sprintf("and %d more", len(texts)-n))
-}
-
-// oneLine keeps users' text from starting a line, a terminal escape or a change of direction.
-func oneLine(text string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }

@@ -65,7 +65,7 @@ func (t *terminal) heading(text string) {
 
 // wrap starts no line with "::", which GitHub Actions would run as a workflow command.
 func wrap(text string, width int) string {
-	return strings.ReplaceAll(wordwrap.WrapString(oneLine(text), uint(width)), "\n::", " ::")
+	return strings.ReplaceAll(wordwrap.WrapString(finding.Printable(text), uint(width)), "\n::", " ::")
 }
 
 // prose wraps text after a marker, with later lines under its first word.
@@ -86,13 +86,13 @@ func (t *terminal) stop(stop Stop) {
 		}
 		t.prose(fmt.Sprintf("  %2d. ", i+1), step.Text)
 		for _, line := range step.optionLines() {
-			t.WriteString("        " + t.paint(oneLine(line), color.FgGreen) + "\n")
+			t.WriteString("        " + t.paint(finding.Printable(line), color.FgGreen) + "\n")
 		}
 		if step.Options != nil {
 			t.WriteString("      To preview it:\n")
 		}
 		for line := range strings.Lines(step.Command) {
-			t.WriteString("        " + t.paint(oneLine(strings.TrimSuffix(line, "\n")), color.FgCyan) + "\n")
+			t.WriteString("        " + t.paint(finding.Printable(strings.TrimSuffix(line, "\n")), color.FgCyan) + "\n")
 		}
 	}
 }
