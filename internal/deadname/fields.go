@@ -113,7 +113,7 @@ func deadFields(f *outline.File, target release.Release) finding.List {
 		}
 	}
 	at, upstream := finding.Position{File: f.Path}, upstreamLines(f)
-	for line := range strings.Lines(f.Text) {
+	for line := range strings.Lines(withoutOwnAnnotations(f.Text)) {
 		if at.Line++; strings.Contains(line, "spec") && !upstream(at.Line) {
 			findings.Add(deadInLine(line, at, fieldsOf(aims[at.Line]), target)...)
 		}

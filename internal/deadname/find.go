@@ -37,10 +37,13 @@ func Find(texts map[string]string, target release.Release) finding.List {
 // FindIn is Find for files that have been surveyed.
 func FindIn(survey *install.Survey, target release.Release) finding.List {
 	findings := append(survey.Unread(), deadValues(survey.Values(), target)...)
-	scanner := newScanner(survey, target)
+	scanner, said := newScanner(survey, target), map[string]finding.List{}
+	for _, f := range findings {
+		said[f.File] = append(said[f.File], f)
+	}
 	for _, found := range iter.Map(survey.Files, func(f **outline.File) finding.List {
 		outlined := slices.Concat(deadKinds(*f, target), deadFields(*f, target), deadSettings(*f, target))
-		return append(outlined, Unsaid(scanner.scan(*f), slices.Concat(outlined, findings))...)
+		return append(outlined, Unsaid(scanner.scan(*f), slices.Concat(outlined, said[(*f).Path]))...)
 	}) {
 		findings.Add(found...)
 	}

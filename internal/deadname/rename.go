@@ -1,12 +1,11 @@
 package deadname
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/install"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/outline"
 	"github.com/karpenter-render/karpenter-render/internal/release"
 )
@@ -15,40 +14,51 @@ import (
 // the syntax allows it. It returns the files that changed. Find reports what is left.
 func RenameValues(texts map[string]string, target release.Release) (map[string]string, finding.List) {
 	survey, changed := install.Read(texts), map[string]string{}
+	pinsOf := survey.ChartPins()
 	var findings finding.List
-	edits := possibleRenames(survey, target)
-	for _, e := range edits {
-		findings.Add(renamed(e, survey.ChartPins(e.value)))
-	}
-	// An edit moves the lines below it, so each round makes one edit in each file.
-	for ; len(edits) > 0; edits = possibleRenames(survey, target) {
-		round := map[string]string{}
-		for _, e := range slices.Backward(edits) {
-			round[e.value.File.Path] = e.text
+	for file, edits := range possibleRenames(survey, target) {
+		var renames []outline.Rename
+		for _, e := range edits {
+			renames = append(renames, e.rename)
 		}
-		maps.Copy(changed, round)
-		survey = survey.With(round)
+		text, made := file.Rename(renames)
+		for i, e := range edits {
+			if made[i] {
+				changed[file.Path] = text
+				findings.Add(renamed(e, pinsOf(e.value)))
+			}
+		}
 	}
 	return changed, findings.Sorted()
 }
 
-// An edit is a file's text with one value renamed.
+// An edit gives one value its new name.
 type edit struct {
-	text  string
-	value install.Value
-	dead  Dead
+	rename outline.Rename
+	value  install.Value
+	dead   Dead
 }
 
-func possibleRenames(survey *install.Survey, target release.Release) []edit {
-	var edits []edit
+// A slot is a name among the values of one map, or the parameters of one release.
+type slot struct {
+	scope *manifest.Node
+	name  string
+}
+
+func possibleRenames(survey *install.Survey, target release.Release) map[*outline.File][]edit {
 	all, t := survey.Values(), values()
+	taken := map[slot]install.Value{}
+	for _, v := range all {
+		taken[slot{v.Scope, v.Name}] = v
+	}
+	edits := map[*outline.File][]edit{}
 	for _, v := range all {
 		dead, ok := t.judge(v.Name, target)
 		if !ok || !strings.HasPrefix(dead.Successor, "settings.") || v.Guessed || outline.IsProse(v.File.Path) {
 			continue
 		}
-		if text := rename(v, dead.Successor, all); text != v.File.Text {
-			edits = append(edits, edit{text, v, dead})
+		if r, ok := rename(v, dead.Successor, taken); ok {
+			edits[v.File] = append(edits[v.File], edit{r, v, dead})
 		}
 	}
 	return edits
@@ -76,22 +86,22 @@ func renamed(e edit, pins []install.Pin) finding.Finding {
 	return f
 }
 
-// rename returns the file's text with one value under its new name. If that is taken, an old
-// value that says the same is dropped, and one that differs is left for a person.
-func rename(v install.Value, name string, all []install.Value) string {
-	i := slices.IndexFunc(all, func(other install.Value) bool { return other.Scope == v.Scope && other.Name == name })
+// rename says how a value gets its new name. If that is taken, an old value that says the same is
+// dropped, and one that differs is left for a person.
+func rename(v install.Value, name string, taken map[slot]install.Value) (outline.Rename, bool) {
+	other, isTaken := taken[slot{v.Scope, name}]
 	key := name[strings.LastIndexByte(name, '.')+1:]
 	switch inAWS := strings.HasPrefix(v.Name, "settings.aws."); {
-	case i >= 0 && inAWS && !v.IsParameter() && all[i].Content.Equal(v.Content):
-		return v.File.Hoist(v.Node, "")
-	case i >= 0:
-		return v.File.Text
+	case isTaken:
+		return outline.Rename{Node: v.Node, Action: outline.Hoist, Old: v.Node.Key}, inAWS && !v.IsParameter() && other.Content.Equal(v.Content)
+	case v.InKey:
+		return outline.Rename{Node: v.Content, Action: outline.RespellKey, Old: v.Name, New: name}, true
 	case v.IsParameter():
-		return v.File.Respell(v.Node, v.Name, name)
+		return outline.Rename{Node: v.Node, Action: outline.RespellValue, Old: v.Name, New: name}, true
 	case strings.Contains(v.Node.Key, "."):
-		return v.File.Text // Helm takes a dotted key in a map literally, so this one never worked
+		return outline.Rename{}, false // Helm takes a dotted key in a map literally, so this one never worked
 	case inAWS:
-		return v.File.Hoist(v.Node, key)
+		return outline.Rename{Node: v.Node, Action: outline.Hoist, Old: v.Node.Key, New: key}, true
 	}
-	return v.File.Respell(v.Node, v.Node.Key, key)
+	return outline.Rename{Node: v.Node, Action: outline.RespellKey, Old: v.Node.Key, New: key}, true
 }

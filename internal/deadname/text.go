@@ -49,7 +49,7 @@ func (s scanner) scan(f *outline.File) finding.List {
 	var findings finding.List
 	aboutKarpenter := strings.Contains(f.Text, "arpenter")
 	at, upstream := finding.Position{File: f.Path}, upstreamLines(f)
-	for line := range strings.Lines(f.Text) {
+	for line := range strings.Lines(withoutOwnAnnotations(f.Text)) {
 		if at.Line++; upstream(at.Line) {
 			continue
 		}

@@ -27,42 +27,80 @@ type Survey struct {
 
 	byPath   map[string]*outline.File
 	releases []chartRelease
+
+	// The rest are indexes, so that no lookup goes through every file.
+	byBase map[string][]*outline.File
+	// controllers holds the releases of the controller's chart, by folder.
+	controllers map[string][]chartRelease
+	// terraform holds the variable and locals blocks, by folder.
+	terraform map[string][]*manifest.Node
+	// objects holds the documents that have a kind and a name.
+	objects map[finding.Resource][]*manifest.Node
+	// parameterLines holds the lines on which a release of a known chart has a parameter.
+	parameterLines map[finding.Position]bool
 }
 
 // Read surveys files, given as text by path.
 func Read(texts map[string]string) *Survey {
-	return new(Survey).With(texts)
-}
-
-// With returns a survey of the same files, with some of them changed or added.
-func (s *Survey) With(texts map[string]string) *Survey {
-	byPath := map[string]*outline.File{}
-	maps.Copy(byPath, s.byPath)
-	for _, f := range iter.Map(slices.Collect(maps.Keys(texts)), func(name *string) *outline.File { return outline.Read(*name, texts[*name]) }) {
-		byPath[f.Path] = f
+	s := &Survey{
+		Files:  iter.Map(slices.Sorted(maps.Keys(texts)), func(name *string) *outline.File { return outline.Read(*name, texts[*name]) }),
+		byPath: map[string]*outline.File{}, byBase: map[string][]*outline.File{}, controllers: map[string][]chartRelease{},
+		terraform: map[string][]*manifest.Node{}, objects: map[finding.Resource][]*manifest.Node{}, parameterLines: map[finding.Position]bool{},
 	}
-	s = &Survey{byPath: byPath}
-	for _, name := range slices.Sorted(maps.Keys(byPath)) {
-		f := byPath[name]
-		s.Files = append(s.Files, f)
+	for _, f := range s.Files {
+		s.addFile(f)
 		for m, above := range f.Maps() {
 			if r, ok := readRelease(f, m, above); ok {
-				s.releases = append(s.releases, r)
+				s.addRelease(r)
 			}
 		}
 	}
 	return s
 }
 
-var namesTheChart = regexp.MustCompile(`\bchart\W{1,8}(?:\S*/)?karpenter(?:[^\w/-]|$)`)
+func (s *Survey) addFile(f *outline.File) {
+	dir, base := path.Dir(f.Path), path.Base(f.Path)
+	s.byPath[f.Path], s.byBase[base] = f, append(s.byBase[base], f)
+	for _, root := range f.Roots {
+		if id := (finding.Resource{Kind: root.Get("kind").Text(), Name: root.At("metadata.name").Text()}); id.Kind != "" {
+			s.objects[id] = append(s.objects[id], root)
+		}
+		for _, block := range root.Entries() {
+			if block.Key == "locals" || strings.HasPrefix(block.Key, "variable.") {
+				s.terraform[dir] = append(s.terraform[dir], block)
+			}
+		}
+	}
+}
 
-// Unread warns of the broken documents that seem to install the controller. Other broken ones do not matter.
+func (s *Survey) addRelease(r chartRelease) {
+	s.releases = append(s.releases, r)
+	if dir := path.Dir(r.file.Path); r.owner == controller {
+		s.controllers[dir] = append(s.controllers[dir], r)
+	}
+	if r.owner != unknown && r.owner != localChart {
+		for _, v := range r.parameterNames() {
+			s.parameterLines[v.Node.Position] = true
+		}
+	}
+}
+
+var (
+	namesTheChart = regexp.MustCompile(`\bchart\W{1,8}(?:\S*/)?karpenter(?:[^\w/-]|$)`)
+	holdsObject   = regexp.MustCompile(`apiVersion\W{1,8}karpenter\.`)
+)
+
+// Unread warns of the broken documents that seem to install the controller, and of broken Terraform
+// files that hold Karpenter's objects.
 func (s *Survey) Unread() finding.List {
 	var findings finding.List
 	for _, f := range s.Files {
 		for _, b := range f.Broken {
 			if namesTheChart.MatchString(b.Text) || valuesFileName.MatchString(f.Path) {
 				findings.Add(finding.UnreadableOther.New("The controller's version and values were not read here. "+b.Problem.Message, b.Problem.Fix).At(b.Problem.Position))
+			} else if !outline.IsYAML(f.Path) && holdsObject.MatchString(b.Text) {
+				message := "Some of the Karpenter objects in this file may not have been read. " + b.Problem.Message
+				findings.Add(finding.UnreadableOther.New(message, b.Problem.Fix).At(b.Problem.Position))
 			}
 		}
 	}
@@ -92,7 +130,8 @@ type chartRelease struct {
 }
 
 func readRelease(f *outline.File, m *manifest.Node, above []*manifest.Node) (chartRelease, bool) {
-	r := chartRelease{Node: m, file: f, holder: holderOf(f, append(slices.Clip(above), m))}
+	r := chartRelease{Node: m, file: f}
+	holder := func() string { return holderOf(f, append(slices.Clip(above), m)) }
 	r.version = cmp.Or(m.At("chart.spec.version"), m.At("chart.version"), m.Get("chart_version"), m.Get("targetRevision"),
 		m.At("ref.tag"), m.At("ref.semver"), m.Get("version"))
 	repository := cmp.Or(m.Get("repository"), m.Get("repo"), m.Get("repoURL"), m.Get("url")).Text()
@@ -111,7 +150,7 @@ func readRelease(f *outline.File, m *manifest.Node, above []*manifest.Node) (cha
 		chart = path.Join(path.Base(repository), m.Get("path").Text())
 	case m.Get("repoURL") != nil:
 		chart = "./" + m.Get("path").Text()
-	case r.holder == "HelmRelease" && m.Key == "spec" && parent.Get("kind") != nil:
+	case m.Key == "spec" && parent.Get("kind") != nil && holder() == "HelmRelease":
 		// A patch, or a release whose chart is in another object, goes by the name.
 		if chart = cmp.Or(m.At("chartRef.name"), parent.At("metadata.name")).Text(); strings.Contains(chart, "karpenter-") {
 			chart = strings.TrimSuffix(strings.TrimSuffix(chart, "-chart"), "-oci")
@@ -119,8 +158,11 @@ func readRelease(f *outline.File, m *manifest.Node, above []*manifest.Node) (cha
 	case m.Key == "karpenter_helm_config", m.Key == "karpenter" && cmp.Or(m.Get("chart_version"), m.Get("set"), m.Get("values")) != nil:
 		chart = "karpenter" // the EKS Blueprints modules
 	}
-	r.owner = ownerOf(chart, repository)
-	return r, chart != ""
+	if chart == "" {
+		return r, false
+	}
+	r.owner, r.holder = ownerOf(chart, repository), holder()
+	return r, true
 }
 
 var upstreamGit = regexp.MustCompile(`github\.com[:/]aws/karpenter(-provider-aws)?(\.git)?/?$`)

@@ -73,34 +73,57 @@ func readPin(version *manifest.Node, source string) (Pin, bool) {
 	return Pin{Version: text, Source: source, Position: version.Position}, true
 }
 
-// ChartPins returns the versions of the controller's chart that a value is given to. Where the
-// value's release has its version elsewhere, as a patch does, that is known if the chart has only one.
-func (s *Survey) ChartPins(v Value) []Pin {
-	var own, all []Pin
-	versioned := false
+// ChartPins returns a function for the versions of the controller's chart that a value is given to, each
+// at its first place. Where the value's release has its version elsewhere, as a patch does, that is known
+// if the chart has only one.
+func (s *Survey) ChartPins() func(Value) []Pin {
+	var all []Pin
+	own, versioned := map[*manifest.Node][]Pin{}, map[*manifest.Node]bool{}
 	for _, r := range s.releases {
 		if r.owner != controller {
 			continue
 		}
-		given := s.isGiven(r, v)
-		versioned = versioned || given && r.version != nil
-		if pin, ok := readPin(s.resolve(r.file, r.version), r.holder); ok {
-			if all = append(all, pin); given {
-				own = append(own, pin)
+		pin, pinned := readPin(s.resolve(r.file, r.version), r.holder)
+		if pinned {
+			all = withPin(all, pin)
+		}
+		for _, scope := range append(s.valueMaps(r), r.Node) {
+			if versioned[scope] = versioned[scope] || r.version != nil; pinned {
+				own[scope] = withPin(own[scope], pin)
 			}
 		}
 	}
-	if versioned || slices.ContainsFunc(all, func(p Pin) bool { return p.Version != all[0].Version }) {
-		return own
+	return func(v Value) []Pin {
+		pins, hasVersion := slices.Clone(own[v.Scope]), versioned[v.Scope]
+		for _, r := range s.dependenciesFor(v) {
+			hasVersion = hasVersion || r.version != nil
+			if pin, ok := readPin(r.version, r.holder); ok {
+				pins = withPin(pins, pin)
+			}
+		}
+		if hasVersion || len(all) > 1 {
+			return pins
+		}
+		return all
 	}
-	return all
 }
 
-// isGiven reports whether a release holds or names a value, or is a dependency of the chart that does.
-func (s *Survey) isGiven(r chartRelease, v Value) bool {
-	dir := path.Dir(r.file.Path)
-	return r.Node == v.Scope || slices.Contains(s.valueMaps(r), v.Scope) ||
-		s.byPath[path.Join(dir, "Chart.yaml")] != nil && dir == path.Dir(v.File.Path) && v.Scope.Key == cmp.Or(r.Get("alias"), r.Get("name")).Text()
+func withPin(pins []Pin, pin Pin) []Pin {
+	if slices.ContainsFunc(pins, func(p Pin) bool { return p.Version == pin.Version }) {
+		return pins
+	}
+	return append(pins, pin)
+}
+
+// dependenciesFor returns the releases that an umbrella chart hands a value to.
+func (s *Survey) dependenciesFor(v Value) []chartRelease {
+	dir := path.Dir(v.File.Path)
+	if s.byPath[path.Join(dir, "Chart.yaml")] == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.controllers[dir]), func(r chartRelease) bool {
+		return v.Scope.Key != cmp.Or(r.Get("alias"), r.Get("name")).Text()
+	})
 }
 
 // pinIn returns the version in a map that is not a chart's release, or nil.
@@ -167,17 +190,12 @@ func (s *Survey) resolve(from *outline.File, n *manifest.Node) *manifest.Node {
 	if scope != "var" && scope != "local" {
 		return n
 	}
-	for _, f := range s.Files {
-		if path.Dir(f.Path) != path.Dir(from.Path) || len(f.Roots) == 0 {
-			continue
-		}
-		for _, block := range f.Roots[0].Entries() {
-			switch {
-			case scope == "var" && block.Key == "variable."+name:
-				return block.Get("default")
-			case scope == "local" && block.Key == "locals" && block.At(name) != nil:
-				return block.At(name)
-			}
+	for _, block := range s.terraform[path.Dir(from.Path)] {
+		switch {
+		case scope == "var" && block.Key == "variable."+name:
+			return block.Get("default")
+		case scope == "local" && block.Key == "locals" && block.At(name) != nil:
+			return block.At(name)
 		}
 	}
 	return n

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/outline"
 )
@@ -23,6 +24,8 @@ type Value struct {
 	Scope *manifest.Node
 	// Guessed says that a chart of the user's own may be what reads the value.
 	Guessed bool
+	// InKey says that a parameter's name is the key of its Content, and Node only stands for that.
+	InKey bool
 }
 
 // IsParameter reports whether the whole dotted name is written in one place.
@@ -77,10 +80,7 @@ func (s *Survey) markChartValues(owners map[*manifest.Node]owner, chart, f *outl
 		if nested := root.Get("karpenter"); nested != nil {
 			owners[nested] = localChart
 		}
-		for _, r := range s.releases {
-			if r.owner != controller || path.Dir(r.file.Path) != path.Dir(chart.Path) {
-				continue
-			}
+		for _, r := range s.controllers[path.Dir(chart.Path)] {
 			if nested := root.Get(cmp.Or(r.Get("alias"), r.Get("name")).Text()); nested != nil {
 				owners[nested] = controller
 			}
@@ -135,7 +135,7 @@ func (s *Survey) named(r chartRelease, name string) *outline.File {
 	if f := s.byPath[name]; f != nil && r.Get("repoURL") == nil {
 		return f
 	}
-	for _, f := range s.Files {
+	for _, f := range s.byBase[path.Base(name)] {
 		if strings.Contains(name, "/") && strings.HasSuffix("/"+f.Path, "/"+name) {
 			return f
 		}
@@ -146,13 +146,9 @@ func (s *Survey) named(r chartRelease, name string) *outline.File {
 // configMapValues follows an entry of Flux's valuesFrom.
 func (s *Survey) configMapValues(source *manifest.Node) []*manifest.Node {
 	var found []*manifest.Node
-	for _, f := range s.Files {
-		for _, root := range f.Roots {
-			if root.Get("kind").Equal(source.Get("kind")) && root.At("metadata.name").Equal(source.Get("name")) {
-				data := cmp.Or(root.Get("stringData"), root.Get("data"))
-				found = append(found, outline.Flatten(data.Get(cmp.Or(source.Get("valuesKey").Text(), "values.yaml")))...)
-			}
-		}
+	for _, root := range s.objects[finding.Resource{Kind: source.Get("kind").Text(), Name: source.Get("name").Text()}] {
+		data := cmp.Or(root.Get("stringData"), root.Get("data"))
+		found = append(found, outline.Flatten(data.Get(cmp.Or(source.Get("valuesKey").Text(), "values.yaml")))...)
 	}
 	return found
 }
@@ -213,7 +209,7 @@ func (r chartRelease) parameterNames() []Value {
 		for _, entry := range r.pluginParameter(option).Entries() {
 			name := manifest.NewString(entry.Key)
 			name.Position = entry.Position
-			names = append(names, Value{File: r.file, Scope: r.Node, Node: name, Content: entry})
+			names = append(names, Value{File: r.file, Scope: r.Node, Node: name, Content: entry, InKey: true})
 		}
 	}
 	return names
@@ -221,8 +217,5 @@ func (r chartRelease) parameterNames() []Value {
 
 // IsParameter reports whether a release of a known chart, whoever's, has a parameter on a line.
 func (s *Survey) IsParameter(f *outline.File, line int) bool {
-	return slices.ContainsFunc(s.releases, func(r chartRelease) bool {
-		return r.file == f && r.owner != unknown && r.owner != localChart &&
-			slices.ContainsFunc(r.parameterNames(), func(v Value) bool { return v.Node.Line == line })
-	})
+	return s.parameterLines[finding.Position{File: f.Path, Line: line}]
 }

@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,108 +10,206 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// The edits return the file's new text, or its old text where the syntax allows no safe edit.
-// They leave the outline as it is, so the new text has to be read again before the next one.
+// An Action is a way to give something a new name.
+type Action int
 
-// Respell replaces a name, on the line of the node that holds it.
-func (f *File) Respell(n *manifest.Node, old, name string) string {
-	lines := slices.Clone(f.lines)
-	lines[n.Line-1] = strings.Replace(lines[n.Line-1], old, name, 1)
-	return strings.Join(lines, "")
+const (
+	// RespellValue replaces the end of a string, and RespellKey that of an entry's key.
+	RespellValue Action = iota
+	RespellKey
+	// Hoist moves an entry out of its map, to stand just before that map under the new key. With
+	// no new key it removes the entry. A map that is left empty goes.
+	Hoist
+)
+
+// A Rename is a change to one node of a file.
+type Rename struct {
+	Node     *manifest.Node
+	Action   Action
+	Old, New string
 }
 
-// Hoist moves an entry out of its map, to stand just before that map under the given key.
-// With no key it removes the entry. A map that is left empty goes.
-func (f *File) Hoist(entry *manifest.Node, key string) string {
-	var chain []*manifest.Node
-	for m, above := range f.Maps() {
-		if slices.Contains(m.Children, entry) {
-			chain = slices.Concat(above, []*manifest.Node{m, entry})
-		}
-	}
-	for i, n := range slices.Backward(chain) {
-		if d, ok := f.documents[n]; ok {
-			return f.hoistYAML(d, chain[i:], key)
-		}
-	}
-	if len(chain) < 3 || key == "" {
-		return f.Text
-	}
-	return f.hoistHCL(chain[len(chain)-2], entry, key)
+// A step is a rename, addressed so that it can be found again after the file has been edited.
+type step struct {
+	Rename
+	// id is the rename's index.
+	id int
+	// path has the indexes from the roots down to the node. For a hoist it ends at the map that
+	// the entry moves to, since hoists change the indexes below that, and from is the key of the map that it leaves.
+	path []int
+	from string
 }
 
-// hoistYAML edits a fresh reading of the document, since the outline's tree has grafts in it.
-func (f *File) hoistYAML(d document, chain []*manifest.Node, key string) string {
-	if d.text == "" || len(chain) < 3 {
-		return f.Text
-	}
-	file := manifest.ParseText(d.text, f.at(d.line))
-	objects := slices.Clone(file.Objects)
-	objects[d.index] = objects[d.index].Parsed().Edit()
-	outer := objects[d.index].Root
-	for i := range len(chain) - 3 {
-		outer = outer.Children[slices.Index(chain[i].Children, chain[i+1])]
-	}
-	inner, old := outer.Get(chain[len(chain)-2].Key), chain[len(chain)-1].Key
-	switch index := slices.Index(outer.Children, inner); {
-	case key == "":
-		inner.Remove(old)
-		outer.RemoveFunc(func(n *manifest.Node) bool { return n == inner && n.Empty() })
-	case len(inner.Children) == 1: // the last entry takes the map's place and its comments
-		outer.Children[index] = inner.Take(old).Named(key).Succeed(inner)
-	default:
-		outer.SetAt(index, key, inner.Take(old))
-	}
-	data, err := file.Rewrite(objects)
-	if err != nil {
-		return f.Text // the printer could not vouch for its text, so the entry stays and is reported
-	}
-	var edited []string
-	for line := range strings.Lines(string(data)) {
-		if strings.TrimSpace(line) != "" {
-			line = d.margin + line
-		}
-		edited = append(edited, line)
-	}
-	end := d.line - 1 + len(slices.Collect(strings.Lines(d.text)))
-	return strings.Join(slices.Concat(f.lines[:d.line-1], edited, f.lines[end:]), "")
+// A span is a range of a file's bytes.
+type span struct{ start, end int }
+
+// A splice is new text for a span, and the steps that it carries out.
+type splice struct {
+	span
+	text  string
+	steps []step
 }
 
-// hoistHCL moves lines, so the entry must have its lines to itself.
-func (f *File) hoistHCL(inner, entry *manifest.Node, key string) string {
-	outer, own := f.ranges[inner], f.ranges[entry]
-	shares := func(other *manifest.Node) bool {
-		return other != entry && f.ranges[other].Start.Line <= own.End.Line && f.ranges[other].End.Line >= own.Start.Line
-	}
-	if own.Start.Line <= outer.Start.Line || own.End.Line >= outer.End.Line || slices.ContainsFunc(inner.Children, shares) ||
-		!strings.HasPrefix(strings.TrimSpace(f.lines[outer.Start.Line-1]), strings.Fields(f.source(outer))[0]) {
-		return f.Text
-	}
-	open, first, end, closing := outer.Start.Line-1, own.Start.Line-1, own.End.Line, outer.End.Line-1
-	moved := slices.Clone(f.lines[first:end])
-	moved[0] = strings.Replace(moved[0], entry.Key, key, 1)
-	for isComment(f.lines[first-1]) {
-		first--
-		moved = slices.Insert(moved, 0, f.lines[first])
-	}
-	for i, line := range moved {
-		if rest, ok := strings.CutPrefix(line, indentation(f.lines[own.Start.Line-1])); ok {
-			moved[i] = indentation(f.lines[open]) + rest
+// Rename returns the file's text after the renames, and says which of them were made. One is left
+// out where the syntax allows no safe edit, or where the new text would not read back as intended.
+func (f *File) Rename(renames []Rename) (text string, made []bool) {
+	var commands, respellings, hoists []step
+	for _, s := range f.address(renames) {
+		switch {
+		case s.Action == Hoist:
+			hoists = append(hoists, s)
+		case f.Roots[s.path[0]].Key == Command:
+			commands = append(commands, s)
+		default:
+			respellings = append(respellings, s)
 		}
 	}
-	rest := slices.Concat(f.lines[open:first], f.lines[end:closing+1])
-	if _, value, _ := strings.Cut(strings.Join(rest, ""), "{"); strings.Trim(value, " \t\r\n,") == "}" {
-		rest = nil
+	made = make([]bool, len(renames))
+	for _, steps := range [][]step{commands, respellings, hoists} {
+		for len(steps) > 0 {
+			var text string
+			var taken []step
+			if text, taken, steps = f.apply(f.splices(steps)); len(taken) == 0 {
+				continue
+			}
+			if next := Read(f.Path, text); f.becomes(next, taken) {
+				f = next
+				for _, s := range taken {
+					made[s.id] = true
+				}
+			}
+		}
 	}
-	text := strings.Join(slices.Concat(f.lines[:open], moved, rest, f.lines[closing+1:]), "")
+	return f.Text, made
+}
+
+func (f *File) address(renames []Rename) []step {
+	wanted := map[*manifest.Node][]int{}
+	for id, r := range renames {
+		wanted[r.Node] = append(wanted[r.Node], id)
+	}
+	var steps []step
+	var visit func(parent *manifest.Node, path []int)
+	visit = func(parent *manifest.Node, path []int) {
+		for i, n := range parent.Children {
+			for _, id := range wanted[n] {
+				if renames[id].Action != Hoist {
+					steps = append(steps, step{Rename: renames[id], id: id, path: append(slices.Clone(path), i)})
+				} else if len(path) > 1 {
+					steps = append(steps, step{Rename: renames[id], id: id, path: slices.Clone(path[:len(path)-1]), from: parent.Key})
+				}
+			}
+			visit(n, append(path, i))
+		}
+	}
+	visit(manifest.NewList(f.Roots...), nil)
+	return steps
+}
+
+// descend follows indexes, and returns nil if one is missing.
+func descend(n *manifest.Node, path []int) *manifest.Node {
+	for _, i := range path {
+		if n == nil || i >= len(n.Children) {
+			return nil
+		}
+		n = n.Children[i]
+	}
+	return n
+}
+
+// documentOf returns the root of the innermost YAML document on a path, if any, and the rest of the path from there.
+func (f *File) documentOf(path []int) (root *manifest.Node, rest []int) {
+	n := manifest.NewList(f.Roots...)
+	for depth := range path {
+		n = descend(n, path[depth:depth+1])
+		if _, isRoot := f.documents[n]; isRoot {
+			root, rest = n, path[depth+1:]
+		}
+	}
+	return root, rest
+}
+
+func (f *File) splices(steps []step) []splice {
+	var splices []splice
+	inYAML, tokens := map[*manifest.Node][]step{}, tokenFinder{File: f}
+	for _, s := range steps {
+		root, _ := f.documentOf(s.path)
+		switch {
+		case s.Action != Hoist:
+			if at, ok := tokens.find(s); ok {
+				splices = append(splices, splice{span{at.end - len(s.Old), at.end}, s.New, []step{s}})
+			}
+		case root != nil:
+			inYAML[root] = append(inYAML[root], s)
+		default:
+			splices = append(splices, f.hoistHCL(s)...)
+		}
+	}
+	return append(splices, f.hoistYAML(inYAML)...)
+}
+
+// apply makes the splices that do not overlap, and returns the steps of the others for another round.
+func (f *File) apply(splices []splice) (text string, taken, later []step) {
+	slices.SortFunc(splices, func(a, b splice) int { return cmp.Or(a.start-b.start, a.steps[0].id-b.steps[0].id) })
+	var out strings.Builder
+	var last splice
+	for _, s := range splices {
+		switch {
+		case s.span == last.span && s.text == last.text: // an anchor and its alias
+			taken = append(taken, s.steps...)
+		case s.start < last.end:
+			later = append(later, s.steps...)
+		default:
+			out.WriteString(f.Text[last.end:s.start] + s.text)
+			last, taken = s, append(taken, s.steps...)
+		}
+	}
+	text = out.String() + f.Text[last.end:]
 	// A file that passed terraform fmt still has to.
-	if string(hclwrite.Format([]byte(f.Text))) == f.Text {
-		return string(hclwrite.Format([]byte(text)))
+	if len(taken) > 0 && isHCL(f.Path) && string(hclwrite.Format([]byte(f.Text))) == f.Text {
+		text = string(hclwrite.Format([]byte(text)))
 	}
-	return text
+	return text, taken, later
 }
 
-func isComment(line string) bool {
-	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//")
+// becomes reports whether another outline is this one after some steps, and differs in nothing else.
+func (f *File) becomes(next *File, steps []step) bool {
+	intended := manifest.NewList(f.Roots...).Clone()
+	for _, s := range steps {
+		if !s.change(descend(intended, s.path)) {
+			return false
+		}
+	}
+	// The text of a command may also be a string of the YAML or HCL around it.
+	onlyCommands := f.Roots[steps[0].path[0]].Key == Command
+	return len(next.Broken) == len(f.Broken) && slices.EqualFunc(intended.Children, next.Roots, func(a, b *manifest.Node) bool {
+		return onlyCommands && a.Key != Command || a.Equal(b)
+	})
+}
+
+// change makes the step in a tree, at the node that its path leads to, and reports whether it could.
+func (s step) change(n *manifest.Node) bool {
+	switch {
+	case n == nil:
+		return false
+	case s.Action == RespellValue:
+		n.Value = strings.TrimSuffix(n.Value, s.Old) + s.New
+		return true
+	case s.Action == RespellKey:
+		n.Key = strings.TrimSuffix(n.Key, s.Old) + s.New
+		return true
+	}
+	inner := n.Get(s.from)
+	switch index := slices.Index(n.Children, inner); {
+	case inner.Get(s.Old) == nil:
+		return false
+	case s.New == "":
+		inner.Remove(s.Old)
+		n.RemoveFunc(func(child *manifest.Node) bool { return child == inner && child.Empty() })
+	case len(inner.Children) == 1: // the last entry takes the map's place and its comments
+		n.Children[index] = inner.Take(s.Old).Named(s.New).Succeed(inner)
+	default:
+		n.SetAt(index, s.New, inner.Take(s.Old))
+	}
+	return true
 }

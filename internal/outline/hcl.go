@@ -19,7 +19,7 @@ func (f *File) readHCL() []*manifest.Node {
 	body, ok := file.Body.(*hclsyntax.Body)
 	if diagnostics.HasErrors() || !ok {
 		for _, d := range diagnostics[:min(len(diagnostics), 1)] {
-			problem := finding.InvalidYAML.New("This is not valid HCL: "+d.Summary+".", "Mend it; terraform validate says more.")
+			problem := finding.InvalidYAML.New("This is not valid HCL: "+d.Summary+".", "Fix it; terraform validate says more.")
 			f.Broken = append(f.Broken, Broken{f.Text, problem.At(f.at(cmp.Or(d.Subject, &hcl.Range{}).Start.Line))})
 		}
 		return nil
@@ -31,7 +31,9 @@ func (f *File) body(body *hclsyntax.Body) *manifest.Node {
 	n := manifest.NewMap()
 	n.Position = f.at(body.SrcRange.Start.Line)
 	for name, attribute := range body.Attributes {
-		n.Children = append(n.Children, f.expression(attribute.Expr).Named(name))
+		entry := f.expression(attribute.Expr).Named(name)
+		f.spans[place{entry, true}] = spanOf(attribute.NameRange)
+		n.Children = append(n.Children, entry)
 	}
 	for _, b := range body.Blocks {
 		n.Children = append(n.Children, f.body(b.Body).Named(strings.Join(append([]string{b.Type}, b.Labels...), ".")))
@@ -49,6 +51,7 @@ func (f *File) expression(expression hclsyntax.Expression) *manifest.Node {
 		for _, item := range e.Items {
 			entry := f.expression(item.ValueExpr).Named(strings.Trim(f.source(item.KeyExpr.Range()), `"`))
 			entry.Line, f.ranges[entry] = item.KeyExpr.Range().Start.Line, hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
+			f.spans[place{entry, true}] = spanOf(item.KeyExpr.Range())
 			n.Children = append(n.Children, entry)
 		}
 	case *hclsyntax.TupleConsExpr:
@@ -69,8 +72,10 @@ func (f *File) expression(expression hclsyntax.Expression) *manifest.Node {
 			n.Value = heredocText(n.Value)
 			f.graft(n)
 		} else {
-			n.Value = strings.Trim(n.Value, `"`)
+			n.Value, f.spans[place{node: n}] = strings.Trim(n.Value, `"`), spanOf(e.Range())
 		}
+	default:
+		n.Value = strings.Join(strings.Fields(n.Value), " ") // so that it is the same at another depth
 	}
 	return n
 }
@@ -80,6 +85,10 @@ func (f *File) list(n *manifest.Node, items ...hclsyntax.Expression) {
 	for _, item := range items {
 		n.Append(f.expression(item))
 	}
+}
+
+func spanOf(r hcl.Range) span {
+	return span{r.Start.Byte, r.End.Byte}
 }
 
 func (f *File) source(r hcl.Range) string {

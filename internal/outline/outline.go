@@ -32,9 +32,13 @@ type File struct {
 	Broken []Broken
 
 	lines []string
-	// documents and ranges lead from a node back to its text, in YAML and in Terraform.
+	// starts has the offset of each line, and then of the file's end.
+	starts []int
+	// documents, ranges and spans lead from a node back to its text: a YAML document's root, an
+	// entry of an HCL object, and a key or string in HCL or in a command.
 	documents map[*manifest.Node]document
 	ranges    map[*manifest.Node]hcl.Range
+	spans     map[place]span
 }
 
 // A Broken document is text that has no outline, and the problem with it.
@@ -49,26 +53,39 @@ type block struct {
 	margin, text string
 }
 
-// A document is one of a block's objects. The zero document cannot be edited.
+// A document is one of a block's objects. The zero document has no lines of its own in the file.
 type document struct {
-	block
+	block *block
 	index int
+	// text is what was parsed, from line on.
+	text string
+	line int
+	// editable says that it can be printed again: it is no template, and has no key twice.
+	editable bool
 }
 
 // Read outlines a file. The syntax is taken from its name.
 func Read(name, text string) *File {
 	f := &File{
 		Path: name, Text: text, lines: slices.Collect(strings.Lines(text)),
-		documents: map[*manifest.Node]document{}, ranges: map[*manifest.Node]hcl.Range{},
+		documents: map[*manifest.Node]document{}, ranges: map[*manifest.Node]hcl.Range{}, spans: map[place]span{},
+		starts: []int{0},
+	}
+	for i, line := range f.lines {
+		f.starts = append(f.starts, f.starts[i]+len(line))
 	}
 	switch {
-	case slices.Contains([]string{".tf", ".tfvars", ".tofu", ".hcl"}, strings.ToLower(path.Ext(name))):
+	case isHCL(name):
 		f.Roots = f.readHCL()
 	case IsYAML(name):
 		f.Roots = f.readYAML(block{line: 1, text: text}, true)
 	}
 	f.Roots = append(f.Roots, f.readCommands()...)
 	return f
+}
+
+func isHCL(name string) bool {
+	return slices.Contains([]string{".tf", ".tfvars", ".tofu", ".hcl"}, strings.ToLower(path.Ext(name)))
 }
 
 var yamlName = regexp.MustCompile(`(?i)\.(ya?ml|json)(\.\w+)?$|\.(tpl|tmpl|gotmpl|tftpl|j2)$|(^|/)Kustomization$`)
@@ -115,23 +132,25 @@ func (f *File) at(line int) finding.Position {
 	return finding.Position{File: f.Path, Line: line}
 }
 
-func (f *File) readYAML(b block, editable bool) []*manifest.Node {
+func (f *File) readYAML(b block, verbatim bool) []*manifest.Node {
 	var roots []*manifest.Node
 	for index, o := range manifest.ParseText(b.text, f.at(b.line)).Objects {
 		if len(b.text) <= wholeFile {
 			o.Parsed()
 		}
-		root, source := o.Root, document{}
+		text, _ := o.YAML() // an object that was not edited gives its own text
+		root, source := o.Root, document{block: &b, index: index, text: text, line: o.Line, editable: o.Problem == nil && len(o.Repeats) == 0}
 		if o.Problem != nil {
-			text, _ := o.YAML() // an object that was not edited gives its own text
-			if masked := manifest.ParseText(mask(text), o.Position).Objects; len(masked) > 0 {
+			source.text = mask(text)
+			if masked := manifest.ParseText(source.text, o.Position).Objects; len(masked) > 0 {
 				root = masked[0].Parsed().Root
 			}
 			if root == nil && b.line == 1 && !strings.Contains(text, "{{") {
 				f.Broken = append(f.Broken, Broken{text, *o.Problem})
 			}
-		} else if editable && len(o.Repeats) == 0 {
-			source = document{block: b, index: index}
+		}
+		if !verbatim {
+			source = document{}
 		}
 		if root.Is(manifest.Map) || root.Is(manifest.List) {
 			f.graftAll(root)
