@@ -15,14 +15,24 @@ const moveByHand = "Write the value out, migrate, and then put an expression tha
 
 // Carry lets the interpolations follow the values that have moved out of their heredocs, as a
 // pool's kubelet does to its class. It refuses each that would not mean the same in its new place.
-// Made holds what has become of each object.
-func Carry(blocks []*Block, made map[*manifest.Object][]*manifest.Object) finding.List {
+// fills reports whether Terraform fills in a file's ${...}.
+func Carry(blocks []*Block, made Made, fills func(name string) bool) finding.List {
+	homes, holders := map[*manifest.Object]*Block{}, map[string][]*Block{}
+	for _, b := range blocks {
+		if b.File != nil {
+			for _, o := range b.File.Objects {
+				homes[o] = b
+			}
+		}
+		for placeholder := range b.masks {
+			holders[placeholder] = append(holders[placeholder], b)
+		}
+	}
 	var findings finding.List
 	for source, objects := range made {
-		home := first(blocks, func(b *Block) bool { return b.File != nil && slices.Contains(b.File.Objects, source) })
 		for _, o := range objects {
 			if o.Edited() && o.Root != nil {
-				findings.Add(arrival{blocks: blocks, object: o, file: source.File, home: home}.admit()...)
+				findings.Add(arrival{holders: holders, fills: fills, object: o, file: source.File, home: homes[source]}.admit()...)
 			}
 		}
 	}
@@ -31,49 +41,84 @@ func Carry(blocks []*Block, made map[*manifest.Object][]*manifest.Object) findin
 
 // An arrival is a converted object, with the file and the block, if any, that it is written to.
 type arrival struct {
-	blocks []*Block
-	object *manifest.Object
-	file   string
-	home   *Block
+	// holders has the heredocs that hold each placeholder, in order of place.
+	holders map[string][]*Block
+	fills   func(name string) bool
+	object  *manifest.Object
+	file    string
+	home    *Block
 }
 
 func (a arrival) admit() finding.List {
 	var findings finding.List
 	for keys, n := range a.object.Root.Walk() {
-		text := strings.Join(append(n.Comments(), n.Key, n.Value), "\n")
-		for _, placeholder := range masked.FindAllString(text, -1) {
-			from := a.origin(placeholder, n.Position)
-			if from == nil || from == a.home {
-				continue
+		for _, text := range ownTexts(n) {
+			for _, placeholder := range masked.FindAllString(text, -1) {
+				findings.Add(a.carry(placeholder, keys, n.Position)...)
 			}
-			if why := a.obstacle(from, placeholder); why != "" {
-				f := a.object.FindingAt(finding.InterpolationMoved, keys,
-					fmt.Sprintf("%s has to move to this object in %s, %s.", from.masks[placeholder], a.file, why), moveByHand)
-				if !from.holds(f.Position) {
-					f = f.At(from.Start)
-				}
-				findings.Add(f)
-				continue
+			if a.changesMeaning(text, n.File) {
+				message := fmt.Sprintf("The text %q has to move to this object in %s. Terraform reads ${ and %%{ as the start of an "+
+					"expression, even in a comment, and only one of the two places is a Terraform template.", text, a.file)
+				findings.Add(a.object.FindingAt(finding.InterpolationMoved, keys, message, moveByHand))
 			}
-			a.home.carried[placeholder] = from.masks[placeholder]
-		}
-		if n.File != "" && IsTerraform(n.File) != IsTerraform(a.file) && strings.Contains(n.Value, "${") {
-			findings.Add(a.object.FindingAt(finding.InterpolationMoved, keys,
-				fmt.Sprintf("This value has to move to this object in %s, and ${ means one thing to Terraform and another outside it.", a.file), moveByHand))
 		}
 	}
 	return findings
 }
 
+// ownTexts returns a node's key, value and comments, without those of the nodes below it.
+func ownTexts(n *manifest.Node) []string {
+	alone := *n
+	alone.Children = nil
+	return append(alone.Comments(), n.Key, n.Value)
+}
+
+func (a arrival) carry(placeholder string, keys []string, at finding.Position) finding.List {
+	from := a.origin(placeholder, at)
+	if from == nil || from == a.home {
+		return nil
+	}
+	why := a.obstacle(from, placeholder)
+	if why == "" {
+		a.home.carried[placeholder] = from.masks[placeholder]
+		return nil
+	}
+	f := a.object.FindingAt(finding.InterpolationMoved, keys,
+		fmt.Sprintf("%s has to move to this object in %s, %s.", from.masks[placeholder], a.file, why), moveByHand)
+	if !from.holds(f.Position) {
+		f = f.At(from.Start)
+	}
+	return finding.List{f}
+}
+
+// changesMeaning reports whether text from a file would become an expression in the object's, or stop being one or an escape.
+func (a arrival) changesMeaning(text, from string) bool {
+	hasMark := func(text string) bool { return strings.Contains(text, "${") || strings.Contains(text, "%{") }
+	if !hasMark(text) {
+		return false
+	}
+	// A heredoc's own interpolations are masked. So this one came from outside, whichever node its comment is on now.
+	if IsTerraform(a.file) && hasMark(strings.NewReplacer("$${", "", "%%{", "").Replace(text)) {
+		return true
+	}
+	return from != "" && from != a.file && a.fills(from) != a.fills(a.file)
+}
+
 // origin returns the heredoc that a placeholder came from. Several may hold the same interpolation.
 func (a arrival) origin(placeholder string, at finding.Position) *Block {
-	holders := slices.DeleteFunc(slices.Clone(a.blocks), func(b *Block) bool { return b.masks[placeholder] == "" })
-	return cmp.Or(
-		first(holders, func(b *Block) bool { return b.holds(at) }),
-		first(holders, func(b *Block) bool { return b == a.home }),
-		first(holders, func(b *Block) bool { return sameModule(b.Start.File, a.file) }),
-		first(holders, func(*Block) bool { return true }),
-	)
+	holders := a.holders[placeholder]
+	after, _ := slices.BinarySearchFunc(holders, at, func(b *Block, at finding.Position) int {
+		return cmp.Or(cmp.Compare(b.Start.File, at.File), cmp.Compare(b.Start.Line, at.Line+1))
+	})
+	switch {
+	case len(holders) == 0:
+		return nil
+	case after > 0 && holders[after-1].holds(at):
+		return holders[after-1]
+	case a.home != nil && a.home.masks[placeholder] != "":
+		return a.home
+	}
+	return holders[max(slices.IndexFunc(holders, func(b *Block) bool { return sameModule(b.Start.File, a.file) }), 0)]
 }
 
 // obstacle says why an interpolation cannot be written with the object, and is empty if it can.
@@ -103,26 +148,19 @@ func (a arrival) isNamedBy(variable string) bool {
 }
 
 func sameModule(a, b string) bool {
-	inModule := func(name string) bool { return path.Ext(name) == ".tf" || path.Ext(name) == ".tofu" }
-	return a == b || inModule(a) && inModule(b) && path.Dir(a) == path.Dir(b)
+	return a == b || isModuleFile(a) && isModuleFile(b) && path.Dir(a) == path.Dir(b)
 }
 
 func (b *Block) holds(p finding.Position) bool {
 	return p.File == b.Start.File && p.Line >= b.Start.Line && p.Line < b.Start.Line+strings.Count(b.Text, "\n")
 }
 
-func first(blocks []*Block, match func(*Block) bool) *Block {
-	if i := slices.IndexFunc(blocks, match); i >= 0 {
-		return blocks[i]
-	}
-	return nil
-}
-
 // Stranded refuses a file's new text if a placeholder is left in it, by whatever way that came.
 func Stranded(name string, before, after []byte) finding.List {
 	var findings finding.List
+	old := manifest.Decode(before)
 	for _, placeholder := range masked.FindAllString(manifest.Decode(after), -1) {
-		if !strings.Contains(manifest.Decode(before), placeholder) {
+		if !strings.Contains(old, placeholder) {
 			findings.Add(finding.InterpolationMoved.New(placeholder+" has to move from a Terraform heredoc to this file, where it cannot be written.",
 				moveByHand).At(finding.Position{File: name}))
 		}

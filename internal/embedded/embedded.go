@@ -20,6 +20,9 @@ type Block struct {
 	// Text is the block as written, from Start on.
 	Text  string
 	Start finding.Position
+	// Cause says why there is no File. Broken is set too if the text is a plain manifest with a mistake in it.
+	Cause  string
+	Broken *finding.Finding
 
 	// masks holds the interpolations, by the placeholders that stand for them.
 	masks map[string]string
@@ -27,9 +30,17 @@ type Block struct {
 	carried map[string]string
 	// scope holds the variables that are bound around a heredoc.
 	scope map[string]string
+	// written holds the objects of each heredoc that Rewrite has put in this one's place.
+	written [][]*manifest.Object
 }
 
-var apiVersion = regexp.MustCompile(`apiVersion\W{1,8}karpenter\.`)
+var (
+	apiVersion = regexp.MustCompile(`apiVersion\W{1,8}karpenter\.`)
+	// manifestStart tells a manifest from a script that holds one.
+	manifestStart = regexp.MustCompile(`^(?:\s*#.*\n)*\s*(?:apiVersion|kind):`)
+	// filledInLater finds the placeholders of Terraform and other tools, which may stand for whole lines.
+	filledInLater = regexp.MustCompile(`\$[\w{(]|\{[{%]|<%`)
+)
 
 // IsTerraform reports whether a file is written in HCL.
 func IsTerraform(name string) bool {
@@ -40,7 +51,15 @@ func IsTerraform(name string) bool {
 func (b *Block) parse(yaml string) {
 	f := manifest.ParseText(yaml, b.Start)
 	for _, o := range f.Objects {
-		if o.Problem != nil || apiVersion.MatchString(textOf(o)) && !o.Root.Get("apiVersion").Exists() {
+		switch text := textOf(o); {
+		case o.Problem != nil:
+			b.Cause = o.Problem.Message
+			if manifestStart.MatchString(text) && apiVersion.MatchString(text) && !filledInLater.MatchString(text) {
+				b.Broken = o.Problem
+			}
+			return
+		case apiVersion.MatchString(text) && !o.Root.Get("apiVersion").Exists():
+			b.Cause = "The object is inside other text."
 			return
 		}
 	}
@@ -52,12 +71,28 @@ func textOf(o *manifest.Object) string {
 	return text
 }
 
+// Made holds what has become of each object. One that it does not have stays as it is.
+type Made map[*manifest.Object][]*manifest.Object
+
+// Successors returns what takes the place of some objects.
+func (m Made) Successors(objects []*manifest.Object) []*manifest.Object {
+	var all []*manifest.Object
+	for _, o := range objects {
+		if made, rendered := m[o]; rendered {
+			all = append(all, made...)
+		} else {
+			all = append(all, o)
+		}
+	}
+	return all
+}
+
 // successors returns the objects that were made from the block's, and whether they are a change.
-func (b *Block) successors(objects []*manifest.Object) (own []*manifest.Object, changed bool) {
+func (b *Block) successors(made Made) (own []*manifest.Object, changed bool) {
 	if b.File == nil {
 		return nil, false
 	}
-	own = slices.DeleteFunc(slices.Clone(objects), func(o *manifest.Object) bool { return !slices.Contains(b.File.Objects, o.Source()) })
+	own = made.Successors(b.File.Objects)
 	return own, !slices.Equal(own, b.File.Objects)
 }
 
@@ -81,17 +116,23 @@ func values(o *manifest.Object) []*manifest.Node {
 
 // Rewrite returns a file with the objects of its blocks replaced by those made from them. The
 // rest of the file may have been edited since the blocks were found.
-func Rewrite(name string, data []byte, blocks []*Block, objects []*manifest.Object) ([]byte, finding.List, error) {
+func Rewrite(name string, data []byte, blocks []*Block, made Made) ([]byte, finding.List, error) {
+	if !slices.ContainsFunc(blocks, func(b *Block) bool { _, changed := b.successors(made); return changed }) {
+		return data, nil, nil
+	}
 	if IsTerraform(name) {
-		return rewriteHeredocs(name, data, blocks, objects)
+		return rewriteHeredocs(name, data, blocks, made)
 	}
 	f := manifest.Parse(name, data)
 	outer := slices.Clone(f.Objects)
 	for i, o := range f.Objects {
 		for _, value := range values(o) {
+			if len(blocks) == 0 || blocks[0].Text != value.Value {
+				return nil, nil, fmt.Errorf("the value %s of the ConfigMap %s is not the one that was read", value.Key, o.Name())
+			}
 			b := blocks[0]
 			blocks = blocks[1:]
-			own, changed := b.successors(objects)
+			own, changed := b.successors(made)
 			if !changed {
 				continue
 			}
@@ -99,7 +140,9 @@ func Rewrite(name string, data []byte, blocks []*Block, objects []*manifest.Obje
 			if err != nil {
 				return nil, nil, fmt.Errorf("the ConfigMap %s: %w", o.Name(), err)
 			}
-			outer[i] = outer[i].Edit()
+			if !outer[i].Edited() {
+				outer[i] = o.Edit()
+			}
 			outer[i].Root.Get("data", value.Key).SetText(string(text))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"regexp"
 	"strings"
 
@@ -26,10 +27,14 @@ type heredoc struct {
 func Heredocs(name string, data []byte) []*Block {
 	var blocks []*Block
 	text := manifest.Decode(data)
-	// A file with errors still has the blocks that could be read.
-	parsed, _ := hclsyntax.ParseConfig([]byte(text), name, hcl.InitialPos)
-	for _, h := range heredocs(name, text) {
-		h.scope, h.carried = scopeAt(parsed, h.start), map[string]string{}
+	found := heredocs(name, text)
+	if len(found) == 0 {
+		return nil
+	}
+	body, _ := parseHCL(name, text) // a file with errors still has the blocks that could be read
+	bindScopes(body, text, found)
+	for _, h := range found {
+		h.carried = map[string]string{}
 		blocks = append(blocks, h.Block)
 	}
 	return blocks
@@ -54,6 +59,8 @@ func heredocs(name, text string) []heredoc {
 				if yaml, ok := h.mask(text, tokens[first+1:i]); ok {
 					h.indent = commonIndent(yaml)
 					h.parse(mapLines(yaml, func(line string) string { return line[len(h.indent):] }))
+				} else {
+					h.Cause = "It has a %{ } directive."
 				}
 				found = append(found, h)
 			}
@@ -97,6 +104,15 @@ func (b *Block) Unmask(text string) string {
 	return masked.ReplaceAllStringFunc(text, func(placeholder string) string {
 		return cmp.Or(b.masks[placeholder], b.carried[placeholder], placeholder)
 	})
+}
+
+// Unmasker returns a function that puts the interpolations of any of the blocks back into text.
+func Unmasker(blocks []*Block) func(text string) string {
+	all := &Block{masks: map[string]string{}}
+	for _, b := range blocks {
+		maps.Copy(all.masks, b.masks)
+	}
+	return all.Unmask
 }
 
 func commonIndent(text string) string {

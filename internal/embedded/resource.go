@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
@@ -14,20 +13,21 @@ import (
 
 // A terraformFile is one that is being rewritten.
 type terraformFile struct {
-	text      string
-	resources []*hclsyntax.Block
+	text string
+	// resources holds each kubectl_manifest whose yaml_body is one heredoc, by the line on which that opens.
+	resources map[int]*hclsyntax.Block
 	// labels holds the names that resources have, or have been given.
 	labels   map[string]bool
 	findings finding.List
 }
 
-func rewriteHeredocs(name string, data []byte, blocks []*Block, objects []*manifest.Object) ([]byte, finding.List, error) {
+func rewriteHeredocs(name string, data []byte, blocks []*Block, made Made) ([]byte, finding.List, error) {
 	f := newTerraformFile(name, manifest.Decode(data))
 	var out strings.Builder
 	copied := 0
 	for i, h := range heredocs(name, f.text) {
 		h.Block = blocks[i]
-		own, changed := h.successors(objects)
+		own, changed := h.successors(made)
 		if !changed || h.start < copied {
 			continue
 		}
@@ -43,14 +43,15 @@ func rewriteHeredocs(name string, data []byte, blocks []*Block, objects []*manif
 }
 
 func newTerraformFile(name, text string) *terraformFile {
-	f := &terraformFile{text: text, labels: map[string]bool{}}
-	// A file with errors still has the blocks that could be read.
-	parsed, _ := hclsyntax.ParseConfig([]byte(text), name, hcl.InitialPos)
-	if body, ok := parsed.Body.(*hclsyntax.Body); ok {
-		for _, block := range body.Blocks {
-			if block.Type == "resource" && len(block.Labels) == 2 && block.Labels[0] == "kubectl_manifest" {
-				f.resources, f.labels[block.Labels[1]] = append(f.resources, block), true
-			}
+	f := &terraformFile{text: text, resources: map[int]*hclsyntax.Block{}, labels: map[string]bool{}}
+	body, _ := parseHCL(name, text) // a file with errors still has the blocks that could be read
+	for _, block := range body.Blocks {
+		if block.Type != "resource" || len(block.Labels) != 2 || block.Labels[0] != "kubectl_manifest" {
+			continue
+		}
+		f.labels[block.Labels[1]] = true
+		if yaml, isText := argument(block, "yaml_body").(*hclsyntax.TemplateExpr); isText {
+			f.resources[yaml.SrcRange.Start.Line] = block
 		}
 	}
 	return f
@@ -60,15 +61,14 @@ func newTerraformFile(name, text string) *terraformFile {
 // kubectl_manifest applies only the first document of its body, so each further object gets a copy
 // of the resource.
 func (f *terraformFile) rewrite(h heredoc, objects []*manifest.Object) (text string, end int, err error) {
-	documents := slices.DeleteFunc(slices.Clone(objects), (*manifest.Object).Blank)
-	had := len(slices.DeleteFunc(slices.Clone(h.File.Objects), (*manifest.Object).Blank))
-	i := slices.IndexFunc(f.resources, h.isBodyOf)
+	documents, had := documents(objects), len(documents(h.File.Objects))
+	resource := f.resources[h.Start.Line-1]
 	switch {
 	case len(documents) == 0:
 		f.findings.Add(finding.HeredocEmptied.New("Nothing is left of this heredoc: its object has a successor elsewhere.",
 			"Delete the resource and the references to it, and migrate again.").At(h.Start))
-	case had == 1 && len(documents) > 1 && i >= 0:
-		return f.copyResource(f.resources[i], h, objects, documents[1:])
+	case had == 1 && len(documents) > 1 && resource != nil:
+		return f.copyResource(resource, h, objects, documents[1:])
 	case had == 1 && len(documents) > 1:
 		f.findings.Add(finding.HeredocSplit.New(fmt.Sprintf("This heredoc held one document, and now holds %d.", len(documents)),
 			"Make sure that what reads it takes them all; yamldecode and kubectl_manifest take one.").At(h.Start))
@@ -109,17 +109,8 @@ func (f *terraformFile) freeLabel(stem string) string {
 	return label
 }
 
-// isBodyOf reports whether the heredoc is the whole of a resource's yaml_body.
-func (h heredoc) isBodyOf(resource *hclsyntax.Block) bool {
-	body := resource.Body.Attributes["yaml_body"]
-	if body == nil {
-		return false
-	}
-	_, isText := body.Expr.(*hclsyntax.TemplateExpr)
-	return isText && body.Range().ContainsOffset(h.start)
-}
-
 func (h heredoc) print(objects []*manifest.Object) (string, error) {
+	h.written = append(h.written, objects)
 	yaml, err := h.File.Rewrite(objects)
 	return h.Unmask(mapLines(string(yaml), func(line string) string { return h.indent + line })), err
 }

@@ -2,46 +2,49 @@ package embedded
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// scopeAt returns the variables that have a meaning only around an offset of a file. Those of a
+// bindScopes gives each heredoc the variables that have a meaning only around it. Those of a
 // resource's for_each and count come with the expression that they range over.
-func scopeAt(file *hcl.File, offset int) map[string]string {
-	scope := map[string]string{"each": "", "count": "", "self": ""}
-	body, ok := file.Body.(*hclsyntax.Body)
-	if !ok {
-		return scope
+func bindScopes(body *hclsyntax.Body, text string, found []heredoc) {
+	for _, h := range found {
+		h.scope = map[string]string{"each": "", "count": "", "self": ""}
 	}
-	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics { // the visitor reports nothing
-		if !node.Range().ContainsOffset(offset) {
-			return nil
-		}
+	from := func(offset int) int {
+		i, _ := slices.BinarySearchFunc(found, offset, func(h heredoc, offset int) int { return h.start - offset })
+		return i
+	}
+	within := func(r hcl.Range) []heredoc { return found[from(r.Start.Byte):from(max(r.Start.Byte, r.End.Byte))] }
+	visit(body, func(node hclsyntax.Node) {
 		switch node := node.(type) {
 		case *hclsyntax.ForExpr:
-			scope[node.KeyVar], scope[node.ValVar] = "", ""
+			for _, h := range within(node.Range()) {
+				h.scope[node.KeyVar], h.scope[node.ValVar] = "", ""
+			}
 		case *hclsyntax.Block:
-			bind(scope, node, file.Bytes)
+			for _, h := range within(node.Range()) {
+				bind(h.scope, node, text)
+			}
 		}
-		return nil
 	})
-	return scope
 }
 
-func bind(scope map[string]string, block *hclsyntax.Block, source []byte) {
-	argument := func(name string) string {
-		if attribute := block.Body.Attributes[name]; attribute != nil {
-			return string(attribute.Expr.Range().SliceBytes(source))
+func bind(scope map[string]string, block *hclsyntax.Block, text string) {
+	source := func(name string) string {
+		if e := argument(block, name); e != nil {
+			return text[e.Range().Start.Byte:max(e.Range().Start.Byte, e.Range().End.Byte)]
 		}
 		return ""
 	}
 	switch {
 	case block.Type == "dynamic" && len(block.Labels) == 1:
-		scope[cmp.Or(argument("iterator"), block.Labels[0])] = ""
+		scope[cmp.Or(source("iterator"), block.Labels[0])] = ""
 	case block.Type == "resource", block.Type == "data", block.Type == "module":
-		scope["each"], scope["count"] = argument("for_each"), argument("count")
+		scope["each"], scope["count"] = source("for_each"), source("count")
 	}
 }
 

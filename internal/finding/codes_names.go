@@ -1,20 +1,22 @@
 package finding
 
-// Codes for Karpenter's names in workloads and in other files, and for the pins of a repository.
+// Codes for Karpenter's names in workloads and in other files, for the pins of a repository, and for what Terraform applies.
 const (
-	WorkloadOutdated  Code = "workload-outdated"
-	WorkloadRewritten Code = "workload-rewritten"
-	WorkloadManual    Code = "workload-needs-edit"
-	WorkloadTooNew    Code = "workload-too-new"
-	DeadAPI           Code = "dead-api-version"
-	DeadKind          Code = "dead-kind"
-	DeadField         Code = "dead-field"
-	DeadKey           Code = "dead-key"
-	DeadValue         Code = "dead-chart-value"
-	DeadSetting       Code = "dead-setting"
-	DeadMetric        Code = "dead-metric"
-	ValueRenamed      Code = "chart-value-renamed"
-	PinsDisagree      Code = "pins-disagree"
+	WorkloadOutdated   Code = "workload-outdated"
+	WorkloadRewritten  Code = "workload-rewritten"
+	WorkloadManual     Code = "workload-needs-edit"
+	WorkloadTooNew     Code = "workload-too-new"
+	DeadAPI            Code = "dead-api-version"
+	DeadKind           Code = "dead-kind"
+	DeadField          Code = "dead-field"
+	DeadKey            Code = "dead-key"
+	DeadValue          Code = "dead-chart-value"
+	DeadSetting        Code = "dead-setting"
+	DeadMetric         Code = "dead-metric"
+	ValueRenamed       Code = "chart-value-renamed"
+	PinsDisagree       Code = "pins-disagree"
+	TerraformRecreates Code = "terraform-recreates"
+	TerraformSkips     Code = "terraform-skips-object"
 )
 
 func nameCodes() []Entry {
@@ -100,6 +102,22 @@ func nameCodes() []Entry {
 			Summary: "The repository pins more than one Karpenter version",
 			Detail: "Within one cluster the controller, its CRDs and the manifests must be of one release. Where the pins belong " +
 				"to different clusters, check each cluster's folder by itself, or allow this code.",
+		},
+		{
+			Code: TerraformRecreates, Severity: Error, Impact: DeletesNodes,
+			Allowed: "the files are written. Make the change to Terraform's state before the next apply.",
+			Summary: "Terraform would delete an object that migrate edits",
+			Detail: "A kubectl_manifest or kubernetes_manifest is replaced when its object's apiVersion, kind or name changes, or when " +
+				"its for_each key does. Deleting a NodePool deletes its nodes. A kubectl_manifest with apply_only = true passes, and so " +
+				"does one with upgrade_api_version = true if only the apiVersion changes. It is a warning where the manifest goes to a " +
+				"module that is not in the repository, or where the path of the applied file is not known.",
+		},
+		{
+			Code: TerraformSkips, Severity: Error,
+			Allowed: "the file is written with all of its objects.",
+			Summary: "A file that Terraform applies as one object would hold several",
+			Detail: "kubectl_manifest applies only the first document of a file, and yamldecode refuses a second. A NodePool whose " +
+				"new EC2NodeClass is never created launches no nodes.",
 		},
 	}
 }

@@ -36,6 +36,8 @@ type Migrator struct {
 	paths []string
 	// around holds the kustomizations outside those paths.
 	around []string
+	// terraform holds the text of every Terraform file, inside the paths or around them. It is empty in a survey.
+	terraform map[string]string
 }
 
 // A Migration is what migrating some files would do.
@@ -76,7 +78,7 @@ type job struct {
 	plain  []*manifest.File
 	blocks map[string][]*embedded.Block
 	// rendered holds what became of the objects of plain files and of blocks.
-	rendered map[*manifest.Object][]*manifest.Object
+	rendered embedded.Made
 	// shared are the config objects and global settings that may apply beyond their own tree.
 	shared []sharedObject
 	// fallback is the oldest release that anything pins. It serves the files that have no pin.
@@ -85,6 +87,13 @@ type job struct {
 	targets map[string]release.Release
 	// hasCRDs says that some file holds one of Karpenter's CRDs.
 	hasCRDs bool
+	// applied is set by appliers.
+	applied *embedded.Appliers
+	// unread holds the findings on what was passed over, and broken the Karpenter documents that do not parse.
+	unread finding.List
+	broken []*manifest.Object
+	// beside holds the settings of files that are in no unit, by the places of their config objects.
+	beside map[string]settings
 }
 
 // Migrate says what a migration would do to the files, and to those that their kustomizations
@@ -100,7 +109,8 @@ func (m Migrator) Migrate(files []File) (Migration, error) {
 func (m Migrator) start(files []File) (*job, error) {
 	j := &job{
 		Migrator: m, files: map[string][]byte{}, changed: map[string][]byte{},
-		targets: map[string]release.Release{}, blocks: map[string][]*embedded.Block{}, rendered: map[*manifest.Object][]*manifest.Object{},
+		targets: map[string]release.Release{}, blocks: map[string][]*embedded.Block{}, rendered: embedded.Made{},
+		beside: map[string]settings{},
 	}
 	j.Request.InPlace = true
 	for _, f := range files {
@@ -124,7 +134,8 @@ func (m Migrator) start(files []File) (*job, error) {
 		}
 	}
 	j.reportTemplates(templates)
-	moved := embedded.Carry(j.allBlocks(), j.rendered)
+	j.reportUnread()
+	moved := embedded.Carry(j.allBlocks(), j.rendered, func(name string) bool { return j.appliers().Fills(name) })
 	err := j.rewrite()
 	if len(moved) == 0 {
 		for path, data := range j.changed {
@@ -148,7 +159,7 @@ func (j *job) allBlocks() []*embedded.Block {
 // rewrite puts the rendered objects back into plain files, and then into heredocs and ConfigMaps.
 func (j *job) rewrite() error {
 	for _, f := range j.plain {
-		objects := j.successors(f.Objects)
+		objects := j.rendered.Successors(f.Objects)
 		if slices.Equal(objects, f.Objects) {
 			continue
 		}
@@ -161,7 +172,7 @@ func (j *job) rewrite() error {
 		}
 	}
 	for path, blocks := range j.blocks {
-		data, findings, err := embedded.Rewrite(path, j.current(path), blocks, j.successors(blockObjects(blocks)))
+		data, findings, err := embedded.Rewrite(path, j.current(path), blocks, j.rendered)
 		if err != nil {
 			return fmt.Errorf("rewriting %s: %w", path, err)
 		}
@@ -172,16 +183,17 @@ func (j *job) rewrite() error {
 	return nil
 }
 
-func (j *job) successors(objects []*manifest.Object) []*manifest.Object {
-	var all []*manifest.Object
-	for _, o := range objects {
-		if made, rendered := j.rendered[o]; rendered {
-			all = append(all, made...)
-		} else {
-			all = append(all, o)
+// readBack parses the Terraform files that were rewritten. File.Rewrite has done so for YAML and JSON.
+func (j *job) readBack() error {
+	for name, blocks := range j.blocks {
+		if !embedded.IsTerraform(name) || bytes.Equal(j.files[name], j.current(name)) {
+			continue
+		}
+		if err := embedded.ReadBack(name, j.files[name], j.current(name), blocks); err != nil {
+			return fmt.Errorf("rewriting %s: %w", name, err)
 		}
 	}
-	return all
+	return nil
 }
 
 // current returns a file's bytes as the migration has left them so far.
@@ -213,19 +225,15 @@ func (j *job) finish() Migration {
 // substitute them, so they need no warning.
 func (j *job) unmask() {
 	j.Findings = slices.DeleteFunc(j.Findings, func(f finding.Finding) bool { return f.Code == finding.Placeholder && embedded.IsTerraform(f.File) })
-	blocks := j.allBlocks()
+	unmask := embedded.Unmasker(j.allBlocks())
 	for i := range j.Findings {
 		f := &j.Findings[i]
-		for _, b := range blocks {
-			f.Message, f.Fix, f.Field, f.Resource.Name = b.Unmask(f.Message), b.Unmask(f.Fix), b.Unmask(f.Field), b.Unmask(f.Resource.Name)
-		}
+		f.Message, f.Fix, f.Field, f.Resource.Name = unmask(f.Message), unmask(f.Fix), unmask(f.Field), unmask(f.Resource.Name)
 	}
 	for i, o := range j.Objects {
-		for _, b := range j.blocks[o.File] {
-			if name := b.Unmask(o.Name()); name != o.Name() {
-				j.Objects[i] = o.Edit()
-				j.Objects[i].Root.At("metadata.name").SetText(name)
-			}
+		if name := unmask(o.Name()); name != o.Name() {
+			j.Objects[i] = o.Edit()
+			j.Objects[i].Root.At("metadata.name").SetText(name)
 		}
 	}
 }

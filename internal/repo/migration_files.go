@@ -1,6 +1,9 @@
 package repo
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -10,6 +13,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/build"
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/embedded"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/migrate"
 	"github.com/karpenter-render/karpenter-render/internal/overlay"
@@ -21,19 +25,36 @@ func (j *job) read(name string) (string, []byte, bool) {
 	if data, known := j.files[name]; known {
 		return name, data, true
 	}
-	info, err := os.Stat(name)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFile {
-		return "", nil, false
-	}
-	resolved, _, err := locate(name)
+	resolved, data, err := readNamed(name)
 	if err != nil {
+		j.unread.Add(finding.UnreadableOther.New(fmt.Sprintf("A kustomization names this file, and it was not read: %v.", cause(err)),
+			"Make it readable, or take it out of the kustomization.").At(finding.Position{File: name}))
+	}
+	if err != nil || resolved == "" {
 		return "", nil, false
 	}
-	data, err := os.ReadFile(resolved)
-	if resolved = filepath.ToSlash(resolved); err == nil {
-		j.files[resolved] = data
+	j.files[resolved] = data
+	return resolved, data, true
+}
+
+// readNamed returns no path for a name that is no file's: a kustomization's entry may be a folder, a URL or a patch's own text.
+func readNamed(name string) (resolved string, data []byte, err error) {
+	if _, err := os.Lstat(name); err != nil && !errors.Is(err, fs.ErrPermission) {
+		return "", nil, nil
 	}
-	return resolved, data, err == nil
+	switch info, err := os.Stat(name); {
+	case err != nil || info.IsDir():
+		return "", nil, err
+	case !info.Mode().IsRegular():
+		return "", nil, errors.New("it is not a regular file")
+	case info.Size() > maxFile:
+		return "", nil, fmt.Errorf("it is larger than %d MiB", maxFile>>20)
+	}
+	if resolved, _, err = locate(name); err != nil {
+		return "", nil, err
+	}
+	data, err = os.ReadFile(resolved)
+	return filepath.ToSlash(resolved), data, err
 }
 
 // sort reads the files that no kustomization does. It returns their objects by tree, and the templates.
@@ -45,6 +66,7 @@ func (j *job) sort(paths []string, groups []*overlay.Group) (trees [][]*manifest
 			built[name] = true
 		}
 		j.note(g.Objects())
+		j.noteBroken(g.Objects())
 		loose = append(loose, j.addBlocks(inConfigMaps(g.Objects()), &templates)...)
 	}
 	var candidates []*manifest.File
@@ -70,7 +92,8 @@ func (j *job) sort(paths []string, groups []*overlay.Group) (trees [][]*manifest
 		}
 		j.plain = append(j.plain, f)
 		objects := slices.DeleteFunc(slices.Clone(f.Objects), isUnrelated)
-		loose = slices.Concat(loose, objects, j.addBlocks(inConfigMaps(objects), &templates))
+		j.noteBroken(f.Objects)
+		loose = append(append(loose, objects...), j.addBlocks(inConfigMaps(objects), &templates)...)
 	}
 	j.note(loose)
 	return overlay.Trees(loose), templates
@@ -112,10 +135,13 @@ func inConfigMaps(objects []*manifest.Object) []*embedded.Block {
 func (j *job) addBlocks(blocks []*embedded.Block, templates *[]template) []*manifest.Object {
 	for _, b := range blocks {
 		if b.File != nil && j.isTemplate(b.File) {
-			b.File = nil
+			b.File, b.Cause = nil, hasActions
 		}
-		if j.blocks[b.Start.File] = append(j.blocks[b.Start.File], b); b.File == nil {
-			*templates = append(*templates, template{text: b.Text, start: b.Start})
+		j.blocks[b.Start.File] = append(j.blocks[b.Start.File], b)
+		if b.Broken != nil {
+			j.unread.Add(*b.Broken)
+		} else if b.File == nil {
+			*templates = append(*templates, template{text: b.Text, start: b.Start, cause: b.Cause})
 		}
 	}
 	return slices.DeleteFunc(blockObjects(blocks), isUnrelated)

@@ -12,6 +12,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/build"
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/deadname"
+	"github.com/karpenter-render/karpenter-render/internal/embedded"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/release"
@@ -21,23 +22,51 @@ import (
 // Plan is the whole migration of some files and folders, short of writing it: their objects, the
 // controller's chart values, and a finding for each dead name that would be left.
 func (m Migrator) Plan(ctx context.Context, paths []string, progress func()) (Migration, error) {
-	keep := func(path string, text []byte) bool { return Matters(path, text) || deadname.Matters(path, text) }
+	matters := func(path string, text []byte) bool { return Matters(path, text) || deadname.Matters(path, text) }
+	keep := func(path string, text []byte) bool { return embedded.IsTerraform(path) || matters(path, text) }
 	files, unread, err := Walker{Keep: keep, Progress: progress}.Walk(ctx, paths)
 	if err != nil {
 		return Migration{}, err
 	}
+	m.terraform = map[string]string{}
+	m.keepTerraform(files)
+	files = slices.DeleteFunc(files, func(f File) bool {
+		return embedded.IsTerraform(f.Path) && !matters(f.Path, []byte(m.terraform[f.Path]))
+	})
 	if err := m.lookAround(ctx, paths, progress); err != nil {
 		return Migration{}, err
 	}
 	j, err := m.start(files)
-	j.Findings.Add(unread...)
+	j.Findings.Add(j.judge(unread)...)
 	if err == nil && !j.Findings.Failed() {
-		err = j.followDeadNames(files)
+		err = j.complete(files)
 	}
 	return j.finish(), err
 }
 
-// lookAround finds the kustomizations outside the paths, since one may use a base inside them.
+// complete takes the steps that a survey leaves out.
+func (j *job) complete(files []File) error {
+	if err := j.readBack(); err != nil {
+		return err
+	}
+	if err := j.followDeadNames(files); err != nil {
+		return err
+	}
+	j.guardTerraform()
+	j.warnOfHandEdits()
+	return nil
+}
+
+// keepTerraform notes the Terraform files. One that applies a manifest need not mention Karpenter.
+func (m *Migrator) keepTerraform(files []File) {
+	for _, f := range files {
+		if embedded.IsTerraform(f.Path) {
+			m.terraform[f.Path] = manifest.Decode(f.Data)
+		}
+	}
+}
+
+// lookAround finds the kustomizations and Terraform files outside the paths, since one may use a file inside them.
 func (m *Migrator) lookAround(ctx context.Context, paths []string, progress func()) error {
 	var scopes []string
 	for _, given := range paths {
@@ -52,10 +81,13 @@ func (m *Migrator) lookAround(ctx context.Context, paths []string, progress func
 			scopes = append(scopes, ".")
 		}
 	}
-	keep := func(path string, _ []byte) bool { return build.IsKustomization(path) }
+	keep := func(path string, _ []byte) bool { return build.IsKustomization(path) || embedded.IsTerraform(path) }
 	files, _, err := Walker{Keep: keep, Progress: progress}.Walk(ctx, slices.Compact(scopes))
+	m.keepTerraform(files)
 	for _, f := range files {
-		m.around = append(m.around, f.Path)
+		if build.IsKustomization(f.Path) {
+			m.around = append(m.around, f.Path)
+		}
 	}
 	return err
 }
@@ -102,21 +134,30 @@ func (j *job) followDeadNames(files []File) error {
 // followTemplates moves the findings on templates to their lines in the new texts, where a heredoc
 // above them may have grown. They are what the user has to edit next.
 func (j *job) followTemplates(texts map[string]string) {
+	shifts := map[string][]int{}
 	for i, f := range j.Findings {
 		text, ours := texts[f.File]
 		if f.Code != finding.Template || !ours || j.changed[f.File] == nil {
 			continue
 		}
-		old, offset := manifest.Decode(j.files[f.File]), 0
-		for line := range strings.Lines(old) {
-			if f.Line--; f.Line > 0 {
-				offset += len(line)
-			}
+		if shifts[f.File] == nil {
+			shifts[f.File] = lineShifts(manifest.Decode(j.files[f.File]), text)
 		}
-		for _, edit := range udiff.Lines(old, text) {
-			if edit.End <= offset {
-				j.Findings[i].Line += strings.Count(edit.New, "\n") - strings.Count(old[edit.Start:edit.End], "\n")
-			}
+		if f.Line < len(shifts[f.File]) {
+			j.Findings[i].Line += shifts[f.File][f.Line]
 		}
 	}
+}
+
+// lineShifts says, by line number, how far down each line of a text has moved.
+func lineShifts(old, text string) []int {
+	shifts, edits := []int{0}, udiff.Lines(old, text)
+	shift, offset := 0, 0
+	for line := range strings.Lines(old) {
+		for ; len(edits) > 0 && edits[0].End <= offset; edits = edits[1:] {
+			shift += strings.Count(edits[0].New, "\n") - strings.Count(old[edits[0].Start:edits[0].End], "\n")
+		}
+		shifts, offset = append(shifts, shift), offset+len(line)
+	}
+	return shifts
 }

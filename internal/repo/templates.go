@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/karpenter-render/karpenter-render/internal/chart"
 	"github.com/karpenter-render/karpenter-render/internal/config"
@@ -25,10 +26,14 @@ type template struct {
 	start finding.Position
 	// chart is the folder of the chart that it belongs to, if any.
 	chart string
+	// cause says why it cannot be read as YAML.
+	cause string
 }
 
+const hasActions = "It is filled in by a template engine."
+
 func fileTemplate(name string, data []byte, chart string) template {
-	return template{text: manifest.Decode(data), start: finding.Position{File: name, Line: 1}, chart: chart}
+	return template{text: manifest.Decode(data), start: finding.Position{File: name, Line: 1}, chart: chart, cause: hasActions}
 }
 
 // chartOf returns the chart in whose templates or crds folder a file lies, and which of the two.
@@ -54,6 +59,9 @@ func isTemplateName(name string) bool {
 // isTemplate finds a template with the name of a manifest. An action in one document may span
 // others, so the whole file counts.
 func (j *job) isTemplate(f *manifest.File) bool {
+	placeholders := sync.OnceValue(func() placeholder.Matcher {
+		return placeholder.Matcher{Extra: j.settle(f.Path, f.Objects).Options.Placeholders}
+	})
 	return slices.ContainsFunc(f.Objects, func(o *manifest.Object) bool {
 		if o.Problem != nil {
 			text, _ := o.YAML() // an object that was read has its own text
@@ -63,7 +71,7 @@ func (j *job) isTemplate(f *manifest.File) bool {
 			return false
 		}
 		for keys, n := range o.Root.Walk() {
-			if strings.Contains(n.Value, "{{") && !migrate.IsFreeText(keys) && !(placeholder.Matcher{Extra: j.settle(f.Path, f.Objects).Options.Placeholders}).In(n.Value) {
+			if strings.Contains(n.Value, "{{") && !migrate.IsFreeText(keys) && !placeholders().In(n.Value) {
 				return true
 			}
 		}
@@ -72,6 +80,7 @@ func (j *job) isTemplate(f *manifest.File) bool {
 }
 
 // reportTemplates names each line of a template that has an API version which the target does not store.
+// A template with none gets one notice, since nothing else in it is checked.
 func (j *job) reportTemplates(templates []template) {
 	for _, t := range templates {
 		matches := apiVersion.FindAllStringSubmatchIndex(t.text, -1)
@@ -79,25 +88,45 @@ func (j *job) reportTemplates(templates []template) {
 			continue
 		}
 		s := j.settleBeside(t.start.File)
+		if s.Target.IsZero() {
+			continue
+		}
+		var findings finding.List
+		at, counted := t.start, 0
 		for _, match := range matches {
-			if version := t.text[match[2]:match[5]]; !s.Target.IsZero() && !isStored(s, version) {
-				at := finding.Position{File: t.start.File, Line: t.start.Line + strings.Count(t.text[:match[0]], "\n")}
-				j.Findings.Add(render.Judge(finding.List{t.finding(version, s).At(at)}, s.Options)...)
-				if t.chart != "" && !slices.Contains(j.Charts, t.chart) {
-					j.Charts = append(j.Charts, t.chart)
-				}
+			at.Line, counted = at.Line+strings.Count(t.text[counted:match[0]], "\n"), match[0]
+			if version := t.text[match[2]:match[5]]; !isStored(s, version) {
+				findings.Add(t.finding(version, s).At(at))
 			}
 		}
+		if len(findings) == 0 {
+			findings.Add(finding.Template.New("The Karpenter objects in this text were not read, so they are not validated. "+t.cause,
+				"To validate them, pipe what it expands to into karpenter-render render -.").As(finding.Info).At(at))
+		} else if t.chart != "" && !slices.Contains(j.Charts, t.chart) {
+			j.Charts = append(j.Charts, t.chart)
+		}
+		j.Findings.Add(render.Judge(findings, s.Options)...)
 	}
 }
 
 // settleBeside finds the settings for a file by where it lies.
 func (j *job) settleBeside(file string) settings {
-	s := j.settle(file, nil)
+	s := j.settleAlone(file)
 	if s.Target = cmp.Or(j.targets[file], s.Target); s.Target.IsZero() {
 		j.Findings.Add(s.problems...)
 	} else {
 		j.aim(s.Target)
+	}
+	return s
+}
+
+// settleAlone is settle for a file with no objects, which has the same answer for all the files under one config object.
+func (j *job) settleAlone(file string) settings {
+	key := places(j.inherited(file, config.IsObject))
+	s, known := j.beside[key]
+	if !known {
+		s = j.settle(file, nil)
+		j.beside[key] = s
 	}
 	return s
 }

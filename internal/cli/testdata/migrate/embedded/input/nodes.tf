@@ -1,5 +1,7 @@
 # Nodes.
 resource "kubectl_manifest" "pool" {
+  upgrade_api_version = true
+
   yaml_body = <<YAML
 apiVersion: karpenter.sh/v1beta1
 kind: NodePool
@@ -20,6 +22,8 @@ YAML
 }
 
 resource "kubectl_manifest" "class" {
+  upgrade_api_version = true
+
   yaml_body  = <<-YAML
     apiVersion: karpenter.k8s.aws/v1beta1
     kind: EC2NodeClass

@@ -1,4 +1,6 @@
 resource "kubectl_manifest" "api" {
+  apply_only = true
+
   yaml_body = <<-YAML
     apiVersion: karpenter.sh/v1alpha5
     kind: Provisioner

@@ -1,4 +1,6 @@
 resource "kubectl_manifest" "pool" {
+  upgrade_api_version = true
+
   yaml_body = <<-YAML
     apiVersion: karpenter.sh/v1beta1
     kind: NodePool
@@ -23,6 +25,8 @@ resource "kubectl_manifest" "pool" {
   YAML
 }
 resource "kubectl_manifest" "class" {
+  upgrade_api_version = true
+
   yaml_body = <<-YAML
     apiVersion: karpenter.k8s.aws/v1beta1
     kind: EC2NodeClass

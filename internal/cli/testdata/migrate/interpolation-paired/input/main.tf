@@ -1,4 +1,6 @@
 resource "kubectl_manifest" "pool" {
+  upgrade_api_version = true
+
   for_each  = var.pools
   yaml_body = <<-YAML
     apiVersion: karpenter.sh/v1beta1
@@ -24,6 +26,8 @@ resource "kubectl_manifest" "pool" {
   YAML
 }
 resource "kubectl_manifest" "class" {
+  upgrade_api_version = true
+
   for_each  = var.pools
   yaml_body = <<-YAML
     apiVersion: karpenter.k8s.aws/v1beta1

@@ -1,0 +1,139 @@
+package embedded
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+)
+
+// Appliers says which Terraform resources apply a file, a heredoc or an object that is written in HCL.
+type Appliers struct {
+	modules *modules
+	uses    map[origin][]use
+	// globs are the origins whose pattern has wildcards.
+	globs []origin
+}
+
+// An origin is where manifests are written: at a line of a Terraform file, or in the files that match a pattern.
+type origin struct {
+	finding.Position
+	pattern string
+}
+
+// A use is how one resource applies the manifests of an origin.
+type use struct {
+	// resource is nil where the manifests are handed to a module that is not among the files.
+	resource *hclsyntax.Block
+	// address and at name the resource, or whatever hands the manifests on.
+	address string
+	at      finding.Position
+	// split says that the text is cut into documents, and templated that Terraform fills in a file's ${...}.
+	split, templated bool
+	key              instanceKey
+	// pooled says that the resource may apply other origins too.
+	pooled bool
+	// unsure says that the resource may apply some other file.
+	unsure bool
+}
+
+// An instanceKey is what a resource's instances are known by. Terraform deletes an instance whose key goes.
+type instanceKey int
+
+const (
+	byName instanceKey = iota
+	byPosition
+	byAPIPath
+	byText
+)
+
+// FindAppliers reads Terraform files, which are given as text by path.
+func FindAppliers(texts map[string]string) *Appliers {
+	a := &Appliers{modules: readModules(texts), uses: map[origin][]use{}}
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		body := a.modules.bodies[name]
+		for _, block := range body.Blocks {
+			a.addBlock(block)
+		}
+		if _, inModule := a.modules.moduleAbove(name); path.Ext(name) == ".tfvars" && !inModule {
+			a.addInputs(body, "A variable", body.SrcRange.Start.Line)
+		} else if inputs := body.Attributes["inputs"]; inputs != nil && path.Ext(name) == ".hcl" {
+			a.addInputs(inputs.Expr, "Terragrunt's inputs", inputs.SrcRange.Start.Line)
+		}
+	}
+	return a
+}
+
+func (a *Appliers) addBlock(block *hclsyntax.Block) {
+	address, line := strings.Join(block.Labels, "."), block.TypeRange.Start.Line
+	if block.Type == "module" {
+		if _, known := a.modules.called(block); !known {
+			a.addInputs(block.Body, "module."+address, line)
+		}
+	}
+	if block.Type != "resource" || len(block.Labels) != 2 {
+		return
+	}
+	var body hclsyntax.Expression
+	switch block.Labels[0] {
+	case "kubectl_manifest":
+		body = argument(block, "yaml_body")
+	case "kubernetes_manifest":
+		body = argument(block, "manifest")
+	}
+	t := newTrace(a.modules)
+	t.content(body, route{})
+	t.keys(argument(block, "for_each"))
+	for o, u := range t.found {
+		if argument(block, "for_each") == nil && u.split {
+			u.key = byPosition
+		}
+		u.pooled = len(t.found) > 1 || strings.ContainsAny(o.pattern, globMarks)
+		u.resource, u.address, u.unsure = block, address, o.pattern == anyFile
+		u.at = finding.Position{File: block.TypeRange.Filename, Line: line}
+		a.add(o, u)
+	}
+}
+
+// addInputs records the manifests that go to a module whose resources cannot be seen.
+func (a *Appliers) addInputs(inputs hclsyntax.Node, address string, line int) {
+	t := newTrace(a.modules)
+	t.content(inputs, route{})
+	for o, u := range t.found {
+		if !strings.HasPrefix(o.pattern, anyFile) {
+			u.address, u.at, u.unsure = address, finding.Position{File: inputs.Range().Filename, Line: line}, true
+			a.add(o, u)
+		}
+	}
+}
+
+func (a *Appliers) add(o origin, u use) {
+	if a.uses[o] == nil && strings.ContainsAny(o.pattern, globMarks) {
+		a.globs = append(a.globs, o)
+	}
+	a.uses[o] = append(a.uses[o], u)
+}
+
+// of returns the uses of a file or, in a Terraform file, of the manifest at a line.
+func (a *Appliers) of(at finding.Position) []use {
+	if IsTerraform(at.File) {
+		return a.uses[origin{Position: at}]
+	}
+	uses := slices.Clone(a.uses[origin{pattern: at.File}])
+	for _, o := range a.globs {
+		if matched, _ := doublestar.Match(o.pattern, at.File); matched { // Terraform reports a broken pattern
+			uses = append(uses, a.uses[o]...)
+		}
+	}
+	return uses
+}
+
+// Fills reports whether Terraform fills in the ${...} of a file.
+func (a *Appliers) Fills(name string) bool {
+	return IsTerraform(name) || slices.ContainsFunc(a.of(finding.Position{File: name}), func(u use) bool { return u.templated && !u.unsure })
+}
