@@ -16,7 +16,7 @@ import (
 
 func TestACallerCanNameTheFindingTypes(t *testing.T) {
 	outcome, _, _ := call(t, provisioner, "{version: 1.14.1, crds: never}")
-	got := fn.Outcome{Report: fn.Report{Version: outcome.Version, Findings: fn.Findings(outcome.Findings)}}
+	got := fn.Outcome{Report: fn.Report{Version: outcome.Version, Findings: append(fn.Findings{}, outcome.Findings...)}}
 	const code fn.Code = "alpha-dropped"
 	i := slices.IndexFunc(got.Findings, func(f fn.Finding) bool { return f.Code == code })
 	if i < 0 {
