@@ -148,13 +148,27 @@ func location(r release.Release, c release.CRD) string {
 func readFolder(dir string, r release.Release) ([]File, error) {
 	var files []File
 	for _, c := range r.CRDs() {
-		data, err := os.ReadFile(filepath.Join(filepath.Clean(dir), location(r, c)))
+		data, err := readFile(filepath.Join(filepath.Clean(dir), location(r, c)))
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, File{c.Name, data})
 	}
 	return files, nil
+}
+
+// readFile holds a file on disk to the limit of a download.
+func readFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > maxFileSize:
+		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxFileSize>>20)
+	}
+	return os.ReadFile(path)
 }
 
 // save renames each file into place, so that renders sharing a cache never see half of one.

@@ -132,3 +132,12 @@ func TestFolderBesideTheExecutable(t *testing.T) {
 		t.Errorf("%v\n%s", err, out)
 	}
 }
+
+func TestAFileOnDiskHasTheLimitOfADownload(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS(storedCache)))
+	must(t, os.Truncate(path(dir, future, poolsFile), 4<<20+1))
+	_, err := crd.Store{Offline: true, Source: dir, CacheDir: t.TempDir()}.Load(t.Context(), future, storedDigest)
+	wantError(t, err, poolsFile, "larger than 4 MiB")
+	mustLoad(t, crd.Store{Offline: true, Source: storedCache, CacheDir: dir})
+}

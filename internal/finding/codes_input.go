@@ -22,15 +22,17 @@ func inputCodes() []Entry {
 		},
 		{
 			Code: UnreadableOther, Severity: Warning,
-			Summary: "A document that mentions Karpenter was passed on unread",
+			Summary: "A document or file was not read",
 			Detail: "The document is not one of Karpenter's objects, so it is copied byte for byte. It could not be parsed or is " +
-				"past a size limit, so old Karpenter names in it were not looked for.",
+				"past a size limit, so old Karpenter names in it were not looked for. In check and migrate this is also a file or folder " +
+				"that could not be opened. That is an error if it may hold manifests: fix its permissions, or name it in .gitignore.",
 		},
 		{
 			Code: RepeatedKey, Severity: Error,
 			Summary: "A map has the same key twice",
 			Detail: "Kubernetes keeps the last value and other tools keep the first, so an object with a repeated key is never " +
-				"rewritten. On an object that needs no change this is a warning. Delete one of the two.",
+				"rewritten. On an object that needs no change this is a warning. Delete one of the two. " +
+				"Two files joined with no --- between them, such as two exports of kubectl get, repeat their top-level keys.",
 		},
 		{
 			Code: Template, Severity: Error,
@@ -41,8 +43,10 @@ func inputCodes() []Entry {
 		{
 			Code: LimitExceeded, Severity: Error,
 			Summary: "The input is past a size limit",
-			Detail: "The limits are 256 MiB of input and 64 MiB for a List or ResourceList. An object that is edited or validated " +
-				"may have 2 MiB, 200 levels and 100,000 nodes, with its aliases expanded. Split the input.",
+			Detail: "One run reads at most 256 MiB and parses at most 4,000,000 YAML nodes, of which aliases may add 1,000,000. " +
+				"A List or ResourceList may have 64 MiB. An object that is edited or validated may have 2 MiB, 200 levels and " +
+				"100,000 nodes, and its aliases may add 10 nodes for each of its bytes. Split the input. " +
+				"check and migrate count every text file that mentions Karpenter, so name logs and dumps in .gitignore.",
 		},
 		{
 			Code: UnknownOption, Severity: Error,

@@ -9,17 +9,36 @@ import (
 // new keys above it. kubectl reads such a block with a newline and kustomize without one, so only
 // there does it keep its value for both, and one byte of userData replaces every node.
 func (d document) keepEnding(objects []*Object) []*Object {
-	old, last := d.objects(), objects[len(objects)-1]
-	if strings.HasSuffix(d.text, "\n") || last.text != "" || last.Root == nil {
-		return objects
-	}
-	block := old[len(old)-1].openBlock()
+	old := d.objects()
+	owner := old[len(old)-1]
+	block := owner.openBlock()
 	if block == nil {
 		return objects
 	}
-	reordered := last.Edit()
-	moveLast(reordered.Root, block.spelling)
-	return append(slices.Clone(objects[:len(objects)-1]), reordered)
+	objects = slices.Clone(objects)
+	if i := slices.Index(objects, owner); i >= 0 && !strings.HasSuffix(block.Value, "\n") {
+		objects[i] = owner.Edit() // its own text may lack the - that stripOpenBlock gave it
+	}
+	if last := objects[len(objects)-1]; last.text == "" && last.Root != nil && strings.HasSuffix(block.Value, "\n") {
+		reordered := last.Edit()
+		moveLast(reordered.Root, block.spelling)
+		objects[len(objects)-1] = reordered
+	}
+	return objects
+}
+
+// stripOpenBlock gives an open block the value that kustomize reads, and a header that keeps that value anywhere.
+func (o *Object) stripOpenBlock() {
+	n := o.openBlock()
+	if n == nil || !strings.HasSuffix(n.Value, "\n") {
+		return
+	}
+	n.Value = strings.TrimSuffix(n.Value, "\n")
+	stripped := *n.spelling
+	if strings.ContainsAny(stripped.text, "|>") { // with its header on a line of its own, it is printed anew
+		stripped.text, stripped.sum = strings.ReplaceAll(stripped.text, "+", "")+"-", n.sum()
+	}
+	n.spelling = &stripped
 }
 
 // openBlock returns the | or > block whose last line is the object's last and has no newline, or nil.
@@ -32,7 +51,10 @@ func (o *Object) openBlock() *Node {
 		n = n.Children[len(n.Children)-1]
 	}
 	s := n.spelling
-	if s == nil || !s.literal && !s.folded || len(s.more) == 0 || !strings.HasSuffix(o.text, s.more[len(s.more)-1].text) {
+	if s == nil || !s.literal && !s.folded || len(s.more) == 0 {
+		return nil
+	}
+	if last := s.more[len(s.more)-1].text; last == "" || strings.TrimLeft(o.text[strings.LastIndexByte(o.text, '\n')+1:], " ") != last {
 		return nil
 	}
 	return n

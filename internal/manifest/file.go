@@ -3,9 +3,12 @@ package manifest
 import (
 	"bytes"
 	"encoding/json"
+	"io"
+	"iter"
+	"slices"
 	"strings"
 
-	"github.com/sourcegraph/conc/iter"
+	parallel "github.com/sourcegraph/conc/iter"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -50,6 +53,11 @@ func Decode(data []byte) string {
 	return string(decoded)
 }
 
+// Decoding is Decode for a stream.
+func Decoding(in io.Reader) io.Reader {
+	return transform.NewReader(in, unicode.BOMOverride(transform.Nop))
+}
+
 // Parse splits a file into objects, and parses those that mention Karpenter.
 // Whatever is wrong with a document is recorded on its object.
 func Parse(path string, data []byte) *File {
@@ -67,13 +75,33 @@ func ParseAll(path string, data []byte) *File {
 	return f
 }
 
+// ParseKustomized is ParseAll for a file that kustomize reads. The two differ on a | or > block that
+// ends the file with no final newline: kubectl adds one to the value, and kustomize does not.
+func ParseKustomized(path string, data []byte) *File {
+	f := ParseAll(path, data)
+	if len(f.Objects) > 0 {
+		f.Objects[len(f.Objects)-1].stripOpenBlock()
+	}
+	return f
+}
+
 // ParseText is Parse for text that begins at a given line of a file.
 func ParseText(text string, start finding.Position) *File {
-	f := &File{Path: start.File, documents: split(text, start.Line)}
+	f := &File{Path: start.File, documents: slices.Collect(split(text, start.Line))}
+	var budget Budget
+	var past *finding.Finding
+	for _, d := range f.documents {
+		if past = budget.admitDocument(d.text, position{File: f.Path, Line: d.line}, false); past != nil {
+			break
+		}
+	}
 	for i := range f.documents {
 		d := &f.documents[i]
 		d.object = &Object{text: d.text, marker: lastMarker(d.gap), Position: position{File: f.Path, Line: d.line}}
-		if MentionsKarpenter(d.text) {
+		switch {
+		case past != nil && (MentionsKarpenter(d.text) || hasAliases(d.text)):
+			d.object.refuse(*past)
+		case MentionsKarpenter(d.text):
 			d.list = splitList(d.object)
 		}
 		f.Objects = append(f.Objects, d.objects()...)
@@ -83,16 +111,20 @@ func ParseText(text string, start finding.Position) *File {
 }
 
 func parseRelevant(objects []*Object) {
-	iter.ForEach(objects, func(slot **Object) {
+	parallel.ForEach(objects, func(slot **Object) {
 		switch o := *slot; {
-		case strings.Contains(o.text, "\x00"):
-			p := newProblem(finding.InvalidYAML, o.Position, "This is not text: it holds NUL bytes.",
-				"Save the file as UTF-8, or as UTF-16 with a byte order mark.")
-			o.Problem = &p.Finding
+		case o.Binary():
+			o.refuse(NotText(o.Position))
 		case MentionsKarpenter(o.text):
-			o.Parsed()
+			o.Parsed().refuseBareList()
 		}
 	})
+}
+
+// NotText is the finding for a manifest that holds NUL bytes, as UTF-32 and UTF-16 with no byte order mark do.
+func NotText(at finding.Position) finding.Finding {
+	return finding.InvalidYAML.New("This is not text: it holds NUL bytes.",
+		"Save the file as UTF-8, or as UTF-16 with a byte order mark.").At(at)
 }
 
 // Binary reports whether the document holds NUL bytes, and so could hide anything.
@@ -101,34 +133,37 @@ func (o *Object) Binary() bool {
 }
 
 // split cuts a stream at --- and ... lines, and where a byte order mark shows that two files were joined.
-func split(text string, firstLine int) []document {
-	var documents []document
-	gapStart, textStart, offset := 0, 0, 0
-	row, textRow, commented := firstLine, firstLine, false
-	flush := func() {
-		for _, body := range splitJSON(text[textStart:offset]) {
-			documents = append(documents, document{gap: text[gapStart:textStart], text: body, line: textRow})
-			textRow += strings.Count(body, "\n")
-			textStart += len(body)
-			gapStart = textStart
-		}
-	}
-	for l := range strings.Lines(text) {
-		if length := gapLength(l, offset == textStart); length > 0 {
-			// An empty document counts only if its marker bears a comment.
-			if offset > textStart || commented && isMarker(l) {
-				flush()
+func split(text string, firstLine int) iter.Seq[document] {
+	return func(yield func(document) bool) {
+		gapStart, textStart, offset := 0, 0, 0
+		row, textRow, commented := firstLine, firstLine, false
+		flush := func() bool {
+			for _, body := range splitJSON(text[textStart:offset]) {
+				if !yield(document{gap: text[gapStart:textStart], text: body, line: textRow}) {
+					return false
+				}
+				textRow += strings.Count(body, "\n")
+				textStart += len(body)
+				gapStart = textStart
 			}
-			commented = isMarker(l) && strings.Contains(l, "#")
-			textStart, textRow = offset+length, row+strings.Count(l[:length], "\n")
+			return true
 		}
-		offset += len(l)
-		row++
+		for l := range strings.Lines(text) {
+			if length := gapLength(l, offset == textStart); length > 0 {
+				// An empty document counts only if its marker bears a comment.
+				if (offset > textStart || commented && isMarker(l)) && !flush() {
+					return
+				}
+				commented = isMarker(l) && strings.Contains(l, "#")
+				textStart, textRow = offset+length, row+strings.Count(l[:length], "\n")
+			}
+			offset += len(l)
+			row++
+		}
+		if offset > gapStart {
+			flush()
+		}
 	}
-	if offset > gapStart {
-		flush()
-	}
-	return documents
 }
 
 // gapLength measures the start of a line that belongs between documents.

@@ -42,7 +42,7 @@ type jsonReader struct {
 	// at is the position of offset.
 	at      position
 	offset  int
-	budget  budget
+	budget  tally
 	repeats finding.List
 	// unlimited turns the budget off.
 	unlimited bool

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
@@ -17,24 +16,17 @@ const (
 	maxNodes  = 100_000
 )
 
-// A budget counts what a document comes to with its aliases expanded.
-type budget struct{ nodes, bytes int }
+// A tally counts what one document comes to with its aliases expanded.
+type tally struct{ nodes, bytes int }
 
-// bystanderBudget leaves a document that is not Karpenter's only as many nodes as its size accounts
-// for. Many small ones could otherwise expand their aliases until memory runs out.
-func bystanderBudget(text string) budget {
-	const nodesPerByte = 4
-	return budget{nodes: max(maxNodes-nodesPerByte*len(text), 0)}
-}
-
-func (b *budget) spend(bytes, depth int, at position) error {
+func (b *tally) spend(bytes, depth int, at position) error {
 	b.nodes++
 	b.bytes += bytes
 	switch {
 	case depth > maxDepth:
 		return tooDeep(at)
 	case b.nodes > maxNodes:
-		return pastLimit(at, "The object has more than the limit of 100,000 nodes, with its aliases expanded.")
+		return tooManyNodes(at)
 	case b.bytes > maxObject:
 		return pastLimit(at, "The object is larger than the limit of 2 MiB.")
 	}
@@ -44,7 +36,7 @@ func (b *budget) spend(bytes, depth int, at position) error {
 // checkSize refuses a document before it is parsed. The parser needs about 600 bytes for each byte
 // of a long list in brackets, and seconds for a long one with dashes, so items are counted by their marks.
 func checkSize(text string, at position) error {
-	b := budget{nodes: max(strings.Count(text, ","), strings.Count(text, "- "))}
+	b := tally{nodes: max(strings.Count(text, ","), strings.Count(text, "- "))}
 	if len(text) > maxObject {
 		b.nodes = 0
 	}
@@ -62,10 +54,8 @@ func (o *Object) Dangerous() *finding.Finding {
 	return nil
 }
 
-var aliasUse = regexp.MustCompile(`(?m)[:,\[-] *\*([\w-]+) *([,\]}#]|\r?$)`)
-
-func hasAliases(text string) bool {
-	return strings.Contains(text, "&") && aliasUse.MatchString(text)
+func tooManyNodes(at position) problem {
+	return pastLimit(at, "The object has more than the limit of 100,000 nodes, with its aliases expanded.")
 }
 
 func tooDeep(at position) problem {
@@ -78,5 +68,7 @@ func pastLimit(at position, message string) problem {
 
 // InputTooLarge is the finding for input past MaxInput.
 func InputTooLarge(file string) finding.Finding {
-	return pastLimit(position{File: file}, "The input is larger than the limit of 256 MiB.").Finding
+	return finding.LimitExceeded.New("The input is larger than the limit of 256 MiB.", splitTheRun).At(position{File: file})
 }
+
+const splitTheRun = "Leave out the files that are not needed, or split the input over several runs."

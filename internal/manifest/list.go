@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,29 +22,20 @@ type list struct {
 
 var listKind = regexp.MustCompile(`^["']?\w*List["']?\s*(#.*)?$`)
 
-// splitList returns nil if the document is not a list, or cannot be read as one.
+// splitList returns nil if the document is not a list, or cannot be read as one. A list that would
+// lose items if it were cut gets a Problem.
 func splitList(whole *Object) *list {
 	if !strings.Contains(whole.text, "List") || !strings.Contains(whole.text, "items") {
 		return nil
 	}
 	if len(whole.text) > maxList {
-		if strings.HasPrefix(strings.TrimSpace(whole.text), "{") || hasListKind(whole.text) {
-			p := pastLimit(whole.Position, "The list is larger than the limit of 64 MiB.")
-			whole.Problem = &p.Finding
+		if mayBeList(whole.text) {
+			whole.refuse(pastLimit(whole.Position, "The list is larger than the limit of 64 MiB.").Finding)
 		}
 		return nil
 	}
 	l := &list{whole: whole}
-	var ok bool
-	if whole.json = isJSON(whole.text); whole.json {
-		ok = l.cutJSON()
-	} else {
-		ok = hasListKind(whole.text) && l.cutBlock()
-		if !ok || len(whole.text) <= maxObject && l.sharesAnchors() {
-			ok = l.reprint() || ok
-		}
-	}
-	if !ok {
+	if !l.cut() {
 		return nil
 	}
 	for _, item := range l.items {
@@ -52,13 +44,82 @@ func splitList(whole *Object) *list {
 	return l
 }
 
+func mayBeList(text string) bool {
+	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+		return strings.Contains(text, "List") && strings.Contains(text, "items")
+	}
+	return hasListKind(text)
+}
+
+// cut finds the items by their text where that accounts for the whole document, and else by parsing it.
+func (l *list) cut() bool {
+	var ok bool
+	if l.whole.json = isJSON(l.whole.text); l.whole.json {
+		if ok = l.cutJSON(); !ok {
+			return false
+		}
+	} else {
+		ok = hasListKind(l.whole.text) && l.cutBlock()
+	}
+	if ok {
+		shell := l.shell()
+		if l.refuseJoined(shell) {
+			return false
+		}
+		if shell.Problem == nil && shell.Root.Get("items").Empty() && (l.whole.json || !l.sharesAnchors()) {
+			return true
+		}
+	}
+	return l.reprint()
+}
+
+// refuseJoined refuses a list with a repeated top-level key, which is what two files joined with no --- give.
+// One tool would read the first's items, and another the second's.
+func (l *list) refuseJoined(parsed *Object) bool {
+	for _, repeat := range parsed.Repeats {
+		if entry := parsed.Root.Get(repeat.Field); entry != nil && entry.Line == repeat.Line {
+			l.whole.refuse(repeatedKey(entry, 0))
+			return true
+		}
+	}
+	return false
+}
+
 // sharesAnchors reports whether an item has an alias of another's anchor, and so cannot be read alone.
 func (l *list) sharesAnchors() bool {
-	return hasAliases(l.whole.text) && slices.ContainsFunc(l.items, func(item *Object) bool {
-		return slices.ContainsFunc(aliasUse.FindAllStringSubmatch(item.text, -1), func(alias []string) bool {
-			return !strings.Contains(item.text, "&"+alias[1]) && strings.Contains(l.whole.text, "&"+alias[1])
-		})
-	})
+	if !hasAliases(l.whole.text) {
+		return false
+	}
+	all := anchorsIn(l.whole.text)
+	for _, item := range l.items {
+		own := anchorsIn(item.text)
+		for alias := range matches(aliasName, item.text) {
+			// Text such as a shell script can look like an alias, and then the item parses.
+			if all[alias] && !own[alias] {
+				if FromText(item.text).Parsed().Problem != nil {
+					return true
+				}
+				break
+			}
+		}
+	}
+	return false
+}
+
+// refuseBareList refuses Karpenter's objects in a list that is no List, as jq .items prints them.
+func (o *Object) refuseBareList() {
+	items := o.Root.Items()
+	if o.Root.Get("apiVersion") == nil && o.Root.Get("kind") == nil && items == nil {
+		items = o.Root.Get("items").Items()
+	}
+	for _, item := range items {
+		if strings.HasPrefix(item.Get("apiVersion").Text(), "karpenter.") && item.Get("kind").Exists() && item.Get("metadata").Exists() {
+			o.refuse(finding.InvalidYAML.New(
+				fmt.Sprintf("This %s is an item of a plain list, which is not a Kubernetes object and is not read.", item.Get("kind").Text()),
+				"Put --- between the objects, or wrap them in a List: {apiVersion: v1, kind: List, items: [...]}.").At(item.Position))
+			return
+		}
+	}
 }
 
 func hasListKind(text string) bool {
@@ -140,7 +201,7 @@ func indentItem(document string, column int, commentsAbove bool) string {
 func (l *list) reprint() bool {
 	parsed := (&Object{text: l.whole.text, Position: l.whole.Position}).Parsed()
 	items := parsed.Root.Get("items")
-	if !strings.HasSuffix(parsed.Kind(), "List") || items == nil || items.Exists() && items.Kind != List {
+	if !strings.HasSuffix(parsed.Kind(), "List") || items == nil || items.Exists() && items.Kind != List || l.refuseJoined(parsed) {
 		return false
 	}
 	parsed.Root.Take("items")
@@ -184,16 +245,40 @@ func (l *list) cutJSON() bool {
 	return true
 }
 
-// shell returns the list without its items.
+// shell returns the list without its items. The other keys are on the lines that they have in the file.
 func (l *list) shell() *Object {
-	return (&Object{text: l.head + l.tail, Position: l.whole.Position}).Parsed()
+	tail := l.tail
+	// The items of a second list, joined to this one, may be too many to parse, and its key is enough to refuse it.
+	if before, _, joined := strings.Cut(tail, "\nitems:"); joined {
+		tail = before + "\nitems:\n"
+	}
+	skipped := strings.Count(l.whole.text, "\n") - strings.Count(l.head, "\n") - strings.Count(l.tail, "\n")
+	shell := (&Object{text: l.head + tail, Position: l.whole.Position}).Parsed()
+	last := l.whole.Line + strings.Count(l.head, "\n")
+	move := func(at *position) {
+		if at.Line >= last {
+			at.Line += max(skipped, 0)
+		}
+	}
+	for _, n := range shell.Root.Walk() {
+		move(&n.Position)
+	}
+	for i := range shell.Repeats {
+		move(&shell.Repeats[i].Position)
+	}
+	return shell
 }
 
 // ParseList reads a document that must be a list, such as a ResourceList. The shell is the list
 // without its items. If it is no list, the shell is the whole document and ok is false.
 func ParseList(path string, data []byte) (shell *Object, items []*Object, ok bool) {
 	shell = &Object{Position: finding.Position{File: path}}
-	for _, d := range split(Decode(data), 1) {
+	text := Decode(data)
+	if past := new(Budget).Admit(path, text); past != nil {
+		shell.refuse(*past)
+		return shell, nil, false
+	}
+	for d := range split(text, 1) {
 		if next := (&Object{text: d.text, Position: position{File: path, Line: d.line}}); !next.Blank() {
 			if !shell.Blank() {
 				return shell.Parsed(), nil, false

@@ -59,11 +59,7 @@ func (o *Object) parse() {
 		o.Root, err = r.node(0)
 		o.Repeats = r.repeats
 	} else if err == nil {
-		var spent budget
-		if strings.Contains(o.text, "&") && !o.LooksLikeKarpenter() {
-			spent = bystanderBudget(o.text)
-		}
-		o.Root, o.Repeats, err = readYAML(o.text, o.Position, spent)
+		o.Root, o.Repeats, err = readYAML(o.text, o.Position)
 	}
 	if err != nil {
 		p := newProblem(finding.InvalidYAML, o.Position, err.Error(), "Mend the document.")
@@ -247,7 +243,13 @@ func (o *Object) LooksLikeManifest() bool {
 	if o.Root != nil {
 		return o.Root.Get("apiVersion") != nil || o.Root.Get("kind") != nil
 	}
-	return strings.Contains(o.text, "apiVersion") && strings.Contains(o.text, "kind") || o.Binary()
+	return strings.Contains(o.text, "apiVersion") && strings.Contains(o.text, "kind") || o.Binary() ||
+		o.Problem != nil && o.LooksLikeKarpenter()
+}
+
+// refuse records why the object is not read.
+func (o *Object) refuse(why finding.Finding) {
+	o.Root, o.Repeats, o.Problem = nil, nil, &why
 }
 
 // MentionsKarpenter decides what is parsed. CapacityBuffer is in another project's API group, and

@@ -29,14 +29,14 @@ func newProblem(code finding.Code, at position, message, fix string) problem {
 type yamlReader struct {
 	start   position
 	layouts map[*yaml.Node]*entryLayout
-	budget  budget
+	budget  tally
 	// copying is set while an alias is expanded. A copy takes no comments or anchors.
 	copying bool
 	repeats finding.List
 }
 
 // readYAML parses one document, which begins at start. The root is nil if it holds no value.
-func readYAML(text string, start position, spent budget) (*Node, finding.List, error) {
+func readYAML(text string, start position) (*Node, finding.List, error) {
 	// Kubernetes ends the last line, which matters to a block scalar that ends the file.
 	text = withFinalNewline(strings.ReplaceAll(text, "\r\n", "\n"))
 	var document, second yaml.Node
@@ -52,7 +52,10 @@ func readYAML(text string, start position, spent budget) (*Node, finding.List, e
 	} else if !errors.Is(err, io.EOF) {
 		return nil, nil, syntaxProblem(err, text, start)
 	}
-	r := yamlReader{start: start, budget: spent, layouts: scanLayout(text, document.Content[0])}
+	if _, err := countAliased(&document, text, start); err != nil {
+		return nil, nil, err
+	}
+	r := yamlReader{start: start, layouts: scanLayout(text, document.Content[0])}
 	root, err := r.node(document.Content[0], 0)
 	if err == nil && r.layouts == nil {
 		root.AddComments(parsedComments(&document)...)

@@ -27,7 +27,7 @@ func (d document) intents(objects []*Object) []intent {
 // readBack checks that the whole text of a rewritten file holds what was intended, and nothing else.
 func readBack(text string, intended []intent) error {
 	intended = slices.DeleteFunc(intended, func(i intent) bool { return i.object.Blank() })
-	for _, d := range split(text, 1) {
+	for d := range split(text, 1) {
 		read := &Object{text: d.text, Position: position{Line: d.line}}
 		if read.Blank() {
 			continue

@@ -107,3 +107,25 @@ func TestAnObjectWithinTheLimitsIsPrinted(t *testing.T) {
 		t.Error("60,000 keys are read differently from JSON")
 	}
 }
+
+func TestABlockThatEndsAKustomizedFileKeepsItsValueInACopy(t *testing.T) {
+	for _, block := range []string{"|\n    a\n    b", "|+\n    a", "|-\n    a", ">\n    a\n    b", "|2 # why\n     a", "\n    |\n    a", "|\n    a\n    "} {
+		in := "kind: karpenter\nspec:\n  userData: " + block
+		file := ParseKustomized("in.yaml", []byte(in))
+		data, err := file.Rewrite([]*Object{file.Objects[0], file.Objects[0].Edit()})
+		if err != nil {
+			t.Fatalf("%q: %v", in, err)
+		}
+		before, _ := kio.FromBytes([]byte(in))
+		after, err := kio.FromBytes(data)
+		if err != nil || len(after) != 2 {
+			t.Fatalf("%q became %q: %v", in, data, err)
+		}
+		want, _ := before[0].GetString("spec.userData")
+		for _, n := range after {
+			if got, _ := n.GetString("spec.userData"); got != want || want == "" {
+				t.Errorf("%q became %q: kustomize reads %q, then %q", in, data, want, got)
+			}
+		}
+	}
+}

@@ -11,6 +11,9 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
+// maxIgnoreFile is far above any real list of patterns. Passing over a larger one hides no file.
+const maxIgnoreFile = 4 << 20
+
 // ignores are git's ignore rules as they stand in one folder. The user's global rules are left
 // out, so that a repository gives the same result on every machine.
 type ignores struct {
@@ -56,6 +59,9 @@ func inheritedIgnores(dir string) ignores {
 
 // with adds the patterns in a file. As in git, one that cannot be read has none.
 func (i ignores) with(path string) ignores {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxIgnoreFile {
+		return i
+	}
 	data, _ := os.ReadFile(path)
 	i.rules = slices.Clip(i.rules)
 	for line := range strings.Lines(manifest.Decode(data)) {

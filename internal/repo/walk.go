@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -20,16 +18,8 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-const (
-	// A file is judged a window at a time, so that a large one that does not matter is never held whole.
-	window = 1 << 20
-	// Windows overlap, so that no name is cut in two.
-	overlap = 256
-	// sniffed is how far git looks for a NUL byte to call a file binary.
-	sniffed = 8000
-	// maxFile is the product's limit on input.
-	maxFile = 256 << 20
-)
+// maxFile is the product's limit on input.
+const maxFile = manifest.MaxInput
 
 // A File is a text file of a repository.
 type File struct {
@@ -56,13 +46,13 @@ func MentionsKarpenter(text []byte) bool {
 		bytes.Contains(text, []byte("KARPENTER")) || bytes.Contains(text, []byte("CapacityBuffer"))
 }
 
-// Walk returns the kept files at and below the paths, each once and sorted by path, and a warning
-// for each file or folder that could not be read.
+// Walk returns the kept files at and below the paths, each once and sorted by path, and a finding
+// for each file or folder that could not be read. Past a limit on their sum it returns no files.
 //
 // It passes over .git, what git ignores, binary files and links: what a link inside the tree leads
 // to is found under its own name. A path that is given is read even if it is ignored or a link.
 func (w Walker) Walk(ctx context.Context, paths []string) ([]File, finding.List, error) {
-	run := &walk{Walker: w, queue: make(chan string, 256), seen: map[string]bool{}}
+	run := &walk{Walker: w, queue: make(chan entry, 256), seen: map[string]bool{}}
 	if run.Keep == nil {
 		run.Keep = func(_ string, text []byte) bool { return MentionsKarpenter(text) }
 	}
@@ -78,19 +68,28 @@ func (w Walker) Walk(ctx context.Context, paths []string) ([]File, finding.List,
 	if err := errors.Join(err, group.Wait()); err != nil {
 		return nil, nil, err
 	}
-	slices.SortFunc(run.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	return run.files, run.findings.Sorted(), nil
+	files := run.load()
+	return files, run.findings.Sorted(), nil
 }
 
-// A walk lists folders on one goroutine and reads files on the others.
+// A walk lists folders on one goroutine and scans files on the others. Only then does it load those that it keeps.
 type walk struct {
 	Walker
-	queue chan string
+	queue chan entry
 	seen  map[string]bool
 
 	mutex    sync.Mutex
-	files    []File
+	kept     []entry
 	findings finding.List
+}
+
+// An entry is a file that the walk has come to.
+type entry struct {
+	path string
+	// named says that the user gave the file, as opposed to its folder.
+	named bool
+	// info is set once the file is kept.
+	info fs.FileInfo
 }
 
 func (w *walk) start(ctx context.Context, given string) error {
@@ -105,7 +104,7 @@ func (w *walk) start(ctx context.Context, given string) error {
 	case info.IsDir():
 		w.folder(ctx, path, inheritedIgnores(absolute))
 	case info.Mode().IsRegular():
-		w.enqueue(path)
+		w.enqueue(path, true)
 	default:
 		return fmt.Errorf("%s is neither a file nor a folder", given)
 	}
@@ -136,7 +135,7 @@ func locate(given string) (relative, absolute string, err error) {
 func (w *walk) folder(ctx context.Context, dir string, rules ignores) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		w.unreadable(dir, err)
+		w.report(unreadable(dir, err).As(finding.Error))
 	}
 	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
 		rules = repositoryIgnores(dir)
@@ -144,34 +143,41 @@ func (w *walk) folder(ctx context.Context, dir string, rules ignores) {
 	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" && e.Type().IsRegular() }) {
 		rules = rules.with(filepath.Join(dir, ".gitignore"))
 	}
-	for _, entry := range entries {
-		switch name := entry.Name(); {
+	for _, e := range entries {
+		switch name := e.Name(); {
 		case ctx.Err() != nil:
 			return
-		case name == ".git" || rules.match(name, entry.IsDir()):
-		case entry.IsDir():
+		case name == ".git" || rules.match(name, e.IsDir()):
+		case e.IsDir():
 			w.folder(ctx, filepath.Join(dir, name), rules.enter(name))
-		case entry.Type().IsRegular():
-			w.enqueue(filepath.Join(dir, name))
+		case e.Type().IsRegular():
+			w.enqueue(filepath.Join(dir, name), false)
 		}
 	}
 }
 
-func (w *walk) enqueue(path string) {
-	if !w.seen[path] {
-		w.seen[path] = true
-		w.queue <- filepath.ToSlash(path)
+// enqueue takes a file once, or twice if it is named after its folder was: a named file may hold manifests whatever its name.
+func (w *walk) enqueue(path string, named bool) {
+	if wasNamed, seen := w.seen[path]; !seen || named && !wasNamed {
+		w.seen[path] = named
+		w.queue <- entry{path: filepath.ToSlash(path), named: named}
 	}
 }
 
 func (w *walk) readQueued(ctx context.Context) error {
-	buffer := make([]byte, window)
-	for path := range w.queue {
+	s := newScanner(w.Keep)
+	for e := range w.queue {
 		if ctx.Err() != nil {
 			continue
 		}
-		if err := w.read(path, buffer); err != nil {
-			w.unreadable(path, err)
+		switch info, err := s.scan(e); {
+		case err != nil:
+			w.report(e.unread(err))
+		case info != nil:
+			e.info = info
+			w.mutex.Lock()
+			w.kept = append(w.kept, e)
+			w.mutex.Unlock()
 		}
 		if w.Progress != nil {
 			w.Progress()
@@ -180,60 +186,10 @@ func (w *walk) readQueued(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (w *walk) read(path string, buffer []byte) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if kept, err := w.matters(path, file, buffer); !kept {
-		return err
-	}
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	if info.Size() > maxFile {
-		return errors.New("it is larger than 256 MiB")
-	}
-	data := make([]byte, info.Size())
-	if _, err := file.ReadAt(data, 0); err != nil {
-		return err
-	}
+func (w *walk) report(f finding.Finding) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.files = append(w.files, File{Path: path, Data: data, Mode: info.Mode()})
-	return nil
-}
-
-func (w *walk) matters(path string, file io.ReaderAt, buffer []byte) (bool, error) {
-	var mark []byte
-	for offset := int64(0); ; offset += window - overlap {
-		n, err := file.ReadAt(buffer, offset)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return false, err
-		}
-		text := buffer[:n]
-		if offset == 0 && (bytes.HasPrefix(text, []byte{0xff, 0xfe}) || bytes.HasPrefix(text, []byte{0xfe, 0xff})) {
-			mark, text = bytes.Clone(text[:2]), text[2:]
-		}
-		if mark != nil {
-			text = []byte(manifest.Decode(slices.Concat(mark, text)))
-		}
-		if offset == 0 && bytes.IndexByte(text[:min(len(text), sniffed)], 0) >= 0 {
-			return false, nil
-		}
-		if kept := w.Keep(path, text); kept || err != nil {
-			return kept, nil
-		}
-	}
-}
-
-func (w *walk) unreadable(path string, err error) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.findings.Add(finding.UnreadableOther.New(fmt.Sprintf("This was not read: %v.", cause(err)),
-		"Make it readable, or name it in .gitignore.").At(finding.Position{File: filepath.ToSlash(path)}))
+	w.findings.Add(f)
 }
 
 // cause strips the system call and the path from an error, for a message that names the path itself.

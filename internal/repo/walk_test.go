@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -8,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
 
 func plantTree(t *testing.T, files map[string]string) {
@@ -83,5 +86,25 @@ func TestWalkRefusesAMissingPath(t *testing.T) {
 	plantTree(t, nil)
 	if _, _, err := (Walker{}).Walk(t.Context(), []string{"absent"}); err == nil || !strings.Contains(err.Error(), "reading absent") {
 		t.Errorf("got %v, want an error that names the path", err)
+	}
+}
+
+func TestWalkPassesOverBinariesWithAManifestsName(t *testing.T) {
+	plantTree(t, map[string]string{
+		"karpenter/secrets.yaml": "\x00GITCRYPT\x00\x8f\x12", "karpenter/._pool.yaml": "\x00\x05\x16\x07\x00\x02", "karpenter/pool.yaml": "a: 1",
+	})
+	wantWalked(t, Walker{Keep: func(string, []byte) bool { return true }}, []string{"."}, "karpenter/pool.yaml")
+}
+
+// Permissions do not stop root, so this gives the error of opening the file.
+func TestAnUnreadableFileIsAnErrorIfItMayHoldManifests(t *testing.T) {
+	for e, want := range map[entry]finding.Severity{
+		{path: "pool.YML"}: finding.Error, {path: "main.tf"}: finding.Error, {path: "Kustomization"}: finding.Error,
+		{path: "pool.saved", named: true}: finding.Error, {path: "server.key"}: finding.Warning,
+	} {
+		got := e.unread(&fs.PathError{Op: "open", Path: e.path, Err: fs.ErrPermission})
+		if got.Severity != want || got.File != e.path || !strings.Contains(got.Message, "permission denied") {
+			t.Errorf("%s: got %v, want severity %s", e.path, got, want)
+		}
 	}
 }

@@ -34,32 +34,65 @@ type Options struct {
 
 type reader struct {
 	Options
-	objects  []*manifest.Object
+	parts    []part
 	findings finding.List
 	// seen holds real paths, so that no file counts twice and no link leads in a circle.
 	seen   map[string]bool
-	budget int64
+	budget manifest.Budget
+	// unread is how many more bytes may be read, and full says that the run is past a limit.
+	unread int64
+	full   bool
 	charts int
+}
+
+// A part is a file that is still to be parsed, or the objects of a build. Files are parsed once all
+// are known to be within the limits, so that too much input is refused before it has cost much.
+type part struct {
+	name, text string
+	// named is false for a file that was only found in a folder, and is passed over if it is no manifest.
+	named   bool
+	objects []*manifest.Object
+}
+
+func (p part) parse() []*manifest.Object {
+	if p.text == "" {
+		return p.objects
+	}
+	objects := manifest.ParseText(p.text, finding.Position{File: p.name, Line: 1}).Objects
+	if p.named || slices.ContainsFunc(objects, (*manifest.Object).LooksLikeManifest) {
+		return objects
+	}
+	return nil
 }
 
 // Read returns the objects of the paths, in order. A folder with a kustomization or a Chart.yaml is
 // one source. Any other is searched, in order of name, for .yaml, .yml and .json files and for such
 // folders, leaving out hidden ones. A source that is at fault gives findings, and no error.
 func Read(ctx context.Context, paths []string, options Options) ([]*manifest.Object, finding.List, error) {
-	r := &reader{Options: options, seen: map[string]bool{}, budget: manifest.MaxInput}
+	r := &reader{Options: options, seen: map[string]bool{}, unread: manifest.MaxInput}
 	for _, path := range paths {
 		if err := r.path(ctx, path, true); err != nil {
 			return nil, nil, err
 		}
 	}
+	if r.full {
+		return nil, r.findings, nil
+	}
 	if r.charts == 0 && len(options.Chart.ValueFiles)+len(options.Chart.Set) > 0 {
 		return nil, nil, ErrNoChart
 	}
-	return r.objects, r.findings, nil
+	var objects []*manifest.Object
+	for _, p := range r.parts {
+		objects = append(objects, p.parse()...)
+	}
+	return objects, r.findings, nil
 }
 
 // path reads one source. Named says that the user gave it, as opposed to its folder.
 func (r *reader) path(ctx context.Context, path string, named bool) error {
+	if r.full {
+		return nil
+	}
 	if named && path == Stdin {
 		return r.stream("stdin", r.Stdin, 0, true)
 	}
@@ -72,6 +105,8 @@ func (r *reader) path(ctx context.Context, path string, named bool) error {
 		return nil
 	case err != nil:
 		return err
+	case !named && !info.IsDir() && !info.Mode().IsRegular():
+		return nil // reading a pipe or a device may never end
 	case !r.isNew(path):
 		return nil
 	case info.IsDir():
@@ -117,31 +152,36 @@ func (r *reader) folder(ctx context.Context, dir string) error {
 	return err
 }
 
-// stream reads one file. One that was only found in a folder is passed over if it is no manifest.
+// stream reads one file.
 func (r *reader) stream(name string, in io.Reader, size int64, named bool) error {
 	var data []byte
-	if size <= r.budget {
+	if size <= r.unread {
 		var err error
-		if data, err = io.ReadAll(io.LimitReader(in, r.budget+1)); err != nil {
+		if data, err = io.ReadAll(io.LimitReader(in, r.unread+1)); err != nil {
 			return fmt.Errorf("reading %s: %w", name, err)
 		}
 	}
-	if r.budget -= max(size, int64(len(data))); r.budget < 0 {
-		if !r.findings.Failed() {
-			r.findings.Add(manifest.InputTooLarge(name))
-		}
+	if r.unread -= max(size, int64(len(data))); r.unread < 0 {
+		r.add(part{}, new(manifest.InputTooLarge(name)))
 		return nil
 	}
-	objects := manifest.Parse(name, data).Objects
-	if named || slices.ContainsFunc(objects, (*manifest.Object).LooksLikeManifest) {
-		r.objects = append(r.objects, objects...)
-	}
+	text := manifest.Decode(data)
+	r.add(part{name: name, text: text, named: named}, r.budget.Admit(name, text))
 	return nil
+}
+
+// add takes a part, unless it has brought the run past a limit.
+func (r *reader) add(p part, past *finding.Finding) {
+	if r.full = past != nil; r.full {
+		r.findings.Add(*past)
+		return
+	}
+	r.parts = append(r.parts, p)
 }
 
 func (r *reader) kustomization(dir string) error {
 	objects, err := build.Kustomization(dir, r.Build)
-	r.objects = append(r.objects, objects...)
+	r.add(part{objects: objects}, r.budget.AdmitObjects(dir, objects))
 	if failure, ok := errors.AsType[*build.Error](err); ok {
 		r.findings.Add(failure.Finding)
 		return nil
@@ -152,7 +192,7 @@ func (r *reader) kustomization(dir string) error {
 func (r *reader) chart(ctx context.Context, dir string) error {
 	r.charts++
 	objects, findings, err := Chart(ctx, dir, r.Chart)
-	r.objects = append(r.objects, objects...)
+	r.add(part{objects: objects}, r.budget.AdmitObjects(dir, objects))
 	r.findings.Add(findings...)
 	return err
 }
