@@ -6,15 +6,15 @@
 package chart
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
 
 // Options are the inputs of `helm template`. The zero value renders the chart's
@@ -40,7 +40,8 @@ type Options struct {
 	// Offline refuses a chart whose dependencies would have to be downloaded.
 	Offline bool
 	// Confine, if set, is asked about each link in the chart and each file://
-	// dependency, and returns an error for a path that may not be read.
+	// dependency, and returns an error for a path that may not be read. With it,
+	// a values schema may refer to nothing outside itself.
 	Confine func(path string) error
 }
 
@@ -48,9 +49,32 @@ type Options struct {
 // from this package means that Helm could not be run.
 type Error struct {
 	Message string
+	// Limit is set if the fault is a limit. Its file is absolute, a path from the chart's folder, or empty.
+	Limit *finding.Finding
 }
 
 func (e *Error) Error() string { return e.Message }
+
+func pastLimit(limit finding.Finding) *Error {
+	return &Error{Message: strings.TrimSpace(fmt.Sprintf("%s %s: %s", limit.Code, limit.File, limit.Message)), Limit: &limit}
+}
+
+// Finding reports the fault for the chart in dir.
+func (e *Error) Finding(dir string) finding.Finding {
+	at := finding.Position{File: filepath.Join(dir, "Chart.yaml")}
+	if e.Limit == nil {
+		message := "The chart does not render: " + strings.TrimSuffix(strings.Join(strings.Fields(e.Message), " "), ".") + "."
+		return finding.BuildFailed.New(message, "Correct the chart or its values until helm template succeeds.").At(at)
+	}
+	if name := e.Limit.File; name != "" {
+		absolute, _ := filepath.Abs(dir)
+		if relative, err := filepath.Rel(absolute, name); err == nil {
+			name = relative
+		}
+		at = finding.Position{File: filepath.Join(dir, name), Line: e.Limit.Line}
+	}
+	return e.Limit.At(at)
+}
 
 // Is reports whether dir holds a chart.
 func Is(dir string) bool {
@@ -64,7 +88,7 @@ func Template(ctx context.Context, dir string, opts Options) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("locating the chart: %w", err)
 	}
-	if err := opts.confineTree(dir); err != nil {
+	if err := opts.Inspect(dir); err != nil {
 		return nil, err
 	}
 	flags, err := opts.flags()
@@ -74,7 +98,7 @@ func Template(ctx context.Context, dir string, opts Options) ([]byte, error) {
 	// Argo CD passes the name as --name-template, which can read the environment.
 	args := append(append([]string{"template"}, flags...), "--", cmp.Or(opts.ReleaseName, "release-name"), ".")
 
-	out, err := helm{dir: dir, stdin: opts.Values}.run(ctx, args...)
+	out, err := Helm{Dir: dir, Stdin: opts.Values}.Run(ctx, args...)
 	if !lacksDependencies(err) {
 		return out, err
 	}
@@ -87,49 +111,17 @@ func Template(ctx context.Context, dir string, opts Options) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return helm{dir: complete, stdin: opts.Values}.run(ctx, args...)
+	if opts.Confine != nil {
+		// The copy has no links, and only the schemas of what was fetched can lead out of it.
+		opts.Confine = func(string) error { return nil }
+	}
+	if err := opts.Inspect(complete); err != nil {
+		return nil, err
+	}
+	return Helm{Dir: complete, Stdin: opts.Values}.Run(ctx, args...)
 }
 
 func lacksDependencies(err error) bool {
 	var refusal *Error
 	return errors.As(err, &refusal) && strings.Contains(refusal.Message, "but missing in charts")
-}
-
-// helm is one setting in which to run the program.
-type helm struct {
-	dir   string
-	stdin string
-	env   []string
-}
-
-func (h helm) run(ctx context.Context, args ...string) ([]byte, error) {
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "helm", args...)
-	cmd.Dir = h.dir
-	cmd.Env = append(cmd.Environ(), h.env...)
-	cmd.Stdin = strings.NewReader(h.stdin)
-	cmd.Stderr = &stderr
-
-	out, err := cmd.Output()
-	var exit *exec.ExitError
-	switch {
-	case err == nil:
-		return out, nil
-	case errors.As(err, &exit) && exit.Exited():
-		return nil, &Error{Message: fmt.Sprintf("helm %s: %s", args[0], cause(stderr.String()))}
-	case errors.Is(err, exec.ErrNotFound):
-		return nil, fmt.Errorf("rendering a chart needs Helm 3 or 4 on PATH: %w", err)
-	default:
-		return nil, fmt.Errorf("running helm %s: %w", args[0], err)
-	}
-}
-
-// cause drops the log lines before Helm's error, and its advice about a flag
-// that our users cannot pass.
-func cause(stderr string) string {
-	if _, after, found := strings.Cut("\n"+stderr, "\nError: "); found {
-		stderr = after
-	}
-	stderr, _, _ = strings.Cut(stderr, "Use --debug flag")
-	return strings.TrimSpace(stderr)
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -41,11 +42,14 @@ func buildDependencies(ctx context.Context, dir, scratch string, opts Options) (
 	mirror := func(path string) string {
 		return filepath.Join(scratch, "tree", strings.TrimPrefix(path, filepath.VolumeName(path)))
 	}
-	for _, folder := range folders {
-		if err := opts.confineTree(folder); err != nil {
-			return "", err
+	var copied int64
+	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
+		in := &inspection{Options: opts, bytes: copied}
+		if err := in.chart(folder); err != nil {
+			return "", placeIn(folder, err)
 		}
-		if err := copyTree(folder, mirror(folder)); err != nil {
+		copied = in.bytes
+		if err := copyTree(folder, mirror(folder), "", in.ignored); err != nil {
 			return "", &Error{Message: fmt.Sprintf("collecting the chart and its file:// dependencies: %v", err)}
 		}
 	}
@@ -54,9 +58,17 @@ func buildDependencies(ctx context.Context, dir, scratch string, opts Options) (
 	if err != nil {
 		return "", err
 	}
-	h.dir = mirror(dir)
-	_, err = h.run(ctx, "dependency", "build")
-	return h.dir, err
+	h.Dir = mirror(dir)
+	_, err = h.Run(ctx, "dependency", "build")
+	return h.Dir, err
+}
+
+// placeIn makes a limit's file absolute, since it may be in another folder than the chart's.
+func placeIn(folder string, err error) error {
+	if failure, ok := errors.AsType[*Error](err); ok && failure.Limit != nil {
+		failure.Limit.File = filepath.Join(folder, failure.Limit.File)
+	}
+	return err
 }
 
 // dependencyRepositories lists where the chart's dependencies come from.
@@ -65,6 +77,7 @@ func dependencyRepositories(dir string) ([]string, error) {
 	for _, name := range []string{"Chart.yaml", "requirements.yaml", "Chart.lock", "requirements.lock"} {
 		var file struct {
 			Dependencies []struct {
+				Name       string `json:"name"`
 				Repository string `json:"repository"`
 			} `json:"dependencies"`
 		}
@@ -79,18 +92,22 @@ func dependencyRepositories(dir string) ([]string, error) {
 			return nil, &Error{Message: fmt.Sprintf("reading %s: %v", name, err)}
 		}
 		for _, dependency := range file.Dependencies {
+			// Helm looks for a dependency at charts/<name>.
+			if dependency.Name != "" && !filepath.IsLocal(dependency.Name) {
+				return nil, &Error{Message: fmt.Sprintf("%s has the dependency %q, which is a path and not a chart's name", name, dependency.Name)}
+			}
 			repositories = append(repositories, dependency.Repository)
 		}
 	}
 	return repositories, nil
 }
 
-// withRepositories returns a helm that knows the given repositories, which
+// withRepositories returns a Helm that knows the given repositories, which
 // `dependency build` insists on. It works on a copy of the user's list, so their
 // aliases and credentials apply and their own list does not grow.
-func withRepositories(ctx context.Context, scratch string, remote []string) (helm, error) {
+func withRepositories(ctx context.Context, scratch string, remote []string) (Helm, error) {
 	list := filepath.Join(scratch, "repositories.yaml")
-	h := helm{env: []string{
+	h := Helm{Env: []string{
 		"HELM_REPOSITORY_CONFIG=" + list,
 		"HELM_CACHE_HOME=" + filepath.Join(scratch, "cache"),
 		"HELM_REPOSITORY_CACHE=" + filepath.Join(scratch, "cache", "repository"),
@@ -108,7 +125,7 @@ func withRepositories(ctx context.Context, scratch string, remote []string) (hel
 			continue
 		}
 		known[address] = true
-		if _, err := h.run(ctx, "repo", "add", "--", fmt.Sprintf("karpenter-render-%d", i), address); err != nil {
+		if _, err := h.Run(ctx, "repo", "add", "--", fmt.Sprintf("karpenter-render-%d", i), address); err != nil {
 			return h, err
 		}
 	}
@@ -117,7 +134,7 @@ func withRepositories(ctx context.Context, scratch string, remote []string) (hel
 
 // copyRepositoryList copies the user's list, if they have one, and returns the addresses in it.
 func copyRepositoryList(ctx context.Context, to string) (map[string]bool, error) {
-	from, err := helm{}.run(ctx, "env", "HELM_REPOSITORY_CONFIG")
+	from, err := Helm{}.Run(ctx, "env", "HELM_REPOSITORY_CONFIG")
 	if err != nil {
 		return nil, err
 	}

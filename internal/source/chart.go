@@ -5,7 +5,6 @@ import (
 	"errors"
 	"path/filepath"
 	"regexp"
-	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/chart"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
@@ -20,13 +19,9 @@ func Chart(ctx context.Context, dir string, options chart.Options) ([]*manifest.
 	file := filepath.Join(dir, "Chart.yaml")
 	data, err := chart.Template(ctx, dir, options)
 	if failure, ok := errors.AsType[*chart.Error](err); ok {
-		message := "The chart does not render: " + strings.TrimSuffix(strings.Join(strings.Fields(failure.Message), " "), ".") + "."
-		return nil, finding.List{finding.BuildFailed.New(message, "Mend the chart or its values until helm template succeeds.").At(finding.Position{File: file})}, nil
+		return nil, finding.List{failure.Finding(dir)}, nil
 	} else if err != nil {
 		return nil, nil, err
-	}
-	if len(data) > manifest.MaxInput {
-		return nil, finding.List{manifest.InputTooLarge(file)}, nil
 	}
 	objects := manifest.Parse(file, data).Objects
 	for _, o := range objects {
