@@ -8,14 +8,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
@@ -62,20 +63,22 @@ type Error struct{ finding.Finding }
 
 func (e *Error) Error() string { return e.Message }
 
-// serial guards kustomize's OpenAPI schema, which is process-wide.
+// serial guards kustomize's OpenAPI schema, which is process-wide. Even a build that sets none
+// fills it on first use, while others read it without a lock.
 var serial sync.Mutex
+
+// maxCopied is what the copy operations of one JSON patch may add, in bytes. Each can double an object.
+const maxCopied = 2 << 20
 
 // Kustomization builds a folder. The objects include the config of this tool's transformer, if the
 // build names it. The error is always an *Error.
 func Kustomization(dir string, options Options) ([]*manifest.Object, error) {
-	serial.Lock()
-	defer serial.Unlock()
-	defer muteDeprecations()()
 	v := newView(dir, options)
 	file := cmp.Or(File(v.FileSystem, dir), dir)
-	objects, err := v.build(dir)
-	if v.customSchema {
-		openapi.ResetOpenAPI()
+	var objects []*manifest.Object
+	resources, err := v.runAlone(dir)
+	if err == nil {
+		objects, err = objectsOf(dir, resources)
 	}
 	if err == nil {
 		err = v.checkLayering(objects)
@@ -92,15 +95,18 @@ func Kustomization(dir string, options Options) ([]*manifest.Object, error) {
 	return append(objects, v.configs...), nil
 }
 
-// muteDeprecations hides the notices that kustomize prints on the process's stderr for each old
-// field in each layer. It has no setting for them, and they would bury the findings.
-func muteDeprecations() (restore func()) {
-	stderr := os.Stderr
-	os.Stderr = nil // a nil *os.File refuses writes
-	return func() { os.Stderr = stderr }
+func (v *view) runAlone(dir string) (resmap.ResMap, error) {
+	serial.Lock()
+	defer serial.Unlock()
+	jsonpatch.AccumulatedCopySizeLimit = maxCopied
+	resources, err := v.run(dir)
+	if v.customSchema {
+		openapi.ResetOpenAPI()
+	}
+	return resources, err
 }
 
-func (v *view) build(dir string) (objects []*manifest.Object, err error) {
+func (v *view) run(dir string) (resources resmap.ResMap, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("kustomize cannot read its input: %v", cause)
@@ -112,10 +118,10 @@ func (v *view) build(dir string) (objects []*manifest.Object, err error) {
 		settings.LoadRestrictions = types.LoadRestrictionsNone
 	}
 	settings.PluginConfig.HelmConfig = types.HelmConfig{Enabled: v.Helm, Command: "helm", KubeVersion: v.KubeVersion, ApiVersions: v.APIVersions}
-	resources, err := krusty.MakeKustomizer(settings).Run(v, dir)
-	if err != nil {
-		return nil, err
-	}
+	return krusty.MakeKustomizer(settings).Run(v, dir)
+}
+
+func objectsOf(dir string, resources resmap.ResMap) ([]*manifest.Object, error) {
 	text, err := resources.AsYaml()
 	if err != nil {
 		return nil, err
@@ -124,8 +130,11 @@ func (v *view) build(dir string) (objects []*manifest.Object, err error) {
 }
 
 func buildError(file string, err error) *Error {
+	if _, ok := errors.AsType[*jsonpatch.AccumulatedCopySizeError](err); ok {
+		return pastLimit(finding.Position{File: file}, "The copy operations of a JSON patch add more than the limit of 2 MiB to an object.", "Copy less.")
+	}
 	message := strings.Join(strings.Fields(err.Error()), " ")
-	fix := "Mend it until kustomize build succeeds."
+	fix := "Correct it until kustomize build succeeds."
 	switch {
 	case strings.Contains(message, "security; file"):
 		fix = "Move the file below its kustomization, or set the load restrictor to LoadRestrictionsNone."
@@ -137,6 +146,10 @@ func buildError(file string, err error) *Error {
 
 func refusal(at finding.Position, message, fix string) *Error {
 	return &Error{finding.BuildFailed.New(message, fix).At(at)}
+}
+
+func pastLimit(at finding.Position, message, fix string) *Error {
+	return &Error{finding.LimitExceeded.New(message, fix).At(at)}
 }
 
 // sourcesOf finds the files' objects that a built one came from. A prefix or suffix hides the

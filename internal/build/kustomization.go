@@ -25,14 +25,20 @@ func (v *view) rewrite(path string, data []byte) ([]byte, error) {
 	if k.Unmarshal(data) != nil {
 		return data, nil // kustomize reports it in its own words
 	}
-	isTop := filepath.Dir(path) == v.top
+	isTop := filepath.Dir(path) == v.top && !v.started
+	v.started = true
 	edited := isTop && v.Edit != nil
 	if edited {
 		if err := v.Edit(&k); err != nil {
 			return nil, v.fail(refusal(v.at(path), fmt.Sprintf("The kustomize options cannot be applied: %v.", err), "Correct the options."))
 		}
 	}
-	if err := v.checkSources(path, &k); err != nil {
+	if isTop {
+		if err := v.survey(path, k); err != nil {
+			return nil, err
+		}
+	}
+	if err := v.checkReferences(path, referencesOf(k)); err != nil {
 		return nil, err
 	}
 	configs := len(v.configs)
@@ -47,7 +53,9 @@ func (v *view) rewrite(path string, data []byte) ([]byte, error) {
 		v.innerConfig = v.configs[configs]
 	}
 	v.note(&k)
-	if !edited && !hidden {
+	// As a generator's data, the file has to keep its bytes.
+	renamed := !v.uses[v.resolve(path)].data && replaceDeprecated(&k, v.plain)
+	if !edited && !hidden && !renamed {
 		return data, nil
 	}
 	// kustomize refuses an empty kustomization, which is what one with only our transformer becomes.
@@ -66,43 +74,6 @@ func (v *view) note(k *types.Kustomization) {
 			v.targets = append(v.targets, patch.Target)
 		}
 	}
-}
-
-// checkSources guards the reads that go past the file system: those of git, HTTP and helm.
-func (v *view) checkSources(path string, k *types.Kustomization) error {
-	dir := filepath.Dir(path)
-	for _, source := range slices.Concat(k.Resources, k.Bases, k.Components, k.Generators, k.Transformers, k.Validators) { //nolint:staticcheck // as above
-		if strings.Contains(source, "\n") || v.Exists(filepath.Join(dir, source)) {
-			continue
-		}
-		remote := strings.Contains(source, "://") || strings.HasPrefix(source, "github.com") || strings.Contains(source, "@")
-		if v.Root != "" && strings.Contains(strings.ToLower(source), "file://") {
-			return v.fail(refusal(v.at(path), fmt.Sprintf("The source %s leads outside the repository.", source), "Use only files of this repository."))
-		} else if v.Offline && remote {
-			return v.fail(refusal(v.at(path), fmt.Sprintf("The source %s is remote, and this run is offline.", source), "Copy it into the repository, or go online."))
-		}
-	}
-	globals := cmp.Or(k.HelmGlobals, &types.HelmGlobals{})
-	for _, chart := range k.HelmCharts {
-		if err := v.confineChart(dir, globals.ChartHome, globals.ConfigHome, chart.Name); err != nil {
-			return err
-		}
-	}
-	for _, chart := range k.HelmChartInflationGenerator {
-		if err := v.confineChart(dir, chart.ChartHome, chart.HelmHome, chart.ChartName); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (v *view) confineChart(dir, chartHome, configHome, name string) error {
-	for _, path := range []string{filepath.Join(cmp.Or(chartHome, types.HelmDefaultHome), name), configHome} {
-		if err := v.confine(within(dir, path)); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func within(dir, path string) string {
@@ -157,7 +128,11 @@ func (v *view) plugins(kustomization, entry string) ([]*manifest.Object, error) 
 		}
 		v.building = append(v.building, path)
 		defer func() { v.building = v.building[:len(v.building)-1] }()
-		return v.build(path)
+		resources, err := v.run(path)
+		if err != nil {
+			return nil, err
+		}
+		return objectsOf(path, resources)
 	default:
 		var err error
 		if data, err = v.read(path); err != nil {
@@ -196,12 +171,18 @@ func asConfigObject(o *manifest.Object) *manifest.Object {
 }
 
 func (v *view) checkPlugin(kustomization string, o *manifest.Object) error {
-	switch {
-	case o.Kind() == "HelmChartInflationGenerator":
-		return v.confineChart(filepath.Dir(kustomization), o.Root.Get("chartHome").Text(), o.Root.Get("configHome").Text(), o.Root.Get("name").Text())
-	case functionOf(o) != "" || o.Kind() != "" && o.APIVersion() != "builtin":
+	if functionOf(o) != "" || o.Kind() != "" && o.APIVersion() != "builtin" {
 		return v.fail(&Error{o.Finding(finding.BuildFailed, "", "The kustomization names another function or plugin, and none is ever run here.",
 			"Pipe kustomize build, with its plugin flags, into karpenter-render render -.")})
+	}
+	text, err := o.YAML()
+	if err != nil {
+		return err
+	}
+	for _, named := range pluginReferences(text) {
+		if err := v.checkReferences(kustomization, named); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -2,18 +2,16 @@ package build
 
 import (
 	"cmp"
-	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
-	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
@@ -25,6 +23,13 @@ type view struct {
 	// dir is the top folder as the user gave it, and top the same with its links resolved.
 	dir, top string
 	budget   int
+	// uses says what the kustomizations so far name each file for, by its path with links resolved.
+	uses map[string]use
+	// clones are the folders of this build's remote bases, of which there are none until hasRemote is set.
+	clones    []string
+	hasRemote bool
+	// plain says that no layer changes which fields are transformed, or asks to be told by what.
+	plain bool
 
 	configs []*manifest.Object
 	// innerConfig is a transformer of ours below the top layer.
@@ -35,12 +40,17 @@ type view struct {
 	// building holds the folders of plugins that are being built, to stop a cycle.
 	building     []string
 	customSchema bool
-	failure      *Error
+	// started is set once the top kustomization has been read.
+	started bool
+	failure *Error
 }
+
+type use struct{ yaml, data bool }
 
 func newView(dir string, options Options) *view {
 	v := &view{FileSystem: cmp.Or(options.FS, filesys.MakeFsOnDisk()), Options: options, dir: dir, budget: manifest.MaxInput}
 	v.written = map[string]map[string][]*manifest.Object{}
+	v.uses = map[string]use{}
 	v.top = v.resolve(dir)
 	if v.Root != "" {
 		v.Root = v.resolve(v.Root)
@@ -50,7 +60,7 @@ func newView(dir string, options Options) *view {
 
 // resolve makes a path absolute and follows its links, as far as it exists.
 func (v *view) resolve(path string) string {
-	if dir, file, err := v.CleanedAbs(path); err == nil {
+	if dir, file, err := v.FileSystem.CleanedAbs(path); err == nil {
 		return dir.Join(file)
 	}
 	if parent := filepath.Dir(path); parent != path {
@@ -72,32 +82,40 @@ func (v *view) fail(failure *Error) error {
 	return failure
 }
 
-// confine allows the repository, and the temporary folders into which kustomize clones remote bases.
-func (v *view) confine(path string) error {
-	if v.Root == "" {
-		return nil
+// CleanedAbs is how kustomize follows links, and the first thing that it asks about a new clone.
+func (v *view) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
+	dir, file, err := v.FileSystem.CleanedAbs(path)
+	if err == nil && file == "" {
+		v.noteClone(path)
 	}
-	resolved := v.resolve(path)
-	inside, err := filepath.Rel(v.Root, resolved)
-	if err == nil && filepath.IsLocal(inside) || strings.HasPrefix(resolved, filepath.Join(v.resolve(os.TempDir()), "kustomize-")) {
-		return nil
+	// A kustomization that is a link keeps its name, or it would be read as any other file.
+	if err == nil && file != "" && IsKustomization(path) {
+		if home := filesys.ConfirmedDir(v.resolve(filepath.Dir(path))); dir.HasPrefix(home) {
+			return home, filepath.Base(path), nil
+		}
 	}
-	return v.fail(refusal(finding.Position{File: File(v.FileSystem, v.dir)},
-		fmt.Sprintf("The path %s leads outside the repository.", v.display(path)), "Use only files of this repository."))
+	return dir, file, err
 }
 
-// ReadFile is the one way in which kustomize takes a file's bytes.
+// ReadFile is the one way in which kustomize takes a file's bytes. Whatever its name, a file is
+// YAML unless it is named only as a generator's data.
 func (v *view) ReadFile(path string) ([]byte, error) {
 	data, err := v.read(path)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	use := v.uses[v.resolve(path)]
+	if !use.data {
+		// kustomize looks for --- in the bytes, so it would take UTF-16 for one document.
+		data = []byte(manifest.Decode(data))
+	}
+	switch {
 	case IsKustomization(path):
 		return v.rewrite(path, data)
-	case slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
-		return v.inspect(path, data)
+	case use.data && !use.yaml:
+		return data, nil
 	}
-	return data, nil
+	return v.inspect(path, data)
 }
 
 func (v *view) read(path string) ([]byte, error) {
@@ -105,20 +123,24 @@ func (v *view) read(path string) ([]byte, error) {
 		return nil, err
 	}
 	if info, err := os.Stat(path); err == nil {
-		if v.budget -= int(info.Size()); v.budget < 0 {
+		v.budget -= int(info.Size())
+		if null, _ := os.Stat(os.DevNull); info.Mode()&fs.ModeDevice != 0 && !os.SameFile(info, null) {
+			return nil, v.fail(pastLimit(v.at(path), "This is a device, which may have no end.", "Name a regular file."))
+		} else if v.budget < 0 {
 			return nil, v.fail(&Error{manifest.InputTooLarge(v.display(path))})
 		}
+	}
+	if v.Root != "" && v.FS == nil {
+		return v.readConfined(path)
 	}
 	return v.FileSystem.ReadFile(path)
 }
 
-// parse refuses a file whose aliases would crash kustomize beyond recovery.
+// parse refuses a file that would crash kustomize beyond recovery, or of which it would read only a part.
 func (v *view) parse(path string, data []byte) (*manifest.File, error) {
-	file := manifest.Parse(v.display(path), data)
-	for _, o := range file.Objects {
-		if problem := o.Dangerous(); problem != nil {
-			return nil, v.fail(&Error{*problem})
-		}
+	file, problem := screen(v.display(path), data)
+	if problem != nil {
+		return nil, v.fail(&Error{*problem})
 	}
 	return file, nil
 }
