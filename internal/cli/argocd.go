@@ -40,6 +40,7 @@ renders them. The app's parameters come from ARGOCD_APP_PARAMETERS.`,
 			}
 			request := a.request(cmd.Context(), input.Objects, input.Defaults, input.Options)
 			request.Namespace, request.Unwatched, request.ManyApps = input.Namespace, true, true
+			request.Known = input.Findings
 			result, err := a.render(request)
 			if err != nil {
 				return err

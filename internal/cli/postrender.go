@@ -29,7 +29,7 @@ through the plugin in helm-plugin/. Helm shows few of its findings or none, so p
 			return a.present(release.Release{}, findings)
 		}
 		request := a.request(cmd.Context(), objects, defaults, overrides())
-		request.Unwatched = true
+		request.Unwatched, request.Known = true, findings
 		result, err := a.render(request)
 		if err != nil {
 			return err
