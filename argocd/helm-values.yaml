@@ -17,8 +17,13 @@ repoServer:
         # Helm and the CRD cache need a home that can be written.
         - name: HOME
           value: /tmp
+        # Go's collector works harder as a render nears the container's limit.
+        - name: GOMEMLIMIT
+          valueFrom:
+            resourceFieldRef: {resource: limits.memory, divisor: "1"}
       resources:
         requests: {cpu: 50m, memory: 128Mi}
+        limits: {memory: 2Gi}
       securityContext:
         runAsNonRoot: true
         runAsUser: 999
