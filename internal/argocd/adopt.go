@@ -13,7 +13,7 @@ import (
 
 // Adoption says how to rewrite an app.
 type Adoption struct {
-	// Options become parameters of every adopted source.
+	// Options become parameters of every adopted source, but crds: always of only one.
 	Options config.Layer
 	// Source is the position, from 1, of the only source to adopt. Zero means all.
 	Source int
@@ -105,23 +105,28 @@ func (a *adopter) adopt() {
 			"Give the app a source or sources, and count --source from 1. A sourceHydrator cannot name a plugin.")
 		return
 	}
+	owner := a.crdOwner(spec, sources)
 	for _, source := range sources {
-		a.adoptSource(source)
+		a.adoptSource(source, a.optionsFor(source, owner))
 	}
 	ignoreCABundles(a.app.Root.At(spec))
 }
 
-// sources returns the paths of the sources to adopt. One that only lends its files to others is not among them.
-func (a *adopter) sources(spec string) []string {
+func (a *adopter) sourcePaths(spec string) []string {
 	var paths []string
 	for i := range a.app.Root.At(spec + ".sources").Items() {
 		paths = append(paths, spec+".sources."+strconv.Itoa(i))
 	}
 	if len(paths) == 0 {
-		paths = []string{spec + ".source"}
+		return []string{spec + ".source"}
 	}
+	return paths
+}
+
+// sources returns the paths of the sources to adopt. One that only lends its files to others is not among them.
+func (a *adopter) sources(spec string) []string {
 	var chosen []string
-	for i, path := range paths {
+	for i, path := range a.sourcePaths(spec) {
 		source := a.app.Root.At(path)
 		onlyLends := source.Get("ref").Text() != "" && source.Get("path").Text() == "" && source.Get("chart").Text() == ""
 		if source.Is(manifest.Map) && !onlyLends && (a.Source == 0 || a.Source == i+1) {
@@ -151,7 +156,7 @@ func isBlock(key string) bool {
 	return key == helmSource || key == kustomizeSource || key == directorySource
 }
 
-func (a *adopter) adoptSource(path string) {
+func (a *adopter) adoptSource(path string, options config.Layer) {
 	source := a.app.Root.At(path)
 	if plugin := source.Get("plugin"); plugin.Exists() && plugin.Get("name").Text() != Name {
 		a.report(finding.NotAdoptable, path+".plugin", "The source already uses another plugin, and can have only one.",
@@ -175,7 +180,7 @@ func (a *adopter) adoptSource(path string) {
 
 	plugin := source.Ensure("plugin")
 	plugin.Default("name", manifest.NewString(Name))
-	for _, setting := range a.Options {
+	for _, setting := range options {
 		setParameter(plugin, optionNode(setting))
 	}
 	for _, node := range carried {

@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
 
@@ -76,14 +74,23 @@ func (c checkout) holds(full string) bool {
 	return err == nil && filepath.IsLocal(below)
 }
 
-// glob searches only below the root, so that no message can name a file beyond it. A broken pattern matches nothing.
-func (c checkout) glob(full string) []string {
-	pattern, _ := filepath.Rel(c.root, full)
-	matches, _ := doublestar.Glob(os.DirFS(c.root), filepath.ToSlash(pattern))
-	for i, match := range matches {
-		matches[i] = filepath.Join(c.root, match)
+// read has the system keep the read inside the checkout. Links are resolved first, since os.Root
+// refuses an absolute one wherever it leads.
+func (c checkout) read(full string) ([]byte, error) {
+	target, err := filepath.EvalSymlinks(full)
+	if err != nil {
+		return nil, err
 	}
-	return matches
+	below, err := filepath.Rel(c.root, target)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(c.root)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.ReadFile(below)
 }
 
 // show gives a path from the app's folder, since the checkout's own name differs on every run.

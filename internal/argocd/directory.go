@@ -76,7 +76,7 @@ func (l *loader) loadFile(path string) error {
 		l.findings.Add(manifest.InputTooLarge(at.File))
 		return fs.SkipAll
 	}
-	data, err := os.ReadFile(path)
+	data, err := l.checkout.read(path)
 	if err != nil {
 		return err
 	}
@@ -90,13 +90,20 @@ func (l *loader) loadFile(path string) error {
 
 // addManifests passes over YAML that is something else, such as a values file, by Argo CD's rule.
 func (l *loader) addManifests(at finding.Position, text string) {
+	at.Line = 1
+	objects := manifest.ParseText(text, at).Objects
+	// Argo CD's reader, which counts the objects, expands the aliases of every document.
+	for _, o := range objects {
+		if problem := o.Dangerous(); problem != nil {
+			l.findings.Add(*problem)
+			return
+		}
+	}
 	read, err := countObjects(text)
 	looksLikeOne := strings.Contains(text, "apiVersion:") && strings.Contains(text, "kind:") && strings.Contains(text, "metadata:")
 	if err != nil && read == 0 && !looksLikeOne && filepath.Ext(at.File) != ".json" {
 		return
 	}
-	at.Line = 1
-	objects := manifest.ParseText(text, at).Objects
 	l.objects = append(l.objects, objects...)
 	if err == nil {
 		return

@@ -13,6 +13,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/karpenter-render/karpenter-render/internal/chart"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
 // The collection types of Argo CD, which are also the keys of a parameter's value.
@@ -77,8 +79,33 @@ func pattern(field *string) form {
 	})
 }
 
+// A limitError is YAML in a parameter that is past a limit.
+type limitError struct{ finding.Finding }
+
+func (e limitError) Error() string { return e.Message }
+
+// checkLimits comes before any library expands the text's aliases.
+func checkLimits(text string) error {
+	for _, o := range manifest.Parse("", []byte(text)).Objects {
+		if problem := o.Dangerous(); problem != nil {
+			return limitError{*problem}
+		}
+	}
+	return nil
+}
+
+func yamlText(field *string) form {
+	return scalar(func(value string) error {
+		*field = value
+		return checkLimits(value)
+	})
+}
+
 func patches(field *[]types.Patch) form {
 	return scalar(func(value string) error {
+		if err := checkLimits(value); err != nil {
+			return err
+		}
 		if err := yaml.UnmarshalStrict([]byte(value), field); err != nil {
 			return fmt.Errorf("it is not a YAML list of kustomize patches: %w", err)
 		}

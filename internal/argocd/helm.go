@@ -84,7 +84,7 @@ func (l *loader) expandValueFiles() []string {
 		var matches []string
 		path, inside := l.checkout.resolve(name)
 		if inside && strings.ContainsAny(name, "*?[") && !chart.IsURL(name) && !l.Env.isVersion2() {
-			matches = l.checkout.glob(path)
+			matches = l.glob("helm.valueFiles", path)
 		}
 		if len(matches) == 0 || slices.Contains(matches, path) {
 			names = append(names, name)

@@ -79,7 +79,7 @@ func (l *loader) matchComponents(pattern string) []string {
 		l.findings.Add(outside("kustomize.components", pattern))
 		return nil
 	}
-	matches := l.checkout.glob(full)
+	matches := l.glob("kustomize.components", full)
 	if len(matches) == 0 && !l.kustomize.ignoreMissingComponents {
 		return []string{pattern}
 	}

@@ -157,7 +157,7 @@ func TestValueFileGlobs(t *testing.T) {
 		t.Error(diff)
 	}
 
-	if beyond := checkout.glob(filepath.Join(root, "{..,x}/*")); len(beyond) > 0 {
+	if beyond := l.glob("helm.valueFiles", filepath.Join(root, "{..,x}/*")); len(beyond) > 0 {
 		t.Errorf("a glob found %v", beyond)
 	}
 

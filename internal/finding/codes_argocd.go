@@ -27,7 +27,8 @@ func argoCDCodes() []Entry {
 			Code: NotAdoptable, Severity: Error,
 			Summary: "An app cannot be rewritten to use the plugin",
 			Detail: "A source has one plugin, and no helm, kustomize or directory block beside it. So a source that uses another " +
-				"plugin is refused, and so is an ApplicationSet whose templatePatch or generators bring such a block back.",
+				"plugin is refused, and so is an ApplicationSet whose templatePatch or generators bring such a block back. " +
+				"Only one source of an app may have crds: always, so --source has to pick it unless one is Karpenter's chart.",
 		},
 		{
 			Code: TemplateInText, Severity: Warning,
