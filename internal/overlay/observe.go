@@ -6,6 +6,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
 )
 
 // An effect is what the migrated patch has to do to one migrated object, in one build.
@@ -53,10 +54,10 @@ func (t *Translation) observe(p *patch, s *state) {
 		selected, ok := u.apply(before, after)
 		switch {
 		case !ok:
-			t.refuse(p, s, "does not apply to it", "Mend the patch, so that kustomize builds it.")
+			t.refuse(p, s, "does not apply to it", "Fix the patch, so that kustomize builds it.")
 			continue
 		case len(selected) > 0 && (document.Root.Is(manifest.List) || slices.ContainsFunc(selected, isKarpenters)):
-			effects, earlier := t.effectsOf(s, before, after, selected), builds(t.effects[u])
+			effects, earlier := t.effectsWithin(u, s, before, after, selected), builds(t.effects[u])
 			for i := range effects {
 				effects[i].build = earlier
 			}
@@ -100,6 +101,29 @@ func (u use) apply(before, after []item) (selected []*manifest.Object, ok bool) 
 	return selected, true
 }
 
+// effectsWithin finds a patch's effects on the items that can matter to it.
+func (t *Translation) effectsWithin(u use, s *state, before, after []item, selected []*manifest.Object) []effect {
+	aimed, joined := u.scopes(before, after)
+	fewer := joined.withoutLookalikes(before, aimed)
+	effects := t.effectsOf(s, fewer.of(before), fewer.of(after), selected)
+	// What happens to one pool happens to its lookalikes, and each needs a patch of its own.
+	spreads := func(e effect) bool { return !e.isOwn() && migrate.IsPool(e.before.Object) && e.changes() }
+	if !slices.Equal(fewer, joined) && slices.ContainsFunc(effects, spreads) {
+		effects = t.effectsOf(s, joined.of(before), joined.of(after), selected)
+	}
+	for _, e := range effects {
+		if e.before.relevant {
+			delete(s.present, idOf(e.before.Object))
+		}
+	}
+	for _, e := range effects {
+		if e.before.relevant && e.after != nil {
+			s.present[idOf(manifest.New(e.after))] = true
+		}
+	}
+	return effects
+}
+
 // effectsOf converts the objects before and after a patch, and pairs the results.
 func (t *Translation) effectsOf(s *state, before, after []item, selected []*manifest.Object) []effect {
 	old, _ := t.convert(relevantObjects(before))
@@ -118,9 +142,8 @@ func (t *Translation) effectsOf(s *state, before, after []item, selected []*mani
 			if slices.Contains(selected, it.Object) && role(o) == role(it.Object) && o.Name() == it.Name() {
 				e.origin = it.Object
 			}
-			delete(s.present, idOf(o))
 			if match := counterpart(o, it, after[i], news[after[i].Object]); match != nil {
-				e.after, s.present[idOf(match)] = match.Root, true
+				e.after = match.Root
 			}
 			effects = append(effects, e)
 		}

@@ -115,20 +115,33 @@ func (it item) matches(selector *manifest.Node) bool {
 	return matchesPattern(selector.Get("group"), it.Group()) &&
 		matchesPattern(selector.Get("version"), it.Version()) &&
 		matchesPattern(selector.Get("kind"), it.Kind()) &&
-		(matchesPattern(selector.Get("name"), it.Name()) || len(it.names) > 0 && matchesPattern(selector.Get("name"), it.names[0])) &&
+		it.matchesMetadata(selector)
+}
+
+func (it item) matchesMetadata(selector *manifest.Node) bool {
+	return (matchesPattern(selector.Get("name"), it.Name()) || len(it.names) > 0 && matchesPattern(selector.Get("name"), it.names[0])) &&
 		matchesLabels(selector.Get("labelSelector"), it.Root.At("metadata.labels")) &&
 		matchesLabels(selector.Get("annotationSelector"), it.Root.At("metadata.annotations"))
 }
 
+// patternSyntax is what makes a selector's text more than a name. The dot is apart, since names have it too.
+const patternSyntax = `\+*?()|[]{}^$`
+
 func matchesPattern(pattern *manifest.Node, text string) bool {
 	if pattern.Text() == "" || pattern.Text() == text {
 		return true
+	}
+	if !strings.ContainsAny(pattern.Text(), patternSyntax) && (len(pattern.Text()) != len(text) || !strings.Contains(pattern.Text(), ".")) {
+		return false
 	}
 	matched, _ := regexp.MatchString("^(?:"+pattern.Text()+")$", text) // kustomize reports a bad pattern
 	return matched
 }
 
 func matchesLabels(expression, values *manifest.Node) bool {
+	if expression.Text() == "" {
+		return true
+	}
 	set := labels.Set{}
 	for _, entry := range values.Entries() {
 		set[entry.Key] = entry.Text()
