@@ -5,17 +5,13 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/aymanbagabas/go-udiff"
-	"github.com/fatih/color"
 	"github.com/spf13/cobra"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/journal"
 	"github.com/karpenter-render/karpenter-render/internal/repo"
 )
 
@@ -26,7 +22,7 @@ func (a *app) migrateCommand() *cobra.Command {
 		Long: `Migrate rewrites the files at and below the paths: Karpenter's objects, the patches of kustomize
 overlays, manifests in Terraform heredocs and ConfigMaps, workloads, and the controller's chart
 values. Comments and layout stay. Each kustomization is built before and after, to prove that it
-keeps its meaning. If anything is an error, no file changes.`,
+keeps its meaning. If anything is an error, no file changes. If a run is killed, run it again.`,
 		Example: `  karpenter-render migrate . --version 1.14.1 --diff
   karpenter-render migrate clusters --version 0.32.10 --role KarpenterNodeRole`,
 		Args: cobra.MinimumNArgs(1),
@@ -40,6 +36,11 @@ keeps its meaning. If anything is an error, no file changes.`,
 	overrides := optionFlags(cmd, defaults)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		migrator.Request, migrator.Offline = a.request(cmd.Context(), nil, defaults, overrides()), a.operator.store.Offline
+		if !*diff && !*check {
+			if err := a.undoStoppedRun(cmd.Context(), paths); err != nil {
+				return err
+			}
+		}
 		count, done := a.fileProgress()
 		migration, err := migrator.Plan(cmd.Context(), paths, count)
 		done()
@@ -48,30 +49,60 @@ keeps its meaning. If anything is an error, no file changes.`,
 			return err
 		}
 		a.showCharts(cmd.Context(), migrator, migration)
-		return a.finishMigration(migration, *diff, *check)
+		if err := a.finishMigration(cmd.Context(), paths, migration, *diff, *check); err != nil {
+			return err
+		}
+		if *check && len(migration.Changes) > 0 {
+			return errReported
+		}
+		return nil
 	}
 	return cmd
 }
 
-func (a *app) finishMigration(migration repo.Migration, diff, check bool) error {
+// undoStoppedRun goes back to the old files, so that this run shows the findings of a whole one.
+func (a *app) undoStoppedRun(ctx context.Context, paths []string) error {
+	restored, err := journal.Recover(ctx, paths)
+	if restored > 0 {
+		fmt.Fprintf(a.Err, "note: an earlier run was stopped halfway; put back %s that it had changed\n", countFiles(restored))
+	}
+	return err
+}
+
+func (a *app) finishMigration(ctx context.Context, paths []string, migration repo.Migration, diff, check bool) error {
 	writes := !diff && !check
 	if writes {
-		if err := repo.Write(migration.Changes); err != nil {
+		if err := repo.WriteContext(ctx, migration.Changes); err != nil {
 			return err
 		}
 	}
-	for _, change := range migration.Changes {
-		if diff {
-			printDiff(a.Out, change)
-		} else {
-			fmt.Fprintf(a.Out, "%-7s  %s\n", verb(change), change.Path)
-		}
+	var err error
+	if diff {
+		err = a.printDiffs(paths, migration.Changes)
+	} else {
+		err = listChanges(a.Out, migration.Changes)
 	}
 	fmt.Fprintln(a.Err, migrationSummary(migration, writes))
-	if check && len(migration.Changes) > 0 {
-		return errReported
+	if err != nil {
+		return fmt.Errorf("printing the changes: %w", err)
 	}
 	return nil
+}
+
+func listChanges(w io.Writer, changes []repo.Change) error {
+	for _, change := range changes {
+		if _, err := fmt.Fprintf(w, "%-7s  %s\n", verb(change), quotePath(change.Path)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func countFiles(n int) string {
+	if n == 1 {
+		return "1 file"
+	}
+	return fmt.Sprintf("%d files", n)
 }
 
 func verb(change repo.Change) string {
@@ -85,10 +116,7 @@ func verb(change repo.Change) string {
 }
 
 func migrationSummary(migration repo.Migration, written bool) string {
-	files := "1 file"
-	if len(migration.Changes) > 1 {
-		files = fmt.Sprintf("%d files", len(migration.Changes))
-	}
+	files := countFiles(len(migration.Changes))
 	var releases []string
 	for _, r := range migration.Releases {
 		releases = append(releases, r.String())
@@ -112,45 +140,18 @@ func migrationSummary(migration repo.Migration, written bool) string {
 func (a *app) showCharts(ctx context.Context, migrator repo.Migrator, migration repo.Migration) {
 	for _, dir := range migration.Charts {
 		change, findings, err := migrator.RenderChart(ctx, dir, migration.Release)
-		switch {
+		switch name := quotePath(dir); {
 		case err != nil:
-			fmt.Fprintf(a.Err, "\nThe chart %s does not render with its default values: %v\n", dir, err)
+			fmt.Fprintf(a.Err, "\nThe chart %s does not render with its default values: %q\n", name, err)
 		case findings.Failed():
-			fmt.Fprintf(a.Err, "\nWhat the chart %s renders with its default values cannot be migrated:\n", dir)
+			fmt.Fprintf(a.Err, "\nWhat the chart %s renders with its default values cannot be migrated:\n", name)
 			a.show(findings)
 		case string(change.Before) != string(change.After):
-			fmt.Fprintf(a.Err, "\nEdit the chart %s by hand, so that its output changes like this:\n", dir)
-			printDiff(a.Err, change)
+			fmt.Fprintf(a.Err, "\nEdit the chart %s by hand, so that its output changes like this:\n", name)
+			showAdvice(a.Err, change)
 			continue
 		}
-		fmt.Fprintf(a.Err, "To see what it has to produce with your values: karpenter-render render %s --values FILE --version %s\n", dir, migration.Release)
+		fmt.Fprintf(a.Err, "To see what it has to produce with your values: karpenter-render render %s --values FILE --version %s\n",
+			pathArgument(dir), migration.Release)
 	}
-}
-
-// printDiff writes a change in the form that git apply and patch -p1 take.
-func printDiff(w io.Writer, change repo.Change) {
-	from, to := "a/"+path.Clean(change.Path), "b/"+path.Clean(change.Path)
-	if change.Before == nil {
-		from = "/dev/null"
-	} else if change.After == nil {
-		to = "/dev/null"
-	}
-	text := udiff.Unified(from, to, diffText(change.Before), diffText(change.After))
-	if !isColoured(w) {
-		fmt.Fprint(w, text)
-		return
-	}
-	for line := range strings.Lines(text) {
-		paint := color.New(map[byte]color.Attribute{'-': color.FgRed, '+': color.FgGreen, '@': color.FgCyan}[line[0]])
-		paint.EnableColor()
-		fmt.Fprintln(w, paint.Sprint(strings.TrimSuffix(line, "\n")))
-	}
-}
-
-// diffText keeps UTF-8 as it is, with any byte order mark, so that the diff applies.
-func diffText(data []byte) string {
-	if utf8.Valid(data) {
-		return string(data)
-	}
-	return manifest.Decode(data)
 }

@@ -2,19 +2,22 @@ package cli
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
-
+	"github.com/karpenter-render/karpenter-render/internal/journal"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// writeFiles writes one file an object. It deletes nothing, and names what an earlier run may have left.
+// writeFiles writes one file an object, all or none. It deletes nothing, and names what an earlier run may have left.
 func (a *app) writeFiles(dir string, objects []*manifest.Object) error {
+	ctx := context.Background()
 	files := map[string][]byte{}
 	for _, o := range objects {
 		if o.Blank() {
@@ -31,17 +34,18 @@ func (a *app) writeFiles(dir string, objects []*manifest.Object) error {
 		}
 		files[name] = []byte(strings.TrimSuffix(text, "\n") + "\n")
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	if _, err := os.Lstat(dir); errors.Is(err, fs.ErrNotExist) {
+		return journal.Create(ctx, dir, files)
+	}
+	if err := a.undoStoppedRun(ctx, []string{dir}); err != nil {
 		return err
 	}
 	existing, err := os.ReadDir(dir)
 	if err != nil {
 		return err
 	}
-	for name, data := range files {
-		if err := maybe.WriteFile(filepath.Join(dir, name), data, 0o644); err != nil {
-			return err
-		}
+	if err := journal.Replace(ctx, dir, files); err != nil {
+		return err
 	}
 	for _, entry := range existing {
 		if filepath.Ext(entry.Name()) == ".yaml" && files[entry.Name()] == nil {

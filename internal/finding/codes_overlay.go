@@ -13,6 +13,7 @@ const (
 	HeredocEmptied      Code = "heredoc-emptied"
 	InterpolationMoved  Code = "interpolation-moved"
 	OutsidePaths        Code = "outside-paths"
+	UnfinishedWrite     Code = "unfinished-write"
 )
 
 func overlayCodes() []Entry {
@@ -86,6 +87,13 @@ func overlayCodes() []Entry {
 			Summary: "A file outside the given paths would have to change",
 			Detail: "A base and its overlays only work in the same API version, so they are migrated together, and nothing is " +
 				"written outside the paths on the command line. Give a folder that holds them all.",
+		},
+		{
+			Code: UnfinishedWrite, Severity: Error,
+			Summary: "A run was stopped while it changed this folder",
+			Detail: "migrate or render --output-dir was killed, so some files may be new and others old. A NodePool may have lost its " +
+				"kubelet settings before its EC2NodeClass gained them. Run the same command again: it puts the old files back " +
+				"from karpenter-render-unfinished.yaml, and then does the whole job.",
 		},
 	}
 }

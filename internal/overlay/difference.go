@@ -75,6 +75,22 @@ func (d difference) field() (path []string, got, want *manifest.Node) {
 	return path, got, want
 }
 
+// isInLineEnds reports whether some text differs only in its last line breaks. A patch that made up
+// for that would hold a copy of the whole text, and override every later edit of it.
+func (d difference) isInLineEnds() bool {
+	if d.got == nil || d.want == nil {
+		return false
+	}
+	got := substance(d.got)
+	for keys, want := range substance(d.want).Walk() {
+		text := got.Get(keys...).Text()
+		if want.Is(manifest.String) && text != "" && text != want.Value && strings.TrimRight(text, "\n") == strings.TrimRight(want.Value, "\n") {
+			return true
+		}
+	}
+	return false
+}
+
 func (d difference) finding(l *Layer, code finding.Code, message, fix string) finding.Finding {
 	path, _, _ := d.field()
 	return cmp.Or(d.want, d.got).FindingAt(code, path, message, fix).At(l.place())

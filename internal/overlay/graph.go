@@ -47,7 +47,12 @@ type Layer struct {
 	relevant bool
 	// rendered says that the build lists this program as a transformer.
 	rendered bool
-	before   *Build
+	// absent holds the resources and components that are neither a file nor a layer.
+	absent []string
+	// inflates says that a generator is a Helm chart, and readsOutside that a file is not below Dir.
+	inflates, readsOutside bool
+
+	before *Build
 }
 
 // A resource is a file or a layer.
@@ -150,6 +155,13 @@ func (g *Graph) loadSettings(l *Layer) {
 			l.references = append(l.references, named)
 		}
 	}
+	for _, entry := range root.Get("generators").Items() {
+		text := []byte(entry.Text())
+		if f := g.file(l.locate(entry.Text())); f != nil {
+			text = f.data
+		}
+		l.inflates = l.inflates || bytes.Contains(text, []byte("HelmChartInflationGenerator"))
+	}
 	for _, entry := range root.Get("transformers").Items() {
 		l.rendered = l.rendered || strings.Contains(entry.Text(), "karpenter-render.dev")
 		if named := g.named(l, entry); named != nil {
@@ -181,6 +193,7 @@ func (g *Graph) named(l *Layer, entry *manifest.Node) *file {
 	f := g.file(l.locate(entry.Text()))
 	if f != nil {
 		l.reads(f)
+		l.readsOutside = l.readsOutside || l.isOutside(f.path)
 	}
 	return f
 }
@@ -188,6 +201,7 @@ func (g *Graph) named(l *Layer, entry *manifest.Node) *file {
 func (g *Graph) include(l *Layer, entry *manifest.Node) *Layer {
 	below := g.layer(l.locate(entry.Text()))
 	if below == nil {
+		l.absent = append(l.absent, entry.Text())
 		return nil
 	}
 	below.included = true

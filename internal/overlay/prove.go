@@ -3,7 +3,6 @@ package overlay
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -46,7 +45,7 @@ func (t *Translation) prove(l *Layer, build Builder, changed map[string][]byte) 
 	old := l.Before(build)
 	if old.Err != nil {
 		if !l.included {
-			t.Findings.Add(unbuildable(l, old.Err))
+			t.Findings.Add(t.unbuildable(l, old.Err))
 		}
 		return changed, nil
 	}
@@ -60,6 +59,12 @@ func (t *Translation) prove(l *Layer, build Builder, changed map[string][]byte) 
 	for round := 0; problems == 0; round++ {
 		differences, ok := t.compareBuild(l, built, want)
 		if !ok || len(differences) == 0 {
+			break
+		}
+		if i := slices.IndexFunc(differences, difference.isInLineEnds); i >= 0 {
+			t.Findings.Add(differences[i].finding(l, finding.OverlayDiffers,
+				"Rewriting the file would change the line breaks at the end of a text in this object. Karpenter may replace its nodes for that.",
+				"End the file with a newline, write the block with |- to keep its value, and migrate again."))
 			break
 		}
 		if round == rounds {
@@ -87,17 +92,6 @@ func (l *Layer) Before(build Builder) Build {
 		l.before = new(build(l, nil))
 	}
 	return *l.before
-}
-
-func unbuildable(l *Layer, err error) finding.Finding {
-	fix := "Mend it, or allow " + string(finding.OverlayUnproven) + " to migrate its files unchecked."
-	switch {
-	case strings.Contains(err.Error(), "is not in or below"):
-		fix = "It names a file outside its folder, so pass --load-restrictor LoadRestrictionsNone."
-	case strings.Contains(err.Error(), "--enable-helm"):
-		fix = "Pass --enable-helm."
-	}
-	return finding.OverlayUnproven.New("Its migration cannot be checked. "+err.Error(), fix).At(l.place())
 }
 
 func (l *Layer) place() finding.Position {

@@ -20,12 +20,14 @@ import (
 // translate migrates each group of kustomizations. Their objects are judged as the outermost
 // layers build them, so each of those is a unit.
 func (j *job) translate(groups []*overlay.Group) (translations []*overlay.Translation, units []unit) {
+	j.reportUnfinished(groups)
 	for _, g := range groups {
 		all, agreed := j.settleRoots(g)
 		if !agreed {
 			continue
 		}
 		t := g.Translate(all[0].Engine)
+		t.Flags = overlay.Flags{Unrestricted: j.Unrestricted, Helm: j.Helm, Offline: j.Offline}
 		translations = append(translations, t)
 		crds := crdWriter{translation: t, objects: g.Objects()}
 		for i, root := range g.Roots {
@@ -84,6 +86,10 @@ func (j *job) prove(t *overlay.Translation) error {
 	}
 	if j.Survey {
 		t.Findings = slices.DeleteFunc(t.Findings, func(f finding.Finding) bool { return f.Code == finding.OverlayUnproven })
+		t.ReportUnbuilt(j.build, finding.Error)
+	} else {
+		// The proof refuses a build that reaches a changed file. Any other is no reason to stop.
+		t.ReportUnbuilt(j.build, finding.Warning)
 	}
 	j.Findings.Add(render.Judge(t.Findings, t.Engine.Options)...)
 	changed, err := t.Files()

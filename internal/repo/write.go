@@ -1,56 +1,103 @@
 package repo
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"io/fs"
+	"context"
+	"maps"
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/journal"
+	"github.com/karpenter-render/karpenter-render/internal/overlay"
 )
 
-// Write makes the changes, each by an atomic rename that keeps the file's mode. If one fails, those
-// before it are undone.
+// Write is WriteContext for a caller that has no context.
 func Write(changes []Change) error {
+	return WriteContext(context.Background(), changes)
+}
+
+// WriteContext makes all the changes or none.
+func WriteContext(ctx context.Context, changes []Change) error {
+	var all []journal.Change
 	for _, c := range changes {
-		now, err := os.ReadFile(c.Path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("reading %s: %w", c.Path, cause(err))
-		}
-		if !bytes.Equal(now, c.Before) {
-			return fmt.Errorf("%s was edited during the run, so nothing was written", c.Path)
-		}
+		all = append(all, journal.Change{Path: filepath.FromSlash(c.Path), Before: c.Before, After: c.After})
 	}
-	// A deleted file's mode cannot be had back, so deletions go last.
-	isDeletion := func(c Change) bool { return c.After == nil }
-	ordered := slices.DeleteFunc(slices.Clone(changes), isDeletion)
-	ordered = append(ordered, slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !isDeletion(c) })...)
-	for i, c := range ordered {
-		if err := c.apply(); err != nil {
-			return undo(ordered[:i], fmt.Errorf("writing %s: %w", c.Path, err))
-		}
-	}
-	return nil
+	return journal.Write(ctx, all)
 }
 
-func (c Change) apply() error {
-	if c.After == nil {
-		return os.Remove(c.Path)
-	}
-	return maybe.WriteFile(c.Path, c.After, 0o644)
-}
-
-func undo(done []Change, failure error) error {
-	var stuck error
-	for _, c := range slices.Backward(done) {
-		if err := (Change{Path: c.Path, Before: c.After, After: c.Before}).apply(); err != nil {
-			stuck = errors.Join(stuck, fmt.Errorf("restoring %s: %w", c.Path, err))
+// reportUnfinished finds the folders that a stopped run has left half-written. Their files may look
+// sound, and still lack a setting that was on its way from one to another.
+func (j *job) reportUnfinished(groups []*overlay.Group) {
+	dirs := map[string]bool{}
+	for name := range j.files {
+		if j.mayWrite(name) {
+			dirs[path.Dir(name)] = true
 		}
 	}
-	if stuck != nil {
-		return errors.Join(failure, stuck)
+	for _, g := range groups {
+		for _, name := range g.Paths() {
+			dirs[path.Dir(name)] = true
+		}
 	}
-	return fmt.Errorf("%w; every file is as it was", failure)
+	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
+		if journal.IsUnfinished(filepath.FromSlash(dir)) {
+			j.Findings.Add(finding.UnfinishedWrite.New(
+				"An earlier run was stopped while it changed this folder. If the files are applied now, NodePools can lose settings or be deleted.",
+				"Run the same command again, without --diff or --check. Do not delete this file: it holds the old contents.",
+			).At(finding.Position{File: path.Join(dir, journal.Name)}))
+		}
+	}
+}
+
+// DiffRoot returns the folder to which a diff's paths are relative: the working folder if it holds
+// every change, else the top of their repository, else the nearest folder that holds all the given paths.
+func DiffRoot(paths []string, changes []Change) (string, error) {
+	if !slices.ContainsFunc(changes, func(c Change) bool { return !filepath.IsLocal(c.Path) }) {
+		return ".", nil
+	}
+	var root string
+	for _, given := range paths {
+		_, absolute, err := locate(given)
+		if err != nil {
+			return "", err
+		}
+		if root == "" {
+			root = absolute
+		}
+		for !isFolderOf(root, absolute) && root != filepath.Dir(root) {
+			root = filepath.Dir(root)
+		}
+	}
+	if top := repositoryOf(root); top != "" {
+		root = top
+	}
+	relative, _, err := locate(root)
+	return relative, err
+}
+
+func isFolderOf(dir, name string) bool {
+	info, err := os.Stat(dir)
+	if err != nil || !info.IsDir() {
+		return false
+	}
+	inside, err := filepath.Rel(dir, name)
+	return err == nil && filepath.IsLocal(inside)
+}
+
+// PathBelow gives a path as seen from a folder. Both are relative to the working folder.
+func PathBelow(dir, name string) (string, error) {
+	_, working, err := locate(".")
+	if err != nil {
+		return "", err
+	}
+	absolute := func(name string) string {
+		if filepath.IsAbs(name) {
+			return name // on another drive
+		}
+		return filepath.Join(working, name)
+	}
+	below, err := filepath.Rel(absolute(dir), absolute(name))
+	return filepath.ToSlash(below), err
 }

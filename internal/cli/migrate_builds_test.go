@@ -1,0 +1,131 @@
+package cli_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+)
+
+func betaPool(name, class string) string {
+	return fmt.Sprintf(`apiVersion: karpenter.sh/v1beta1
+kind: NodePool
+metadata:
+  name: %s
+spec:
+  template:
+    spec:
+      kubelet:
+        maxPods: 42
+      nodeClassRef:
+        name: %s
+      requirements: [{key: kubernetes.io/arch, operator: In, values: [arm64]}]
+`, name, class)
+}
+
+func betaPair(name, class string) string {
+	return betaPool(name, class) + fmt.Sprintf(`---
+apiVersion: karpenter.k8s.aws/v1beta1
+kind: EC2NodeClass
+metadata:
+  name: %s
+spec:
+  amiFamily: AL2023
+  role: nodes
+  subnetSelectorTerms: [{tags: {tier: private}}]
+  securityGroupSelectorTerms: [{tags: {tier: private}}]
+`, class)
+}
+
+func TestCheckReportsWhatItCouldNotBuild(t *testing.T) {
+	const (
+		chart    = "helmCharts: [{name: metrics}]\n"
+		function = "apiVersion: example.com/v1\nkind: Secrets\nmetadata: {name: s}\n"
+		workload = "apiVersion: v1\nkind: Pod\nmetadata: {name: p, annotations: {karpenter.sh/do-not-disrupt: 'true'}}\n"
+	)
+	for _, c := range []struct {
+		kustomization string
+		severity      finding.Severity
+		cause         string
+	}{
+		{"resources: [nodes.yaml]\n", "", ""},
+		{"resources: [nodes.yaml, gone.yaml]\n", finding.Error, "gone.yaml"},
+		{"resources: [nodes.yaml, ../loop]\n", finding.Error, "cycle"},
+		{"resources: [nodes.yaml, gone.yaml]\n" + chart, finding.Error, "does not build"},
+		{"resources: [nodes.yaml]\n" + chart, finding.Warning, "--enable-helm"},
+		{"resources: [nodes.yaml]\ngenerators: [function.yaml]\n", finding.Warning, "plugin"},
+		{"resources: [nodes.yaml, 'https://git.invalid/base']\n", finding.Warning, "remote"},
+		{"resources: ['https://git.invalid/karpenter']\n", finding.Warning, "remote"},
+		{"resources: [gone.yaml]\n", "", ""},
+		{"resources: [pod.yaml, gone.yaml]\n", "", ""},
+		{"resources: [pod.yaml]\n" + chart, "", ""},
+	} {
+		work := checkout{
+			"app/kustomization.yaml": c.kustomization, "app/nodes.yaml": betaPair("web", "web"), "app/pod.yaml": workload,
+			"app/function.yaml": function,
+		}
+		if strings.Contains(c.kustomization, "loop") {
+			work["loop/kustomization.yaml"] = "resources: [../app]\n"
+		}
+		stdout, stderr, exit := withoutInput(t, "check", work.write(t), "--format=json", "--version=1.14.1")
+		var report struct{ Findings finding.List }
+		if err := json.Unmarshal([]byte(stdout), &report); err != nil {
+			t.Fatal(err, stderr)
+		}
+		var got finding.Finding
+		if i := slices.IndexFunc(report.Findings, func(f finding.Finding) bool { return f.Code == finding.BuildFailed }); i >= 0 {
+			got = report.Findings[i]
+		}
+		if got.Severity != c.severity || !strings.Contains(got.Message, c.cause) || (exit == 1) != (c.severity == finding.Error) {
+			t.Errorf("%sexit %d:\n%s", c.kustomization, exit, report.Findings)
+		}
+	}
+}
+
+func TestMigrateWarnsOfABrokenBuildThatItLeavesAlone(t *testing.T) {
+	current, _ := migrated(t, checkout{"nodes.yaml": betaPair("web", "web")})
+	current["kustomization.yaml"] = "resources: [nodes.yaml, gone.yaml]\n"
+	if _, stderr := migrated(t, current, "--check"); !strings.Contains(stderr, "warning build-failed ") {
+		t.Error(stderr)
+	}
+}
+
+func TestMigrateNeverCopiesUserDataIntoAPatch(t *testing.T) {
+	before := checkout{
+		"kustomization.yaml": "resources: [nodes.yaml]\n",
+		"nodes.yaml":         betaPair("web", "web") + "  userData: |\n    #!/bin/sh\n    echo no final newline",
+	}
+	work := before.write(t)
+	_, stderr, exit := withoutInput(t, "migrate", work, "--version=1.14.1")
+	if after := readCheckout(t, work); exit != 0 || after["kustomization.yaml"] != before["kustomization.yaml"] {
+		t.Fatalf("exit %d: %s%s", exit, stderr, before.diff(after))
+	}
+	if commutes(t, before, work, []string{"--version=1.14.1"}) != 1 {
+		t.Error("the kustomization was not compared")
+	}
+}
+
+// A patch is worked out on few of the pools, and must still reach each one that it concerns.
+func TestAPatchReachesEveryPoolOfItsClass(t *testing.T) {
+	nodes := betaPair("a", "shared") + "---\n" + betaPair("other", "other")
+	for _, name := range []string{"b", "c", "d"} {
+		nodes += "---\n" + betaPool(name, "shared")
+	}
+	for _, name := range []string{"a", "c"} {
+		before := checkout{
+			"base/nodes.yaml": nodes, "base/kustomization.yaml": "resources: [nodes.yaml]\n",
+			"live/kustomization.yaml": "resources: [../base]\npatches:\n  - target: {kind: NodePool, name: " + name + "}\n" +
+				"    patch: |-\n      - {op: replace, path: /spec/template/spec/kubelet/maxPods, value: 7}\n",
+		}
+		work := before.write(t)
+		if _, stderr, exit := withoutInput(t, "migrate", work, "--version=1.14.1"); exit != 0 {
+			t.Fatal(stderr)
+		}
+		if commutes(t, before, work, []string{"--version=1.14.1"}) != 2 {
+			t.Error("a kustomization was not compared")
+		}
+	}
+}
