@@ -123,6 +123,13 @@ func TestTerraformRecreatesStopsOnlyAWrite(t *testing.T) {
 	}
 }
 
+func TestABrokenTerraformFileIsNotTakenToApplyNothing(t *testing.T) {
+	before := checkout{"main.tf": "locals {\n  a = \"\n" + kubectlManifest(`yaml_body = file("pool.yaml")`), "pool.yaml": terraformPool}
+	if _, stderr, _ := migrateIn(t, before, "."); !strings.Contains(stderr, " main.tf:2: This is not valid HCL") {
+		t.Error(stderr)
+	}
+}
+
 func TestANewDocumentMovesNumberedInstances(t *testing.T) {
 	withKubelet := strings.Replace(terraformPool, "      nodeClassRef", "      kubelet: {maxPods: 20}\n      nodeClassRef", 1)
 	before := checkout{

@@ -26,6 +26,8 @@ type modules struct {
 	collections map[*hclsyntax.ScopeTraversalExpr]hclsyntax.Expression
 	// callers has a key for each module's folder, and lists the folders that call it.
 	callers map[string][]string
+	// broken holds the first mistake of each file that has one.
+	broken []*hcl.Diagnostic
 }
 
 // A symbol is a name in the module of one folder.
@@ -43,7 +45,10 @@ func readModules(texts map[string]string) *modules {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		body, _ := parseHCL(name, texts[name]) // a file with errors still has the blocks that could be read
+		body, diagnostics := parseHCL(name, texts[name])
+		if diagnostics.HasErrors() && diagnostics[0].Subject != nil {
+			m.broken = append(m.broken, diagnostics[0]) // the blocks before it were still read
+		}
 		m.bodies[name] = body
 		for _, block := range body.Blocks {
 			m.addBlock(path.Dir(name), block)

@@ -39,6 +39,9 @@ func (j *job) guardTerraform() {
 			j.Findings.Add(render.Judge(findings, j.settleBeside(name).Options)...)
 		}
 	}
+	if j.applied != nil {
+		j.Findings.Add(j.judge(j.applied.Unread())...)
+	}
 }
 
 // warnOfHandEdits adds what Terraform will do to each finding that asks for a new apiVersion by
