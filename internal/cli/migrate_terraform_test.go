@@ -1,8 +1,10 @@
 package cli_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"strings"
 	"testing"
 )
@@ -239,5 +241,23 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 				t.Errorf("check lacks %s:\n%s", code, stdout)
 			}
 		})
+	}
+}
+
+func TestAFileThatOnlyAKustomizationNamesIsNotPassedOver(t *testing.T) {
+	for want, create := range map[string]func() error{
+		"error unreadable-document more.yaml": func() error { return os.Symlink("gone.yaml", "more.yaml") },
+		"error limit-exceeded more.yaml":      func() error { return cmp.Or(os.WriteFile("more.yaml", nil, 0o600), os.Truncate("more.yaml", 1<<30)) },
+	} {
+		t.Chdir(checkout{"kustomization.yaml": "resources: [pool.yaml, more.yaml]\n", "pool.yaml": terraformPool, ".gitignore": "more.yaml\n"}.write(t))
+		if err := create(); err != nil {
+			t.Fatal(err)
+		}
+		if _, stderr, exit := withoutInput(t, "migrate", ".", "--version=1.14.1"); exit != 1 || !strings.Contains(stderr, want) {
+			t.Errorf("exit %d, want %q:\n%s", exit, want, stderr)
+		}
+		if stdout, stderr, exit := withoutInput(t, "check", "."); exit != 1 || !strings.Contains(stdout, "more.yaml") {
+			t.Errorf("check: exit %d\n%s%s", exit, stdout, stderr)
+		}
 	}
 }

@@ -93,7 +93,8 @@ func rename(v install.Value, name string, taken map[slot]install.Value) (outline
 	key := name[strings.LastIndexByte(name, '.')+1:]
 	switch inAWS := strings.HasPrefix(v.Name, "settings.aws."); {
 	case isTaken:
-		return outline.Rename{Node: v.Node, Action: outline.Hoist, Old: v.Node.Key}, inAWS && !v.IsParameter() && other.Content.Equal(v.Content)
+		isRepeat := inAWS && !v.IsParameter() && other.Content.Equal(v.Content)
+		return outline.Rename{Node: v.Node, Action: outline.Hoist, Old: v.Node.Key}, isRepeat
 	case v.InKey:
 		return outline.Rename{Node: v.Content, Action: outline.RespellKey, Old: v.Name, New: name}, true
 	case v.IsParameter():

@@ -137,8 +137,10 @@ func (a *Appliers) of(at finding.Position) []use {
 func (a *Appliers) Unread() finding.List {
 	var findings finding.List
 	for _, d := range a.modules.broken {
-		if text := a.modules.texts[d.Subject.Filename]; strings.Contains(text, "kubectl_manifest") || strings.Contains(text, "kubernetes_manifest") {
-			message := "This is not valid HCL: " + d.Summary + ". If it applies a file that migrate changes, Terraform may delete that file's objects."
+		text := a.modules.texts[d.Subject.Filename]
+		if strings.Contains(text, "kubectl_manifest") || strings.Contains(text, "kubernetes_manifest") {
+			message := "This is not valid HCL: " + d.Summary + ". " +
+				"If it applies a file that migrate changes, Terraform may delete that file's objects."
 			at := finding.Position{File: d.Subject.Filename, Line: d.Subject.Start.Line}
 			findings.Add(finding.UnreadableOther.New(message, "Fix it, and migrate again; terraform validate says more.").At(at))
 		}
@@ -148,5 +150,6 @@ func (a *Appliers) Unread() finding.List {
 
 // Fills reports whether Terraform fills in the ${...} of a file.
 func (a *Appliers) Fills(name string) bool {
-	return IsTerraform(name) || slices.ContainsFunc(a.of(finding.Position{File: name}), func(u use) bool { return u.templated && !u.unsure })
+	fills := func(u use) bool { return u.templated && !u.unsure }
+	return IsTerraform(name) || slices.ContainsFunc(a.of(finding.Position{File: name}), fills)
 }

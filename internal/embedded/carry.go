@@ -60,7 +60,8 @@ func (a arrival) admit() finding.List {
 				message := fmt.Sprintf("The text %q has to move to this object in %s. Terraform reads ${ and %%{ as the start of an "+
 					"expression, even in a comment, and only one of the two places is a Terraform template.", text, a.file)
 				findings.Add(a.object.FindingAt(finding.InterpolationMoved, keys, message,
-					"Take the ${ or %{ out, migrate, and then put it back as the new place needs it. In a template, $${ and %%{ are plain text."))
+					"Take the ${ or %{ out, migrate, and then put it back as the new place needs it. "+
+						"In a template, $${ and %%{ are plain text."))
 			}
 		}
 	}

@@ -109,7 +109,7 @@ func (r *pathReader) call(e *hclsyntax.FunctionCallExpr, isGlob bool) []string {
 		return r.texts(e.Args[1], true)
 	case e.Name == "element" && len(e.Args) == 2:
 		return r.texts(e.Args[0], isGlob)
-	case slices.Contains([]string{"abspath", "toset", "tolist", "sort", "concat", "flatten", "setunion", "merge", "coalesce", "try"}, e.Name):
+	case slices.Contains(strings.Fields("abspath toset tolist sort concat flatten setunion merge coalesce try"), e.Name):
 		return r.anyOf(isGlob, e.Args...)
 	case e.Name == "format" && len(e.Args) > 0:
 		format, _ := constant(e.Args[0])

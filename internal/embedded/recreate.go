@@ -99,8 +99,10 @@ func (u use) updatesVersion() bool {
 
 func (u use) skips(old *manifest.Object, count int) finding.Finding {
 	return old.Finding(finding.TerraformSkips, "",
-		fmt.Sprintf("This file will hold %d objects, and %s (%s) takes only one. Terraform will not create the others.", count, u.address, u.at.Place()),
-		fmt.Sprintf("Add %s to the option allow, and then move each further object to a file with a resource of its own.", finding.TerraformSkips))
+		fmt.Sprintf("This file will hold %d objects, and %s (%s) takes only one. Terraform will not create the others.",
+			count, u.address, u.at.Place()),
+		fmt.Sprintf("Add %s to the option allow, and then move each further object to a file with a resource of its own.",
+			finding.TerraformSkips))
 }
 
 // An edit is what becomes of one object that a resource applies.

@@ -45,7 +45,8 @@ func Read(texts map[string]string) *Survey {
 	s := &Survey{
 		Files:  iter.Map(slices.Sorted(maps.Keys(texts)), func(name *string) *outline.File { return outline.Read(*name, texts[*name]) }),
 		byPath: map[string]*outline.File{}, byBase: map[string][]*outline.File{}, controllers: map[string][]chartRelease{},
-		terraform: map[string][]*manifest.Node{}, objects: map[finding.Resource][]*manifest.Node{}, parameterLines: map[finding.Position]bool{},
+		terraform: map[string][]*manifest.Node{}, objects: map[finding.Resource][]*manifest.Node{},
+		parameterLines: map[finding.Position]bool{},
 	}
 	for _, f := range s.Files {
 		s.addFile(f)

@@ -89,9 +89,10 @@ func commandText(text string, quote byte) string {
 		}
 	}
 	for i := 0; quote != 0 && i < end; i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == quote {
+		case quote:
 			end = i
 		}
 	}

@@ -14,8 +14,9 @@ import (
 type Action int
 
 const (
-	// RespellValue replaces the end of a string, and RespellKey that of an entry's key.
+	// RespellValue replaces the end of a string.
 	RespellValue Action = iota
+	// RespellKey replaces the end of an entry's key.
 	RespellKey
 	// Hoist moves an entry out of its map, to stand just before that map under the new key. With
 	// no new key it removes the entry. A map that is left empty goes.

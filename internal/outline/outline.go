@@ -139,7 +139,8 @@ func (f *File) readYAML(b block, verbatim bool) []*manifest.Node {
 			o.Parsed()
 		}
 		text, _ := o.YAML() // an object that was not edited gives its own text
-		root, source := o.Root, document{block: &b, index: index, text: text, line: o.Line, editable: o.Problem == nil && len(o.Repeats) == 0}
+		root, editable := o.Root, o.Problem == nil && len(o.Repeats) == 0
+		source := document{block: &b, index: index, text: text, line: o.Line, editable: editable}
 		if o.Problem != nil {
 			source.text = mask(text)
 			if masked := manifest.ParseText(source.text, o.Position).Objects; len(masked) > 0 {

@@ -92,6 +92,9 @@ type job struct {
 	// unread holds the findings on what was passed over, and broken the Karpenter documents that do not parse.
 	unread finding.List
 	broken []*manifest.Object
+	// budget counts the files that only kustomizations name, and pastLimit is set once they are too much.
+	budget    manifest.Budget
+	pastLimit *finding.Finding
 	// beside holds the settings of files that are in no unit, by the places of their config objects.
 	beside map[string]settings
 }
@@ -118,6 +121,10 @@ func (m Migrator) start(files []File) (*job, error) {
 	}
 	paths := slices.Sorted(maps.Keys(j.files))
 	j.graph = overlay.Load(slices.Concat(paths, m.around), j.read)
+	if j.pastLimit != nil {
+		j.Findings.Add(*j.pastLimit)
+		return j, nil
+	}
 	groups := slices.DeleteFunc(j.graph.Groups(), func(g *overlay.Group) bool {
 		return !slices.ContainsFunc(g.Paths(), func(path string) bool { _, given := slices.BinarySearch(paths, path); return given })
 	})

@@ -25,17 +25,31 @@ func (j *job) read(name string) (string, []byte, bool) {
 	if data, known := j.files[name]; known {
 		return name, data, true
 	}
-	resolved, data, err := readNamed(name)
-	if err != nil {
-		j.unread.Add(finding.UnreadableOther.New(fmt.Sprintf("A kustomization names this file, and it was not read: %v.", cause(err)),
-			"Make it readable, or take it out of the kustomization.").At(finding.Position{File: name}))
+	if j.pastLimit != nil {
+		return "", nil, false
 	}
-	if err != nil || resolved == "" {
+	resolved, data, err := readNamed(name)
+	switch {
+	case errors.Is(err, errTooLarge):
+		j.pastLimit = new(manifest.InputTooLarge(name))
+	case err != nil:
+		f := finding.UnreadableOther.New(fmt.Sprintf("A kustomization names this file, and it was not read: %v.", cause(err)),
+			"Make it readable, or take it out of the kustomization.").At(finding.Position{File: name})
+		if j.mayWrite(name) {
+			f.Severity = finding.Error
+		}
+		j.unread.Add(f)
+	case resolved != "":
+		j.pastLimit = j.budget.Admit(resolved, manifest.Decode(data))
+	}
+	if err != nil || resolved == "" || j.pastLimit != nil {
 		return "", nil, false
 	}
 	j.files[resolved] = data
 	return resolved, data, true
 }
+
+var errTooLarge = errors.New("it is too large")
 
 // readNamed returns no path for a name that is no file's: a kustomization's entry may be a folder, a URL or a patch's own text.
 func readNamed(name string) (resolved string, data []byte, err error) {
@@ -48,7 +62,7 @@ func readNamed(name string) (resolved string, data []byte, err error) {
 	case !info.Mode().IsRegular():
 		return "", nil, errors.New("it is not a regular file")
 	case info.Size() > maxFile:
-		return "", nil, fmt.Errorf("it is larger than %d MiB", maxFile>>20)
+		return "", nil, errTooLarge
 	}
 	if resolved, _, err = locate(name); err != nil {
 		return "", nil, err

@@ -33,8 +33,9 @@ func (m Migrator) Plan(ctx context.Context, paths []string, progress func()) (Mi
 	files = slices.DeleteFunc(files, func(f File) bool {
 		return embedded.IsTerraform(f.Path) && !matters(f.Path, []byte(m.terraform[f.Path]))
 	})
-	if err := m.lookAround(ctx, paths, progress); err != nil {
-		return Migration{}, err
+	pastLimit, err := m.lookAround(ctx, paths, progress)
+	if err != nil || len(pastLimit) > 0 {
+		return Migration{Findings: append(unread, pastLimit...).Sorted()}, err
 	}
 	j, err := m.start(files)
 	j.Findings.Add(j.judge(unread)...)
@@ -67,12 +68,13 @@ func (m *Migrator) keepTerraform(files []File) {
 }
 
 // lookAround finds the kustomizations and Terraform files outside the paths, since one may use a file inside them.
-func (m *Migrator) lookAround(ctx context.Context, paths []string, progress func()) error {
+// It returns a finding if they are past a limit, in which case none was read.
+func (m *Migrator) lookAround(ctx context.Context, paths []string, progress func()) (finding.List, error) {
 	var scopes []string
 	for _, given := range paths {
 		relative, absolute, err := locate(given)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		m.paths = append(m.paths, filepath.ToSlash(relative))
 		if root := repositoryOf(absolute); root != "" && root != absolute {
@@ -82,14 +84,14 @@ func (m *Migrator) lookAround(ctx context.Context, paths []string, progress func
 		}
 	}
 	keep := func(path string, _ []byte) bool { return build.IsKustomization(path) || embedded.IsTerraform(path) }
-	files, _, err := Walker{Keep: keep, Progress: progress}.Walk(ctx, slices.Compact(scopes))
+	files, findings, err := Walker{Keep: keep, Progress: progress}.Walk(ctx, slices.Compact(scopes))
 	m.keepTerraform(files)
 	for _, f := range files {
 		if build.IsKustomization(f.Path) {
 			m.around = append(m.around, f.Path)
 		}
 	}
-	return err
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Code != finding.LimitExceeded }), err
 }
 
 // repositoryOf returns the top of the git repository that holds a path, or "".

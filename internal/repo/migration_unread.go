@@ -22,7 +22,8 @@ func (j *job) noteBroken(objects []*manifest.Object) {
 		case o.LooksLikeKarpenter():
 			j.broken = append(j.broken, o)
 		case manifest.MentionsKarpenter(text) && o.LooksLikeManifest() && !templateAction.MatchString(text):
-			j.unread.Add(finding.UnreadableOther.New("The document is left as it is, unread. "+o.Problem.Message, o.Problem.Fix).At(o.Problem.Position))
+			message := "The document is left as it is, unread. " + o.Problem.Message
+			j.unread.Add(finding.UnreadableOther.New(message, o.Problem.Fix).At(o.Problem.Position))
 		}
 	}
 }
