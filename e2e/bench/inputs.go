@@ -195,3 +195,95 @@ data:
     port = 8080
 `}[i%3], i)
 }
+
+// overlay is a base of so many teams, and an overlay with a patch for each.
+func overlay(name string, teams int) func(dir string) error {
+	patches := func(w io.Writer) {
+		fmt.Fprint(w, "resources: [../base]\npatches:\n")
+		for i := range teams {
+			fmt.Fprintf(w, "  - target: {kind: Provisioner, name: team-%d}\n", i)
+			fmt.Fprintf(w, "    patch: |-\n      - {op: replace, path: /spec/ttlSecondsUntilExpired, value: %d}\n", 3600*(i+1))
+		}
+	}
+	return func(dir string) error {
+		return errors.Join(
+			fleet(name+"/base/teams.yaml", teams)(dir),
+			writeFile(dir, name+"/base/kustomization.yaml", func(w io.Writer) { fmt.Fprint(w, "resources: [teams.yaml]\n") }),
+			writeFile(dir, name+"/live/kustomization.yaml", patches),
+		)
+	}
+}
+
+// helmReleases is one file of so many HelmReleases, each with three chart values that have been renamed.
+func helmReleases(name string, clusters int) func(dir string) error {
+	return func(dir string) error {
+		return writeFile(dir, name+"/releases.yaml", func(w io.Writer) {
+			for i := range clusters {
+				fmt.Fprintf(w, `---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata:
+  name: karpenter
+  namespace: cluster-%[1]d
+spec:
+  chart:
+    spec:
+      chart: karpenter
+  values:
+    settings:
+      aws:
+        clusterName: cluster-%[1]d
+        clusterEndpoint: https://cluster-%[1]d.example.com
+        interruptionQueueName: events-%[1]d
+`, i)
+			}
+		})
+	}
+}
+
+// heredocs is one Terraform file of so many teams, with each object in a heredoc of its own.
+func heredocs(name string, teams int) func(dir string) error {
+	return func(dir string) error {
+		return writeFile(dir, name+"/main.tf", func(w io.Writer) {
+			for i := range teams {
+				fmt.Fprintf(w, `resource "kubectl_manifest" "pool_%[1]d" {
+  upgrade_api_version = true
+  yaml_body = <<-YAML
+    apiVersion: karpenter.sh/v1beta1
+    kind: NodePool
+    metadata:
+      name: team-%[1]d
+    spec:
+      template:
+        spec:
+          kubelet:
+            maxPods: %[2]d
+          nodeClassRef:
+            name: team-%[1]d
+          requirements:
+            - {key: kubernetes.io/arch, operator: In, values: [amd64]}
+  YAML
+}
+
+resource "kubectl_manifest" "class_%[1]d" {
+  upgrade_api_version = true
+  yaml_body = <<-YAML
+    apiVersion: karpenter.k8s.aws/v1beta1
+    kind: EC2NodeClass
+    metadata:
+      name: team-%[1]d
+    spec:
+      amiFamily: Bottlerocket
+      role: ${aws_iam_role.team_%[1]d.name}
+      subnetSelectorTerms:
+        - tags: {tier: private}
+      securityGroupSelectorTerms:
+        - tags: {tier: private}
+  YAML
+}
+
+`, i, 30+i%80)
+			}
+		})
+	}
+}

@@ -23,7 +23,7 @@ type bench struct {
 	progress    io.Writer
 }
 
-type sample struct{ seconds, peakMiB float64 }
+type sample struct{ seconds, cpuSeconds, peakMiB float64 }
 
 type result struct {
 	row
@@ -58,10 +58,13 @@ func (b bench) measure(r row) (result, error) {
 		if err != nil {
 			return result{}, err
 		}
+		if r.cpu {
+			our.seconds, their.seconds = our.cpuSeconds, their.cpuSeconds
+		}
 		ours, theirs = append(ours, our.seconds), append(theirs, their.seconds)
 		ratios, peaks = append(ratios, our.seconds/their.seconds), append(peaks, our.peakMiB)
 	}
-	return result{r, sample{median(ours), slices.Max(peaks)}, median(theirs), median(ratios)}, nil
+	return result{r, sample{seconds: median(ours), peakMiB: slices.Max(peaks)}, median(theirs), median(ratios)}, nil
 }
 
 // warmUp runs our side once, untimed, and checks what it prints. The output goes through a file and is read by lines
@@ -115,7 +118,8 @@ func (b bench) time(c command, stdout io.Writer) (sample, error) {
 	if err := cmd.Run(); err != nil {
 		return sample{}, fmt.Errorf("%s: %w\n%.2000s", c.line, err, &stderr)
 	}
-	return sample{time.Since(start).Seconds(), peakMiB(cmd.ProcessState)}, nil
+	state := cmd.ProcessState
+	return sample{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMiB(state)}, nil
 }
 
 func peakMiB(state *os.ProcessState) float64 {

@@ -29,6 +29,8 @@ type row struct {
 	pairs    int
 	maxRatio float64
 	maxMiB   float64 // no limit if zero
+	// cpu compares user and system time, and not the clock's.
+	cpu bool
 }
 
 func allRows() []row {
@@ -59,7 +61,22 @@ func allRows() []row {
 		name: "check", inputs: inputs(repository), want: listed, times: 100, pairs: 11, maxRatio: 5, maxMiB: 300,
 		ours:      command{line: product + " check repository --format json"},
 		yardstick: command{line: "grep -rI karpenter repository"}, against: "grep",
-	}}
+	},
+		growth("patches", overlay, 20, "path: /spec/template/spec/expireAfter"),
+		growth("values", helmReleases, 100, " interruptionQueue: "),
+		growth("heredocs", heredocs, 100, "+    apiVersion: karpenter.sh/v1\n"),
+	}
+}
+
+// growth is a row that migrates ten times so many of something. The diff must hold want once for each.
+func growth(name string, input func(name string, n int) func(dir string) error, n int, want string) row {
+	migrate := func(dir string) command {
+		return command{line: product + " migrate " + dir + " --version 1.14.1 --diff"}
+	}
+	return row{
+		name: name, inputs: inputs(input(name, n), input(name+"-x10", 10*n)), want: want, times: 10 * n, pairs: 5, maxRatio: 12, cpu: true,
+		ours: migrate(name + "-x10"), yardstick: migrate(name), against: "a tenth (CPU)",
+	}
 }
 
 func inputs(writers ...func(dir string) error) []func(dir string) error { return writers }

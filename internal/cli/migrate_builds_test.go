@@ -94,17 +94,28 @@ func TestMigrateWarnsOfABrokenBuildThatItLeavesAlone(t *testing.T) {
 }
 
 func TestMigrateNeverCopiesUserDataIntoAPatch(t *testing.T) {
-	before := checkout{
-		"kustomization.yaml": "resources: [nodes.yaml]\n",
-		"nodes.yaml":         betaPair("web", "web") + "  userData: |\n    #!/bin/sh\n    echo no final newline",
-	}
-	work := before.write(t)
-	_, stderr, exit := withoutInput(t, "migrate", work, "--version=1.14.1")
-	if after := readCheckout(t, work); exit != 0 || after["kustomization.yaml"] != before["kustomization.yaml"] {
-		t.Fatalf("exit %d: %s%s", exit, stderr, before.diff(after))
-	}
-	if commutes(t, before, work, []string{"--version=1.14.1"}) != 1 {
-		t.Error("the kustomization was not compared")
+	const (
+		script = "  userData: |\n    #!/bin/sh\n    echo no final newline"
+		patch  = "apiVersion: karpenter.k8s.aws/v1beta1\nkind: EC2NodeClass\nmetadata: {name: web}\nspec:\n" + script
+		listed = "resources: [nodes.yaml]\n"
+	)
+	nodes, inline := betaPair("web", "web"), "\n    "+strings.ReplaceAll(patch, "\n", "\n    ")
+	for name, before := range map[string]checkout{
+		"resource":              {"kustomization.yaml": listed, "nodes.yaml": nodes + script},
+		"patch file":            {"kustomization.yaml": listed + "patches: [{path: patch.yaml}]\n", "nodes.yaml": nodes, "patch.yaml": patch},
+		"stripped inline patch": {"kustomization.yaml": listed + "patches:\n- patch: |-" + inline + "\n", "nodes.yaml": nodes},
+		"inline patch":          {"kustomization.yaml": listed + "patches:\n- patch: |" + inline + "\n", "nodes.yaml": nodes},
+		"unended inline patch":  {"kustomization.yaml": listed + "patches:\n- patch: |" + inline, "nodes.yaml": nodes},
+	} {
+		work := before.write(t)
+		_, stderr, exit := withoutInput(t, "migrate", work, "--version=1.14.1")
+		after := readCheckout(t, work)
+		copies := strings.Count(after["kustomization.yaml"]+after["nodes.yaml"]+after["patch.yaml"], "echo no final newline")
+		if exit != 0 || copies != 1 || strings.Contains(stderr, "overlay-extended") {
+			t.Errorf("%s: exit %d: %s%s", name, exit, stderr, before.diff(after))
+		} else if commutes(t, before, work, []string{"--version=1.14.1"}) != 1 {
+			t.Errorf("%s: the kustomization was not compared", name)
+		}
 	}
 }
 
