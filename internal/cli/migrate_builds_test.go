@@ -105,7 +105,10 @@ func TestMigrateNeverCopiesUserDataIntoAPatch(t *testing.T) {
 		"patch file":            {"kustomization.yaml": listed + "patches: [{path: patch.yaml}]\n", "nodes.yaml": nodes, "patch.yaml": patch},
 		"stripped inline patch": {"kustomization.yaml": listed + "patches:\n- patch: |-" + inline + "\n", "nodes.yaml": nodes},
 		"inline patch":          {"kustomization.yaml": listed + "patches:\n- patch: |" + inline + "\n", "nodes.yaml": nodes},
-		"unended inline patch":  {"kustomization.yaml": listed + "patches:\n- patch: |" + inline, "nodes.yaml": nodes},
+		"kept blank lines": {
+			"kustomization.yaml": listed + "patches:\n- patch: |+" + strings.Replace(inline, "|", "|+", 1) + "\n\n", "nodes.yaml": nodes,
+		},
+		"unended inline patch": {"kustomization.yaml": listed + "patches:\n- patch: |" + inline, "nodes.yaml": nodes},
 	} {
 		work := before.write(t)
 		_, stderr, exit := withoutInput(t, "migrate", work, "--version=1.14.1")

@@ -147,11 +147,17 @@ func setInlineText(entry *manifest.Node, text string) {
 }
 
 // asBlock ends a patch so that it is printed as a block, with the header of the one that it replaces.
+// A patch whose last value would gain or lose a line break by that is left as it is.
 func asBlock(text string, old *manifest.Node) string {
-	if text = strings.TrimSpace(text); strings.HasSuffix(old.Text(), "\n") || !strings.Contains(text, "\n") {
-		return text + "\n"
+	block := strings.TrimSpace(text)
+	if strings.HasSuffix(old.Text(), "\n") || !strings.Contains(block, "\n") {
+		block += "\n"
 	}
-	return text
+	same := func(a, b *manifest.Object) bool { return a.Root.Equal(b.Root) }
+	if !slices.EqualFunc(manifest.ParseAll("", []byte(block)).Objects, manifest.ParseAll("", []byte(text)).Objects, same) {
+		return text
+	}
+	return block
 }
 
 // write returns a file with its documents replaced, and nil if none is left.
