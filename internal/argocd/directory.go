@@ -24,7 +24,7 @@ const skipMarker = "+argocd:skip-file-rendering"
 // loadDirectory picks the files that Argo CD would, which differ from those of
 // `render`: hidden folders count, and subfolders only on request.
 func (l *loader) loadDirectory() error {
-	return filepath.WalkDir(l.checkout.app, func(path string, entry fs.DirEntry, err error) error {
+	err := filepath.WalkDir(l.checkout.app, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
@@ -35,7 +35,15 @@ func (l *loader) loadDirectory() error {
 		}
 		return l.loadFile(path)
 	})
+	// No file is parsed until all are known to be within the limits.
+	for _, file := range l.files {
+		l.addManifests(finding.Position{File: file.name}, file.text)
+	}
+	return err
 }
+
+// A textFile is a file of a directory source that is still to be parsed.
+type textFile struct{ name, text string }
 
 // selects matches with no separators, so * crosses folders.
 func (l *loader) selects(name string) bool {
@@ -73,8 +81,7 @@ func (l *loader) loadFile(path string) error {
 		return err
 	}
 	if l.bytesRead += info.Size(); l.bytesRead > manifest.MaxInput {
-		l.findings.Add(manifest.InputTooLarge(at.File))
-		return fs.SkipAll
+		return l.giveUp(manifest.InputTooLarge(at.File))
 	}
 	data, err := l.checkout.read(path)
 	if err != nil {
@@ -84,8 +91,17 @@ func (l *loader) loadFile(path string) error {
 	if strings.Contains(text, skipMarker) && !l.Env.isVersion2() {
 		return nil
 	}
-	l.addManifests(at, text)
+	if past := l.budget.Admit(at.File, text); past != nil {
+		return l.giveUp(*past)
+	}
+	l.files = append(l.files, textFile{at.File, text})
 	return nil
+}
+
+func (l *loader) giveUp(past finding.Finding) error {
+	l.findings.Add(past)
+	l.files = nil
+	return fs.SkipAll
 }
 
 // addManifests passes over YAML that is something else, such as a values file, by Argo CD's rule.

@@ -40,6 +40,8 @@ type loader struct {
 	*Parameters
 	checkout  checkout
 	bytesRead int64
+	budget    manifest.Budget
+	files     []textFile
 	objects   []*manifest.Object
 	findings  finding.List
 }

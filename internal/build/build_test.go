@@ -104,25 +104,26 @@ func TestLimitsHoldForAllThatKustomizeParses(t *testing.T) {
 	large := configMap("a") + manyAliases()
 	const inline, inFile = "kustomization.yaml", "large.txt"
 	for name, c := range map[string]struct{ kustomization, file string }{
-		"resource":               {"resources: [large.txt]", inFile},
-		"resource and data":      {"resources: [large.txt]\nconfigMapGenerator: [{name: b, files: [large.txt]}]", inFile},
-		"patch":                  {"patches: [{path: large.txt}]", inFile},
-		"inline patch":           {"patches: [{patch: " + quoted(large) + "}]", inline},
-		"alias of itself":        {"patches: [{patch: " + quoted(configMap("a")+"data: &a [*a]\n") + "}]", inline},
-		"merge patch":            {"patchesStrategicMerge: [large.txt]", inFile},
-		"inline merge patch":     {"patchesStrategicMerge: [" + quoted(large) + "]", inline},
-		"inline JSON patch":      {"patchesJson6902: [{target: {name: a}, patch: " + quoted(large) + "}]", inline},
-		"replacements":           {"replacements: [{path: large.txt}]", inFile},
-		"configurations":         {"configurations: [large.txt]", inFile},
-		"crds":                   {"crds: [large.txt]", inFile},
-		"openapi":                {"openapi: {path: large.txt}", inFile},
-		"transformer":            {"transformers: [large.txt]", inFile},
-		"inline generator":       {"generators: [" + quoted(large) + "]", inline},
-		"patch in a transformer": {"transformers: [" + quoted(builtin("PatchTransformer", "PATCH: "+quoted(large))) + "]", inline},
-		"path in a transformer":  {"transformers: [" + quoted(builtin("PatchTransformer", "path: large.txt")) + "]", inFile},
-		"padded resource":        {"resources: [padded.txt]", "padded.txt"},
-		"long list":              {"resources: [long.txt]", "long.txt"},
-		"device":                 {"configMapGenerator: [{name: b, files: [zero]}]", "zero"},
+		"resource":                 {"resources: [large.txt]", inFile},
+		"resource and data":        {"resources: [large.txt]\nconfigMapGenerator: [{name: b, files: [large.txt]}]", inFile},
+		"patch":                    {"patches: [{path: large.txt}]", inFile},
+		"inline patch":             {"patches: [{patch: " + quoted(large) + "}]", inline},
+		"alias of itself":          {"patches: [{patch: " + quoted(configMap("a")+"data: &a [*a]\n") + "}]", inline},
+		"merge patch":              {"patchesStrategicMerge: [large.txt]", inFile},
+		"inline merge patch":       {"patchesStrategicMerge: [" + quoted(large) + "]", inline},
+		"inline JSON patch":        {"patchesJson6902: [{target: {name: a}, patch: " + quoted(large) + "}]", inline},
+		"replacements":             {"replacements: [{path: large.txt}]", inFile},
+		"configurations":           {"configurations: [large.txt]", inFile},
+		"crds":                     {"crds: [large.txt]", inFile},
+		"openapi":                  {"openapi: {path: large.txt}", inFile},
+		"transformer":              {"transformers: [large.txt]", inFile},
+		"inline generator":         {"generators: [" + quoted(large) + "]", inline},
+		"patch in a transformer":   {"transformers: [" + quoted(builtin("PatchTransformer", "PATCH: "+quoted(large))) + "]", inline},
+		"path in a transformer":    {"transformers: [" + quoted(builtin("PatchTransformer", "path: large.txt")) + "]", inFile},
+		"padded resource":          {"resources: [padded.txt]", "padded.txt"},
+		"long list":                {"resources: [long.txt]", "long.txt"},
+		"a type that holds itself": {"crds: [types.yaml]", "types.yaml"},
+		"device":                   {"configMapGenerator: [{name: b, files: [zero]}]", "zero"},
 		"copies": {"resources: [a.yaml]\npatches: [{target: {name: a}, patch: " +
 			quoted(strings.Repeat("- {op: copy, from: /list, path: /list/-}\n", 13)) + "}]", inline},
 	} {
@@ -130,6 +131,7 @@ func TestLimitsHoldForAllThatKustomizeParses(t *testing.T) {
 			tree{
 				"kustomization.yaml": c.kustomization, "large.txt": large, "zero": "-> /dev/zero",
 				"a.yaml":     configMap("a") + "list: [" + strings.Repeat("x", 1000) + "]\n",
+				"types.yaml": "a.Tree: {Schema: {properties: {kind: {}, apiVersion: {}, metadata: {}, child: {$ref: a.Tree}}}}",
 				"padded.txt": large + "# " + strings.Repeat("x", 2<<20) + "\n",
 				"long.txt":   configMap("a") + "list: [" + strings.Repeat("1,", 500_001) + "]\n",
 			}.enter(t)
@@ -137,6 +139,21 @@ func TestLimitsHoldForAllThatKustomizeParses(t *testing.T) {
 				t.Errorf("got %s", finding.List{got})
 			}
 		})
+	}
+}
+
+func TestAliasesAreCountedOverTheWholeBuild(t *testing.T) {
+	// Each file is within the limits, with 50,000 values from aliases.
+	text := "list: &a [" + strings.Repeat("1, ", 1000) + "]\nlists: [" + strings.Repeat("*a, ", 50) + "]\n# " + strings.Repeat("x", 5000) + "\n"
+	files := tree{"kustomization.yaml": "resources:\n"}
+	for i := range 21 {
+		name := fmt.Sprintf("f%d", i)
+		files[name] = configMap(name) + text
+		files["kustomization.yaml"] += "- " + name + "\n"
+	}
+	files.enter(t)
+	if got := refused(t, ".", Options{Offline: true}); got.Code != finding.LimitExceeded || got.File != "f19" {
+		t.Errorf("got %s", finding.List{got})
 	}
 }
 
@@ -176,7 +193,9 @@ func TestAGeneratorsDataIsNotYAML(t *testing.T) {
 
 func TestUTF16BuildsAsTheCleanFiles(t *testing.T) {
 	files := tree{
-		"kustomization.yaml": "resources: [maps.txt]\npatches: [{path: patch.yaml}]\n",
+		"kustomization.yaml": "resources: [maps.txt]\npatches: [{path: patch.yaml}]\ngenerators: [more.yaml]\ncrds: [types.yaml]\n",
+		"more.yaml":          builtin("ConfigMapGenerator", "literals: [a=b]") + "---\n" + builtin("SecretGenerator", "literals: [a=b]"),
+		"types.yaml":         "a.Tree: {Schema: {properties: {kind: {}, apiVersion: {}, metadata: {}, leaf: {$ref: a.Leaf}}}}\na.Leaf: {}\n",
 		"maps.txt":           configMap("a") + "---\n" + configMap("b"),
 		"patch.yaml":         configMap("a") + "data: {k: é}\n---\n" + configMap("b") + "data: {k: two}\n",
 	}

@@ -15,7 +15,10 @@ import (
 )
 
 // screen parses YAML that kustomize is about to read, and returns the finding that keeps it from kustomize, if any.
-func screen(name string, data []byte) (*manifest.File, *finding.Finding) {
+func screen(budget *manifest.Budget, name string, data []byte) (*manifest.File, *finding.Finding) {
+	if past := budget.AdmitAll(name, manifest.Decode(data)); past != nil {
+		return nil, past
+	}
 	file := manifest.Parse(name, data)
 	for _, o := range file.Objects {
 		if problem := o.Dangerous(); problem != nil {

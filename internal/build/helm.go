@@ -15,7 +15,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/karpenter-render/karpenter-render/internal/chart"
-	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
 // A helmChart is the config of kustomize's Helm generator. That runs helm on the disk itself and reads
@@ -42,7 +41,7 @@ func (v *view) checkChart(kustomization string, c helmChart) error {
 	}
 	c.ValuesFile = cmp.Or(c.ValuesFile, filepath.Join(folder, "values.yaml"))
 	for _, name := range slices.Concat([]string{c.ValuesFile}, c.AdditionalValuesFiles) {
-		if err := v.checkName(kustomization, name, use{yaml: true}); err != nil {
+		if err := v.checkName(kustomization, name, asYAML); err != nil {
 			return err
 		}
 	}
@@ -88,7 +87,7 @@ func (v *view) confineChart(kustomization, folder string, c helmChart) error {
 	for _, name := range c.AdditionalValuesFiles {
 		// kustomize joins even an absolute name to the folder, and helm splits the result at commas.
 		path := filepath.Join(filepath.Dir(kustomization), name)
-		if strings.ContainsAny(v.display(path), ",\n") {
+		if strings.ContainsAny(strings.TrimPrefix(path, v.Root), ",\n") {
 			return refuse("values file", v.display(path), "which Helm would split into paths that may lead", "Rename it to have no comma.")
 		} else if err := v.confine(path); err != nil {
 			return err
@@ -115,12 +114,15 @@ func (v *view) tryChart(dir, folder string, c helmChart) error {
 	}
 
 	trial := c.HelmChart
-	trial.ValuesFile, trial.AdditionalValuesFiles = "", c.valuesFiles(dir)
+	trial.ValuesFile, trial.AdditionalValuesFiles = "", nil
+	options := chart.Options{ValueFiles: c.valuesFiles(dir)}
+	for _, file := range options.ValueFiles {
+		trial.AdditionalValuesFiles = append(trial.AdditionalValuesFiles, chart.CSVField(file))
+	}
 	trial.KubeVersion = cmp.Or(trial.KubeVersion, v.KubeVersion)
 	if len(trial.ApiVersions) == 0 {
 		trial.ApiVersions = v.APIVersions
 	}
-	options := chart.Options{ValueFiles: trial.AdditionalValuesFiles}
 	if v.Root != "" {
 		options.Confine = v.confine
 	}
@@ -136,10 +138,7 @@ func (v *view) tryChart(dir, folder string, c helmChart) error {
 	if failure, ok := errors.AsType[*chart.Error](err); ok && failure.Limit != nil {
 		return err
 	}
-	if v.budget -= len(output); v.budget < 0 {
-		return v.fail(&Error{manifest.InputTooLarge(v.display(folder))})
-	}
-	if _, problem := screen("", output); problem != nil {
+	if _, problem := screen(&v.budget, "", output); problem != nil {
 		return v.fail(&Error{problem.At(v.at(filepath.Join(folder, "Chart.yaml")))})
 	}
 	return nil

@@ -54,7 +54,7 @@ func (v *view) rewrite(path string, data []byte) ([]byte, error) {
 	}
 	v.note(&k)
 	// As a generator's data, the file has to keep its bytes.
-	renamed := !v.uses[v.resolve(path)].data && replaceDeprecated(&k, v.plain)
+	renamed := v.uses[v.resolve(path)]&asData == 0 && replaceDeprecated(&k, v.plain)
 	if !edited && !hidden && !renamed {
 		return data, nil
 	}
@@ -139,7 +139,7 @@ func (v *view) plugins(kustomization, entry string) ([]*manifest.Object, error) 
 			return nil, err
 		}
 	}
-	file, err := v.parse(path, data)
+	file, err := v.parse(path, []byte(manifest.Decode(data)))
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,8 @@ type references struct {
 	// files are parsed as YAML, and data is a generator's.
 	files, data []string
 	inline      []string
+	// definitions are those of the files that are under crds.
+	definitions []string
 	// patches are files or inline YAML.
 	patches []types.PatchStrategicMerge
 	charts  []helmChart
@@ -29,10 +31,11 @@ func referencesOf(k types.Kustomization) references {
 	k.ConfigMapGenerator, k.SecretGenerator = slices.Clone(k.ConfigMapGenerator), slices.Clone(k.SecretGenerator)
 	k.FixKustomization()
 	r := references{
-		layers:  slices.Concat(k.Resources, k.Components),
-		plugins: slices.Concat(k.Generators, k.Transformers, k.Validators),
-		files:   slices.Concat(k.Crds, k.Configurations, []string{k.OpenAPI["path"]}),
-		patches: k.PatchesStrategicMerge, //nolint:staticcheck // deprecated, and still in use
+		layers:      slices.Concat(k.Resources, k.Components),
+		plugins:     slices.Concat(k.Generators, k.Transformers, k.Validators),
+		files:       slices.Concat(k.Crds, k.Configurations, []string{k.OpenAPI["path"]}),
+		definitions: k.Crds,
+		patches:     k.PatchesStrategicMerge, //nolint:staticcheck // deprecated, and still in use
 	}
 	for _, patch := range slices.Concat(k.Patches, k.PatchesJson6902) { //nolint:staticcheck // as above
 		r.files, r.inline = append(r.files, patch.Path), append(r.inline, patch.Patch)
@@ -115,17 +118,20 @@ func (r *references) addData(sources types.KvPairSources) {
 // checkReferences guards what does not come through ReadFile: inline YAML, and the reads of git, HTTP and helm.
 func (v *view) checkReferences(kustomization string, r references) error {
 	for _, text := range slices.Concat(r.inline, r.plugins, texts(r.patches)) {
-		if _, problem := screen("", []byte(text)); problem != nil {
+		if _, problem := screen(&v.budget, "", []byte(text)); problem != nil {
 			return v.fail(&Error{problem.At(v.at(kustomization))})
 		}
 	}
 	for _, name := range slices.Concat(r.layers, r.files, oneLiners(r.plugins), oneLiners(texts(r.patches))) {
-		if err := v.checkName(kustomization, name, use{yaml: true}); err != nil {
+		if err := v.checkName(kustomization, name, asYAML); err != nil {
 			return err
 		}
 	}
+	for _, name := range r.definitions {
+		v.uses[v.resolve(within(filepath.Dir(kustomization), name))] |= asDefinitions
+	}
 	for _, name := range r.data {
-		if err := v.checkName(kustomization, name, use{data: true}); err != nil {
+		if err := v.checkName(kustomization, name, asData); err != nil {
 			return err
 		}
 	}
@@ -182,8 +188,7 @@ func (v *view) checkName(kustomization, name string, how use) error {
 	}
 	// kustomize tries every name as a path, so even one that looks remote is confined.
 	v.hasRemote = v.hasRemote || remote
-	path := v.resolve(within(dir, name))
-	v.uses[path] = use{yaml: v.uses[path].yaml || how.yaml, data: v.uses[path].data || how.data}
+	v.uses[v.resolve(within(dir, name))] |= how
 	return v.confine(within(dir, name))
 }
 

@@ -22,7 +22,9 @@ type view struct {
 	Options
 	// dir is the top folder as the user gave it, and top the same with its links resolved.
 	dir, top string
-	budget   int
+	// unread is how many more bytes may be read. The budget counts YAML each time that kustomize parses it.
+	unread int
+	budget manifest.Budget
 	// uses says what the kustomizations so far name each file for, by its path with links resolved.
 	uses map[string]use
 	// clones are the folders of this build's remote bases, of which there are none until hasRemote is set.
@@ -45,10 +47,17 @@ type view struct {
 	failure *Error
 }
 
-type use struct{ yaml, data bool }
+// A use is a set of the ways in which a file is read.
+type use uint8
+
+const (
+	asYAML use = 1 << iota
+	asData
+	asDefinitions
+)
 
 func newView(dir string, options Options) *view {
-	v := &view{FileSystem: cmp.Or(options.FS, filesys.MakeFsOnDisk()), Options: options, dir: dir, budget: manifest.MaxInput}
+	v := &view{FileSystem: cmp.Or(options.FS, filesys.MakeFsOnDisk()), Options: options, dir: dir, unread: manifest.MaxInput}
 	v.written = map[string]map[string][]*manifest.Object{}
 	v.uses = map[string]use{}
 	v.top = v.resolve(dir)
@@ -105,17 +114,22 @@ func (v *view) ReadFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	use := v.uses[v.resolve(path)]
-	if !use.data {
+	if use&asData == 0 {
 		// kustomize looks for --- in the bytes, so it would take UTF-16 for one document.
 		data = []byte(manifest.Decode(data))
 	}
 	switch {
 	case IsKustomization(path):
 		return v.rewrite(path, data)
-	case use.data && !use.yaml:
+	case use == asData:
 		return data, nil
 	}
-	return v.inspect(path, data)
+	inspected, err := v.inspect(path, data)
+	if err == nil && use&asDefinitions != 0 && expandsPastLimit(data) {
+		return nil, v.fail(pastLimit(v.at(path), "The definitions come to more than the limit of 100,000 fields, or one refers to itself.",
+			"Remove the $ref that leads in a circle, or name the fields under configurations instead of crds."))
+	}
+	return inspected, err
 }
 
 func (v *view) read(path string) ([]byte, error) {
@@ -123,10 +137,10 @@ func (v *view) read(path string) ([]byte, error) {
 		return nil, err
 	}
 	if info, err := os.Stat(path); err == nil {
-		v.budget -= int(info.Size())
+		v.unread -= int(info.Size())
 		if null, _ := os.Stat(os.DevNull); info.Mode()&fs.ModeDevice != 0 && !os.SameFile(info, null) {
 			return nil, v.fail(pastLimit(v.at(path), "This is a device, which may have no end.", "Name a regular file."))
-		} else if v.budget < 0 {
+		} else if v.unread < 0 {
 			return nil, v.fail(&Error{manifest.InputTooLarge(v.display(path))})
 		}
 	}
@@ -138,7 +152,7 @@ func (v *view) read(path string) ([]byte, error) {
 
 // parse refuses a file that would crash kustomize beyond recovery, or of which it would read only a part.
 func (v *view) parse(path string, data []byte) (*manifest.File, error) {
-	file, problem := screen(v.display(path), data)
+	file, problem := screen(&v.budget, v.display(path), data)
 	if problem != nil {
 		return nil, v.fail(&Error{*problem})
 	}

@@ -41,14 +41,14 @@ func (o Options) flags() ([]string, error) {
 	add("namespace", o.Namespace)
 	add("kube-version", o.KubeVersion)
 	for _, version := range o.APIVersions {
-		add("api-versions", csvField(version))
+		add("api-versions", CSVField(version))
 	}
 	for _, file := range o.ValueFiles {
 		location, err := locate(file)
 		if err != nil {
 			return nil, err
 		}
-		add("values", csvField(location))
+		add("values", CSVField(location))
 	}
 	if o.Values != "" {
 		add("values", "-")
@@ -95,8 +95,8 @@ func locate(file string) (string, error) {
 	return path, nil
 }
 
-// csvField keeps text whole in a flag that Helm splits at commas.
-func csvField(text string) string {
+// CSVField keeps text whole in a flag that Helm splits at commas.
+func CSVField(text string) string {
 	if !strings.ContainsAny(text, ",\"\r\n") {
 		return text
 	}

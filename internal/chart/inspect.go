@@ -40,6 +40,7 @@ type inspection struct {
 
 	files, links    int
 	bytes, unpacked int64
+	budget          manifest.Budget
 }
 
 // Inspect refuses a chart or values that are past a limit, or that lead where Confine does not allow.
@@ -50,7 +51,7 @@ func (o Options) Inspect(dir string) error {
 		return err
 	}
 	for _, file := range o.ValueFiles {
-		if err := in.given(file, checkYAML); err != nil {
+		if err := in.given(file, in.checkYAML); err != nil {
 			return err
 		}
 	}
@@ -59,7 +60,7 @@ func (o Options) Inspect(dir string) error {
 			return err
 		}
 	}
-	return checkYAML("", []byte(o.Values))
+	return in.checkYAML("", []byte(o.Values))
 }
 
 func (in *inspection) chart(dir string) error {
@@ -155,7 +156,7 @@ type check func(name string, data []byte) error
 func (in *inspection) checkFor(name string) check {
 	switch {
 	case yamlFile.MatchString(name):
-		return checkYAML
+		return in.checkYAML
 	case schemaFile.MatchString(name) && in.Confine != nil && !in.SkipSchemaValidation:
 		return checkSchema
 	}
@@ -268,7 +269,10 @@ func (m meter) Read(into []byte) (int, error) {
 	return n, err
 }
 
-func checkYAML(name string, data []byte) error {
+func (in *inspection) checkYAML(name string, data []byte) error {
+	if past := in.budget.Admit(name, manifest.Decode(data)); past != nil {
+		return pastLimit(*past)
+	}
 	for _, o := range manifest.Parse(name, data).Objects {
 		if problem := o.Dangerous(); problem != nil {
 			return pastLimit(*problem)
