@@ -123,6 +123,7 @@ func TestLimitsHoldForAllThatKustomizeParses(t *testing.T) {
 		"padded resource":          {"resources: [padded.txt]", "padded.txt"},
 		"long list":                {"resources: [long.txt]", "long.txt"},
 		"a type that holds itself": {"crds: [types.yaml]", "types.yaml"},
+		"many lines":               {"resources: [lines.txt]", "lines.txt"},
 		"device":                   {"configMapGenerator: [{name: b, files: [zero]}]", "zero"},
 		"copies": {"resources: [a.yaml]\npatches: [{target: {name: a}, patch: " +
 			quoted(strings.Repeat("- {op: copy, from: /list, path: /list/-}\n", 13)) + "}]", inline},
@@ -132,6 +133,7 @@ func TestLimitsHoldForAllThatKustomizeParses(t *testing.T) {
 				"kustomization.yaml": c.kustomization, "large.txt": large, "zero": "-> /dev/zero",
 				"a.yaml":     configMap("a") + "list: [" + strings.Repeat("x", 1000) + "]\n",
 				"types.yaml": "a.Tree: {Schema: {properties: {kind: {}, apiVersion: {}, metadata: {}, child: {$ref: a.Tree}}}}",
+				"lines.txt":  configMap("a") + strings.Repeat("\n", 1_000_000),
 				"padded.txt": large + "# " + strings.Repeat("x", 2<<20) + "\n",
 				"long.txt":   configMap("a") + "list: [" + strings.Repeat("1,", 500_001) + "]\n",
 			}.enter(t)

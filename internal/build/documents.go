@@ -14,9 +14,26 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
+// maxItems is lower than a run's limit on nodes, since kustomize needs more than a kilobyte for each.
+const maxItems = 1_000_000
+
+// A budget holds the YAML of one build to the limits on its sum.
+type budget struct {
+	run   manifest.Budget
+	items int
+}
+
+func (b *budget) admit(name, text string) *finding.Finding {
+	if b.items += max(strings.Count(text, "\n"), strings.Count(text, ",")); b.items > maxItems {
+		return &pastLimit(finding.Position{File: name}, "The build's YAML has more than the limit of 1,000,000 lines or commas in all.",
+			"Split the build, or pipe kustomize build into karpenter-render render -.").Finding
+	}
+	return b.run.AdmitAll(name, text)
+}
+
 // screen parses YAML that kustomize is about to read, and returns the finding that keeps it from kustomize, if any.
-func screen(budget *manifest.Budget, name string, data []byte) (*manifest.File, *finding.Finding) {
-	if past := budget.AdmitAll(name, manifest.Decode(data)); past != nil {
+func screen(total *budget, name string, data []byte) (*manifest.File, *finding.Finding) {
+	if past := total.admit(name, manifest.Decode(data)); past != nil {
 		return nil, past
 	}
 	file := manifest.Parse(name, data)

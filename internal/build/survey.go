@@ -19,7 +19,7 @@ type survey struct {
 	*view
 	// counted holds the number of layers in each folder that was seen, and 0 for each file.
 	counted map[string]int
-	total   manifest.Budget
+	total   budget
 }
 
 func (v *view) survey(path string, top types.Kustomization) error {
@@ -42,7 +42,7 @@ func (s *survey) layer(kustomization string, k types.Kustomization) int {
 	r, dir := referencesOf(k), filepath.Dir(kustomization)
 	s.plain = s.plain && len(k.Configurations)+len(k.Crds)+len(k.BuildMetadata) == 0
 	for _, text := range slices.Concat(r.inline, r.plugins, texts(r.patches)) {
-		if past := s.total.AdmitAll("", text); past != nil {
+		if past := s.total.admit("", text); past != nil {
 			_ = s.fail(&Error{past.At(s.at(kustomization))})
 			return 0
 		}
@@ -82,7 +82,7 @@ func (s *survey) path(path string) int {
 	if isFolder {
 		_, problem = screen(&s.total, s.display(path), []byte(manifest.Decode(data)))
 	} else {
-		problem = s.total.AdmitAll(s.display(path), manifest.Decode(data))
+		problem = s.total.admit(s.display(path), manifest.Decode(data))
 	}
 	var k types.Kustomization
 	if problem != nil {

@@ -24,7 +24,7 @@ type view struct {
 	dir, top string
 	// unread is how many more bytes may be read. The budget counts YAML each time that kustomize parses it.
 	unread int
-	budget manifest.Budget
+	budget budget
 	// uses says what the kustomizations so far name each file for, by its path with links resolved.
 	uses map[string]use
 	// clones are the folders of this build's remote bases, of which there are none until hasRemote is set.
