@@ -52,7 +52,7 @@ func call(t *testing.T, file, data string) (fn.Outcome, []*yaml.RNode, *yaml.RNo
 }
 
 func TestNewObjectsGetTheirOwnPlace(t *testing.T) {
-	_, items, _ := call(t, provisioner, "{version: 1.14.1}")
+	_, items, _ := call(t, provisioner, "{version: 1.14.1, legacy: drop}")
 	places := map[string]string{}
 	for _, item := range items {
 		if path, index, _ := kioutil.GetFileAnnotations(item); path != "" {
@@ -65,7 +65,7 @@ func TestNewObjectsGetTheirOwnPlace(t *testing.T) {
 }
 
 func TestFailureHandsTheItemsBack(t *testing.T) {
-	outcome, items, results := call(t, provisioner+"    launchTemplate: lt\n", "{version: 1.14.1}")
+	outcome, items, results := call(t, provisioner+"    launchTemplate: lt\n", "{version: 1.14.1, legacy: drop}")
 	if !outcome.Findings.Failed() || len(items) != 1 || items[0].GetKind() != "Provisioner" {
 		t.Fatalf("got %d items and:\n%s", len(items), outcome.Findings)
 	}
@@ -79,7 +79,7 @@ func TestFailureHandsTheItemsBack(t *testing.T) {
 func TestFoldedTextSurvivesTheHost(t *testing.T) {
 	const head = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  text: "
 	for _, block := range []string{">\n    a\n      b\n    c\n", ">-\n    a\n\n      b\n    c\n      d\n", ">+\n    a\n\n", ">\n    a\n\n    b\n"} {
-		_, items, _ := call(t, head+block, "{version: 1.14.1}")
+		_, items, _ := call(t, head+block, "{version: 1.14.1, legacy: drop}")
 		written, err := kio.StringAll(items)
 		if want := yaml.MustParse(head + block).GetDataMap()["text"]; err != nil || yaml.MustParse(written).GetDataMap()["text"] != want {
 			t.Errorf("%q was written back as:\n%s", want, written)
@@ -89,7 +89,7 @@ func TestFoldedTextSurvivesTheHost(t *testing.T) {
 
 func TestAMergeKeyInOneItemLeavesTheOthersAlone(t *testing.T) {
 	const other = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  labels: &l\n    k: v\ndata:\n  <<: *l\n---\n"
-	_, items, _ := call(t, other+provisioner+"  ttlSecondsAfterEmpty: 30 # why\n", "{version: 1.14.1, crds: never}")
+	_, items, _ := call(t, other+provisioner+"  ttlSecondsAfterEmpty: 30 # why\n", "{version: 1.14.1, legacy: drop, crds: never}")
 	if written, err := kio.StringAll(items); err != nil || !strings.Contains(written, "<<: *l") || !strings.Contains(written, "consolidateAfter: 30s # why") {
 		t.Errorf("got %v:\n%s", err, written)
 	}

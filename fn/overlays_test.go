@@ -18,7 +18,7 @@ func inPlace(t *testing.T, patches, patchVersion, patchSpec string) (fn.Outcome,
 	}
 	const kustomize = "kustomize.config.k8s.io/v1beta1"
 	list := "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\n" +
-		"functionConfig: {apiVersion: v1, kind: ConfigMap, data: {version: 1.14.1, crds: never}}\nitems:\n" +
+		"functionConfig: {apiVersion: v1, kind: ConfigMap, data: {version: 1.14.1, crds: never, legacy: drop}}\nitems:\n" +
 		item("base/kustomization.yaml", kustomize, "Kustomization", "resources: [pool.yaml]") +
 		item("base/pool.yaml", "karpenter.sh/v1beta1", "NodePool",
 			"spec: {disruption: {expireAfter: Never}, template: {spec: {nodeClassRef: {name: nodes}, requirements: []}}}") +

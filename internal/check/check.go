@@ -64,6 +64,7 @@ func Run(request Request) (Report, error) {
 		return Report{}, err
 	}
 	request.Render.Overrides = request.Render.Overrides.With("version", target.String()).With("workloads", config.WorkloadsReport)
+	request.Render.NotPruned = true
 	migration, err := repo.Migrator{Request: request.Render, Unrestricted: true, Offline: true, Survey: true}.Migrate(request.Files)
 	if err != nil {
 		return Report{}, err
@@ -77,6 +78,12 @@ func Run(request Request) (Report, error) {
 	if flags.Version == "" {
 		valid := validSettings(configs, request.Render.Overrides)
 		migration.Findings = slices.DeleteFunc(migration.Findings, func(f finding.Finding) bool { return isAboutTheMove(f, valid) })
+		for i, f := range migration.Findings {
+			// The user has not asked for this upgrade, so what it would need their word for is no error yet.
+			if f.Severity == finding.Error && f.Code.IsSafeguard() && !flags.Strict {
+				migration.Findings[i].Severity = finding.Warning
+			}
+		}
 	}
 	survey := install.Read(texts)
 	r := Report{Version: target, Pins: survey.Pins(), Objects: []Object{}, asked: flags.Version}

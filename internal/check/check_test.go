@@ -28,9 +28,6 @@ func run(t *testing.T, flags config.Layer, paths ...string) check.Report {
 		t.Fatal(err)
 	}
 	store := crd.Store{Offline: true, CacheDir: t.TempDir()}
-	if !crd.IsBuiltIn(release.Newest()) {
-		store.Source = testenv.CRDSource(t)
-	}
 	report, err := check.Run(check.Request{Paths: paths, Files: files, Unread: unread, Render: render.Request{
 		Overrides: flags,
 		CRDs:      func(r release.Release, digest string) ([]crd.File, error) { return store.Load(t.Context(), r, digest) },

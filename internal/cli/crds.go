@@ -22,7 +22,9 @@ func (a *app) crdsCommand() *cobra.Command {
 			return err
 		}
 		// A render of nothing, so that the CRDs and the warnings about them are those of any other.
-		result, err := a.render(a.request(cmd.Context(), nil, nil, flags().With("version", r.String()).With("crds", config.CRDsAlways)))
+		request := a.request(cmd.Context(), nil, nil, flags().With("version", r.String()).With("crds", config.CRDsAlways))
+		request.OnlyCRDs = true
+		result, err := a.render(request)
 		if err != nil {
 			return err
 		}

@@ -111,12 +111,12 @@ func TestMigrateNeverCopiesUserDataIntoAPatch(t *testing.T) {
 		"unended inline patch": {"kustomization.yaml": listed + "patches:\n- patch: |" + inline, "nodes.yaml": nodes},
 	} {
 		work := before.write(t)
-		_, stderr, exit := withoutInput(t, "migrate", work, "--version=1.14.1")
+		_, stderr, exit := withoutInput(t, "migrate", work, "--version=1.14.1", dropAlpha, splitClasses)
 		after := readCheckout(t, work)
 		copies := strings.Count(after["kustomization.yaml"]+after["nodes.yaml"]+after["patch.yaml"], "echo no final newline")
 		if exit != 0 || copies != 1 || strings.Contains(stderr, "overlay-extended") {
 			t.Errorf("%s: exit %d: %s%s", name, exit, stderr, before.diff(after))
-		} else if commutes(t, before, work, []string{"--version=1.14.1"}) != 1 {
+		} else if commutes(t, before, work, []string{"--version=1.14.1", splitClasses}) != 1 {
 			t.Errorf("%s: the kustomization was not compared", name)
 		}
 	}
@@ -135,10 +135,10 @@ func TestAPatchReachesEveryPoolOfItsClass(t *testing.T) {
 				"    patch: |-\n      - {op: replace, path: /spec/template/spec/kubelet/maxPods, value: 7}\n",
 		}
 		work := before.write(t)
-		if _, stderr, exit := withoutInput(t, "migrate", work, "--version=1.14.1"); exit != 0 {
+		if _, stderr, exit := withoutInput(t, "migrate", work, "--version=1.14.1", dropAlpha, splitClasses); exit != 0 {
 			t.Fatal(stderr)
 		}
-		if commutes(t, before, work, []string{"--version=1.14.1"}) != 2 {
+		if commutes(t, before, work, []string{"--version=1.14.1", splitClasses}) != 2 {
 			t.Error("a kustomization was not compared")
 		}
 	}

@@ -17,7 +17,7 @@ import (
 func migrated(t *testing.T, before checkout, flags ...string) (after checkout, stderr string) {
 	t.Helper()
 	work := before.write(t)
-	_, stderr, exit := withoutInput(t, append([]string{"migrate", work, "--version=1.14.1"}, flags...)...)
+	_, stderr, exit := withoutInput(t, append([]string{"migrate", work, "--version=1.14.1", dropAlpha, splitClasses}, flags...)...)
 	if exit != 0 {
 		t.Fatalf("exit %d: %s", exit, stderr)
 	}
@@ -29,10 +29,10 @@ func TestMigrateDiffAndCheckWriteNothing(t *testing.T) {
 	want, _ := migrated(t, before)
 	work := before.write(t)
 	t.Chdir(work)
-	if stdout, _, exit := withoutInput(t, "migrate", ".", "--version=1.14.1", "--check"); exit != 1 || !strings.Contains(stdout, "base/pool.yaml") {
+	if stdout, _, exit := withoutInput(t, "migrate", ".", "--version=1.14.1", dropAlpha, splitClasses, "--check"); exit != 1 || !strings.Contains(stdout, "base/pool.yaml") {
 		t.Errorf("--check: exit %d\n%s", exit, stdout)
 	}
-	diff, _, exit := withoutInput(t, "migrate", ".", "--version=1.14.1", "--diff")
+	diff, _, exit := withoutInput(t, "migrate", ".", "--version=1.14.1", dropAlpha, splitClasses, "--diff")
 	if exit != 0 || !maps.Equal(before, readCheckout(t, work)) {
 		t.Fatalf("--diff: exit %d, or a file changed", exit)
 	}
@@ -85,7 +85,7 @@ func TestMigrateKeepsModesAndLinks(t *testing.T) {
 	if err := cmp.Or(os.Chmod(file, 0o751), os.Symlink(filepath.Join("shared", "nodes.yaml"), link)); err != nil {
 		t.Fatal(err)
 	}
-	if _, stderr, exit := withoutInput(t, "migrate", link, "--version=1.14.1"); exit != 0 {
+	if _, stderr, exit := withoutInput(t, "migrate", link, "--version=1.14.1", dropAlpha, splitClasses); exit != 0 {
 		t.Fatal(stderr)
 	}
 	after := readCheckout(t, work)
@@ -99,7 +99,7 @@ func TestMigrateWritesNothingAfterAnError(t *testing.T) {
 	before := migrateCase(t, "patches")
 	before["other/pool.yaml"] = "apiVersion: karpenter.sh/v1alpha5\nkind: Provisioner\nmetadata: {name: [\n"
 	work := before.write(t)
-	stdout, stderr, exit := withoutInput(t, "migrate", work, "--version=1.14.1")
+	stdout, stderr, exit := withoutInput(t, "migrate", work, "--version=1.14.1", dropAlpha, splitClasses)
 	if exit != 1 || stdout != "" || !strings.Contains(stderr, "other/pool.yaml:") || !maps.Equal(before, readCheckout(t, work)) {
 		t.Errorf("exit %d\n%s%s", exit, stdout, stderr)
 	}

@@ -49,8 +49,8 @@ func TestGitAppliesTheDiffOfAnyFile(t *testing.T) {
 		work := before.write(t)
 		runProgram(t, "", "git", "init", "--quiet", work)
 		t.Chdir(filepath.Join(work, dir))
-		list, _, _ := withoutInput(t, "migrate", path, "--version=1.14.1", "--check")
-		diff, stderr, _ := withoutInput(t, "migrate", path, "--version=1.14.1", "--diff")
+		list, _, _ := withoutInput(t, "migrate", path, "--version=1.14.1", dropAlpha, splitClasses, "--check")
+		diff, stderr, _ := withoutInput(t, "migrate", path, "--version=1.14.1", dropAlpha, splitClasses, "--diff")
 		if all := list + diff + stderr; strings.Contains(all, "\x1b") || strings.Contains(all, "\n::") || strings.Count(list, "\n") != len(before) {
 			t.Errorf("a path is printed raw:\n%q", all)
 		}
@@ -74,7 +74,7 @@ func TestMigrateFailsIfItsOutputIsLost(t *testing.T) {
 	work := migrateCase(t, "patches").write(t)
 	for _, flag := range []string{"--diff", "--check"} {
 		var stderr bytes.Buffer
-		args := []string{"migrate", work, "--version=1.14.1", "--offline", flag}
+		args := []string{"migrate", work, "--version=1.14.1", dropAlpha, splitClasses, "--offline", flag}
 		if exit := cli.Run(t.Context(), args, cli.Streams{Out: fullDisk{}, Err: &stderr}); exit != 2 {
 			t.Errorf("%s: exit %d: %s", flag, exit, &stderr)
 		}
@@ -88,7 +88,7 @@ func TestMigrateQuotesAChartAndItsError(t *testing.T) {
 			dir + "/Chart.yaml":       "apiVersion: v2\nname: nodes\nversion: 1.0.0\n",
 			dir + "/templates/a.yaml": "apiVersion: karpenter.sh/v1beta1\n" + `{{ fail "no\n::warning::\x1b[1m" }}`,
 		}.write(t))
-		_, stderr, _ := withoutInput(t, "migrate", ".", "--version=1.14.1")
+		_, stderr, _ := withoutInput(t, "migrate", ".", "--version=1.14.1", dropAlpha, splitClasses)
 		if strings.Contains(stderr, "\x1b") || strings.Contains(stderr, "\n::") {
 			t.Errorf("raw text:\n%q", stderr)
 		}
@@ -138,7 +138,7 @@ func TestAHalfWrittenTreeIsNeverAllClear(t *testing.T) {
 	before := checkout{".gitignore": "karpenter-render*\n"}
 	before["pools/a.yaml"], before["templates/a.yaml"], _ = strings.Cut(betaPair("web", "web"), "---\n")
 	want, _ := migrated(t, before)
-	half := halfWritten(t, before, "migrate", ".", "--version=1.14.1")
+	half := halfWritten(t, before, "migrate", ".", "--version=1.14.1", dropAlpha, splitClasses)
 	if strings.Contains(half["pools/a.yaml"]+half["templates/a.yaml"], "maxPods") {
 		t.Fatalf("the setting is not in transit:\n%s", before.diff(half))
 	}
@@ -160,7 +160,7 @@ func TestAHalfWrittenTreeIsNeverAllClear(t *testing.T) {
 		t.Fatalf("something was written:\n%s", half.diff(now))
 	}
 	t.Chdir("pools")
-	if _, stderr, exit := withoutInput(t, "migrate", "..", "--version=1.14.1"); exit != 0 || !maps.Equal(want, readCheckout(t, work)) {
+	if _, stderr, exit := withoutInput(t, "migrate", "..", "--version=1.14.1", dropAlpha, splitClasses); exit != 0 || !maps.Equal(want, readCheckout(t, work)) {
 		t.Errorf("exit %d: %s%s", exit, stderr, want.diff(readCheckout(t, work)))
 	}
 }

@@ -101,7 +101,7 @@ func TestGeneratedOverlaysCommute(t *testing.T) {
 	for seed := range *generatedOverlays {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			before := generateOverlays(rand.New(rand.NewPCG(seed, 0)))
-			flags := []string{"--version", []string{"1.14.1", "0.32.10", "1.0.14", "1.14.1"}[seed%4], "--validate=false"}
+			flags := []string{dropAlpha, splitClasses, "--version", []string{"1.14.1", "0.32.10", "1.0.14", "1.14.1"}[seed%4], "--validate=false"}
 			work := before.write(t)
 			t.Chdir(filepath.Dir(work))
 			if _, stderr, exit := withoutInput(t, append([]string{"migrate", work}, flags...)...); exit != 0 {

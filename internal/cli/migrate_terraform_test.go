@@ -47,7 +47,7 @@ func migrateIn(t *testing.T, before checkout, args ...string) (after checkout, s
 	t.Helper()
 	work := before.write(t)
 	t.Chdir(work)
-	_, stderr, exit = withoutInput(t, append([]string{"migrate", "--version=1.14.1"}, args...)...)
+	_, stderr, exit = withoutInput(t, append([]string{"migrate", "--version=1.14.1", dropAlpha, splitClasses}, args...)...)
 	if after = readCheckout(t, work); exit != 0 && !maps.Equal(before, after) {
 		t.Errorf("exit %d, with these changes:\n%s", exit, before.diff(after))
 	}
@@ -253,7 +253,7 @@ func TestAFileThatOnlyAKustomizationNamesIsNotPassedOver(t *testing.T) {
 		if err := create(); err != nil {
 			t.Fatal(err)
 		}
-		if _, stderr, exit := withoutInput(t, "migrate", ".", "--version=1.14.1"); exit != 1 || !strings.Contains(stderr, want) {
+		if _, stderr, exit := withoutInput(t, "migrate", ".", "--version=1.14.1", dropAlpha, splitClasses); exit != 1 || !strings.Contains(stderr, want) {
 			t.Errorf("exit %d, want %q:\n%s", exit, want, stderr)
 		}
 		if stdout, stderr, exit := withoutInput(t, "check", "."); exit != 1 || !strings.Contains(stdout, "more.yaml") {

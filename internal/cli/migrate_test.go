@@ -21,6 +21,12 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
 
+// These accept what the tests' files would do to a live cluster.
+const (
+	dropAlpha    = "--legacy=drop"
+	splitClasses = "--shared-kubelet=split"
+)
+
 // A checkout is the text of a folder's files, by path.
 type checkout map[string]string
 
@@ -154,7 +160,7 @@ func TestMigrateCases(t *testing.T) {
 func TestMigratedOverlaysKeepTheirOwnValues(t *testing.T) {
 	for version, api := range map[string]string{"1.14.1": "v1", "0.32.10": "v1beta1"} {
 		work := migrateCase(t, "patches").write(t)
-		if _, stderr, exit := withoutInput(t, "migrate", work, "--version", version); exit != 0 {
+		if _, stderr, exit := withoutInput(t, "migrate", work, "--version", version, dropAlpha); exit != 0 {
 			t.Fatal(stderr)
 		}
 		for _, c := range []struct{ overlay, kind, field, want string }{
@@ -180,12 +186,16 @@ func TestMigrateThroughEveryStop(t *testing.T) {
 	for _, name := range []string{"patches", "three-deep", "inline-provider", "replacements"} {
 		before := migrateCase(t, name)
 		work := before.write(t)
-		for _, version := range []string{"0.32.10", "0.37.8", "1.0.14", "1.14.1"} {
-			if _, stderr, exit := withoutInput(t, "migrate", work, "--version", version, "--validate=false"); exit != 0 {
-				t.Fatalf("%s to %s: %s", name, version, stderr)
+		for _, step := range []string{
+			"--version=0.32.10", "--version=0.37.8 " + dropAlpha, "--version=1.0.14", "--version=1.14.1 --from=1.0.14 " + splitClasses,
+		} {
+			if _, stderr, exit := withoutInput(t, append([]string{"migrate", work, "--validate=false"}, strings.Fields(step)...)...); exit != 0 {
+				t.Fatalf("%s with %s: %s", name, step, stderr)
 			}
 		}
-		commutes(t, before, work, []string{"--version", "1.14.1"})
+		if commutes(t, before, work, []string{"--version", "1.14.1", splitClasses}) == 0 {
+			t.Errorf("%s: no kustomization was compared", name)
+		}
 		after := readCheckout(t, work)
 		keepsComments(t, before, after)
 		for file, text := range after {
@@ -202,7 +212,7 @@ func TestMigrateCorpus(t *testing.T) {
 	for name, text := range corpus {
 		before := checkout{path.Base(name): text}
 		work := before.write(t)
-		args := []string{"migrate", work, "--version=1.14.1", "--role=nodes", "--validate=false", "--crd-source", crds}
+		args := []string{"migrate", work, "--version=1.14.1", dropAlpha, splitClasses, "--role=nodes", "--validate=false", "--crd-source", crds}
 		_, stderr, exit := withoutInput(t, args...)
 		after := readCheckout(t, work)
 		if exit != 0 {

@@ -66,7 +66,7 @@ func TestPulledFolderIsACRDSource(t *testing.T) {
 	if strings.Count(stdout, "\n") != 9 {
 		t.Fatalf("want 0.37.0 to 0.37.8, got %s%s", stdout, stderr)
 	}
-	stdout, stderr, _ = withoutInput(t, "crds", "--version", "0.37.8", "--crd-source", dir, "--webhook-namespace", "scaling")
+	stdout, stderr, _ = withoutInput(t, "crds", "--version", "0.37.8", "--crd-source", dir, "--webhook-namespace", "scaling", "--webhook-service", "k")
 	if strings.Count(stdout, " namespace: scaling\n") != 3 {
 		t.Errorf("want three CRDs with the webhook in scaling: %s", stderr)
 	}
@@ -80,7 +80,7 @@ func TestPulledFolderIsACRDSource(t *testing.T) {
 	}
 	stdout, _, _ = withoutInput(t, "crds", "pull", "--version", "0.37.99", "--crd-source", dir)
 	digest := strings.TrimSpace(strings.TrimPrefix(stdout, "0.37.99"))
-	if _, stderr, exit := withoutInput(t, "crds", "--version", "0.37.99", "--crd-source", dir, "--crd-digest", digest); exit != 0 {
+	if _, stderr, exit := withoutInput(t, "crds", "--version", "0.37.99", "--crd-source", dir, "--crd-digest", digest, "--webhook=false"); exit != 0 {
 		t.Errorf("with the digest that pull printed: %s", stderr)
 	}
 }

@@ -34,6 +34,7 @@ or the current folder if stdin is a terminal.`,
 		}
 		request := a.request(cmd.Context(), objects, nil, overrides())
 		request.Namespace, request.Known = options.Chart.Namespace, findings
+		request.NotPruned = *outputDir == ""
 		result, err := a.render(request)
 		if err != nil {
 			return err

@@ -67,7 +67,7 @@ func TestRenderToAFolder(t *testing.T) {
 	if err := os.WriteFile(in, []byte(odd+"---\n# nothing\n---\n"+odd), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	stdout, stderr, exit := withoutInput(t, "render", alphaExample, in, "--version", "1.14.1", "--crds", "never", "--output-dir", out)
+	stdout, stderr, exit := withoutInput(t, "render", alphaExample, in, "--version", "1.14.1", "--crds", "never", dropAlpha, "--output-dir", out)
 	var names []string
 	entries, _ := os.ReadDir(out)
 	for _, entry := range entries {

@@ -10,7 +10,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/release"
 )
 
-// Options are the settings of one render. A zero field is an option that is not set.
+// Options are the settings of one render.
 type Options struct {
 	// Version is a release or a constraint.
 	Version string
@@ -39,7 +39,11 @@ type Options struct {
 	Allow        []finding.Code
 	Annotate     bool
 
-	// origins holds where each option that came from a file was set.
+	// RewritesSource is not an option. It says that the output replaces the source files, so that
+	// what only this run's from can tell is kept for good.
+	RewritesSource bool
+
+	// origins holds where each option was set. One that has the table's default is absent.
 	origins map[string]finding.Position
 }
 
@@ -66,6 +70,18 @@ func (o Options) Allows(code finding.Code) bool {
 	return slices.Contains(o.Allow, code)
 }
 
+// IsSet reports whether the user or the integration gave an option a value.
+func (o Options) IsSet(name string) bool {
+	_, set := o.origins[name]
+	return set
+}
+
+// Refuses reports whether a finding is an error that the option allow does not lift.
+func (o Options) Refuses(f finding.Finding) bool {
+	entry, _ := f.Code.Entry()
+	return f.Severity == finding.Error && (entry.Allowed == "" || !o.Allows(f.Code))
+}
+
 // Finding returns a finding about an option, placed where the option was set.
 func (o Options) Finding(code finding.Code, option, message, fix string) finding.Finding {
 	f := code.New(message, fix).At(o.origins[option])
@@ -84,11 +100,11 @@ func Table() []Option {
 			crdMode(), func(o *Options) *string { return &o.CRDs }),
 		option("crdDigest", "", "Pins the CRDs of a release newer than the catalogue. The command crds pull prints it.",
 			text(), func(o *Options) *string { return &o.CRDDigest }),
-		option("webhook", "true", "Whether the CRDs name the conversion webhook. false, below 1.0 only, also removes v1 from them.",
+		option("webhook", "true", "Configure the conversion webhook in the CRDs. Set to false (before 1.0 only) to omit the webhook and the v1 API. That is the default if the controller in the input has its webhook off.",
 			boolean(), func(o *Options) *bool { return &o.Webhook }),
-		option("webhookService", "", "The name of the controller's Service. Without it, from the controller or CRDs in the input, else karpenter.",
+		option("webhookService", "", "The name of the controller's Service, for releases with a conversion webhook. Without it, from the controller or CRDs in the input.",
 			label(), func(o *Options) *string { return &o.WebhookService }),
-		option("webhookNamespace", "", "The controller's namespace. Without it, from the controller or CRDs in the input, else kube-system.",
+		option("webhookNamespace", "", "The controller's namespace. Without it, from the controller or CRDs in the input.",
 			label(), func(o *Options) *string { return &o.WebhookNamespace }),
 		option("webhookPort", "", "The webhook's port on that Service. Without it, from the controller or CRDs in the input, else 8443.",
 			between(1, 65535), func(o *Options) *int { return &o.WebhookPort }),
@@ -96,13 +112,13 @@ func Table() []Option {
 			text(), func(o *Options) *string { return &o.Role }),
 		option("instanceProfile", "", "The instance profile for those templates, in place of role. Without either, from karpenter-global-settings in the input.",
 			text(), func(o *Options) *string { return &o.InstanceProfile }),
-		option("legacy", "", "What becomes of alpha objects: keep them beside the new ones (the default on 0.32), drain them with a taint, or drop them. Only drop is valid from 0.33.",
+		option("legacy", "", "What becomes of alpha objects: keep them beside the new ones (the default on 0.32), drain them with a taint, or drop them, which deletes their nodes. Only drop is valid from 0.33.",
 			choice(LegacyKeep, LegacyDrain, LegacyDrop), func(o *Options) *string { return &o.Legacy }),
-		option("sharedKubelet", "", "For pools that share a class and disagree on kubelet: annotate each pool (the default on 1.0), or split the class (the only way from 1.1).",
+		option("sharedKubelet", "", "Where a NodePool's kubelet goes. annotate (the default on 1.0) keeps it in an annotation. split moves it to the EC2NodeClass, and copies one whose NodePools disagree; it says that all of them are in this input.",
 			choice(KubeletAnnotate, KubeletSplit), func(o *Options) *string { return &o.SharedKubelet }),
-		option("workloads", WorkloadsReport, "What to do with old Karpenter keys in workloads. rewrite restarts their pods.",
+		option("workloads", "", "What to do with old Karpenter keys in workloads. rewrite restarts their pods. Unset, they are reported, and a key that this very upgrade disables is an error.",
 			choice(WorkloadsReport, WorkloadsRewrite, WorkloadsOff), func(o *Options) *string { return &o.Workloads }),
-		option("imdsHopLimit", "", "The metadata hop limit written where a converted class is silent. Without it, the default of the class's own API version.",
+		option("imdsHopLimit", "", "IMDS hop limit for converted EC2NodeClasses that do not set one. Defaults to the source API version's default, but is required if from is 1.0 or later.",
 			between(1, 64), func(o *Options) *int { return &o.IMDSHopLimit }),
 		option("ipv6", "false", "Says that the cluster is IPv6, where alpha templates without metadataOptions had the IPv6 metadata endpoint on.",
 			boolean(), func(o *Options) *bool { return &o.IPv6 }),

@@ -34,14 +34,16 @@ func Resolve(layers ...Layer) (Options, finding.List) {
 	for _, row := range table {
 		defaults = defaults.With(row.Name, row.Default)
 	}
-	for _, layer := range append([]Layer{defaults}, layers...) {
+	for depth, layer := range append([]Layer{defaults}, layers...) {
 		options.yieldIdentity(layer)
 		for _, s := range layer {
 			i := slices.IndexFunc(table, func(row Option) bool { return row.Name == s.Name })
 			if i < 0 {
 				findings.Add(unknown(s))
 			} else if strings.TrimSpace(s.Value) != "" {
-				options.origins[s.Name] = s.Position
+				if depth > 0 {
+					options.origins[s.Name] = s.Position
+				}
 				if err := table[i].set(&options, s.Value); err != nil {
 					findings.Add(options.Finding(finding.InvalidOption, s.Name,
 						fmt.Sprintf("The option %s cannot be %q: %v.", s.Name, s.Value, err), "Correct the value."))

@@ -82,6 +82,7 @@ metadata:
   annotations:
     argocd.argoproj.io/sync-options: ServerSideApply=true,Prune=false,Delete=false
     argocd.argoproj.io/sync-wave: "-3"
+    cli-utils.sigs.k8s.io/on-remove: keep
     generator: v2
     helm.sh/resource-policy: keep
     kustomize.toolkit.fluxcd.io/prune: disabled

@@ -1,6 +1,9 @@
 package crd
 
 import (
+	"slices"
+	"sync"
+
 	provider "github.com/aws/karpenter-provider-aws/pkg/apis"
 	core "sigs.k8s.io/karpenter/pkg/apis"
 
@@ -33,3 +36,18 @@ func builtIn(r release.Release) []File {
 	}
 	return files
 }
+
+// BuiltIn returns the newest release whose CRDs the binary holds, and those CRDs.
+func BuiltIn() (release.Release, []File) {
+	r := newestBuiltIn()
+	return r, builtIn(r)
+}
+
+var newestBuiltIn = sync.OnceValue(func() release.Release {
+	for _, r := range slices.Backward(release.All()) {
+		if IsBuiltIn(r) {
+			return r
+		}
+	}
+	return release.Release{}
+})

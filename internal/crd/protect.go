@@ -7,7 +7,7 @@ const (
 	syncWave    = "argocd.argoproj.io/sync-wave"
 )
 
-// Protect returns the annotations to set so that Argo CD, Flux and Helm never delete an object
+// Protect returns the annotations to set so that Argo CD, Flux, Helm and kpt never delete an object
 // that has the given ones. Its other Argo CD sync options are kept.
 func Protect(annotations map[string]string) map[string]string {
 	var options []string
@@ -21,5 +21,6 @@ func Protect(annotations map[string]string) map[string]string {
 		syncOptions:                         strings.Join(append(options, "Prune=false", "Delete=false"), ","),
 		"kustomize.toolkit.fluxcd.io/prune": "disabled",
 		"helm.sh/resource-policy":           "keep",
+		"cli-utils.sigs.k8s.io/on-remove":   "keep",
 	}
 }

@@ -17,6 +17,9 @@ type Entry struct {
 	Impact Impact
 	// Unwatched marks a warning that is an error under hosts that show nobody a warning.
 	Unwatched bool
+	// Safeguard marks a code that, as an error, leaves the conversion complete: it only waits for the
+	// user to accept what the output does to a live cluster.
+	Safeguard bool
 	// Allowed says what a render does once the user allows this error.
 	// An error without it cannot be allowed.
 	Allowed string
@@ -61,6 +64,12 @@ func (c Code) Entry() (Entry, bool) {
 func (c Code) New(message, fix string) Finding {
 	entry, _ := c.Entry()
 	return Finding{Code: c, Severity: entry.Severity, Impact: entry.Impact, Message: message, Fix: fix}
+}
+
+// IsSafeguard reports whether the code's entry is marked Safeguard.
+func (c Code) IsSafeguard() bool {
+	entry, _ := c.Entry()
+	return entry.Safeguard
 }
 
 // Explanation gives the entry's detail, and how the code is judged, as paragraphs.

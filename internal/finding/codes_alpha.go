@@ -34,15 +34,16 @@ func alphaCodes() []Entry {
 		},
 		{
 			Code: AlphaDropped, Severity: Warning, Impact: DeletesNodes,
-			Summary: "A Provisioner leaves the render",
+			Summary: "A Provisioner is removed from the output",
 			Detail: "Deleting a Provisioner deletes all of its nodes at once, and GitOps tools prune before they create. If the cluster " +
 				"has no Provisioner, nothing happens; run migrate so that git holds the new objects and this warning ends.",
 		},
 		{
-			Code: AlphaStillLive, Severity: Error,
+			Code: AlphaStillLive, Severity: Error, Safeguard: true,
 			Summary: "The cluster may still hold Provisioners that this render would drop",
-			Detail: "The option from, or the cluster's API versions, show that the alpha API is still there. From 0.33 nothing manages " +
-				"alpha nodes. Drain them on 0.32, check that kubectl get machines lists none, and then say so with legacy: drop.",
+			Detail: "Pruning a Provisioner deletes its nodes, and from 0.33 it cannot stay in the output. Drain the alpha nodes on 0.32, check that " +
+				"kubectl get machines.karpenter.sh lists none, and then say so with legacy: drop. No option is needed if from is 0.33 or later, or if " +
+				"KUBE_API_VERSIONS is set and lacks karpenter.sh/v1alpha5, as in a first install under Argo CD.",
 		},
 		{
 			Code: LegacyTaint, Severity: Info,
@@ -61,14 +62,16 @@ func alphaCodes() []Entry {
 				"cannot switch between the two or change its role, and role needs the controller to manage instance profiles.",
 		},
 		{
-			Code: SettingsUnread, Severity: Warning,
-			Summary: "A beta object relies on a global setting that 0.33 drops",
-			Detail:  "aws.tags and aws.enableENILimitedPodDensity applied to every node on 0.32. Their successors are hashed, so they are written only into objects converted from alpha.",
+			Code: SettingsUnread, Severity: Warning, Safeguard: true, Allowed: "new nodes go without the setting.",
+			Summary: "A v1beta1 object relies on a global setting that 0.33 drops",
+			Detail: "aws.tags and aws.enableENILimitedPodDensity applied to every node on 0.32. Their replacements trigger drift, so they are " +
+				"written only into objects converted from alpha. It is an error if from is before 0.33, since this upgrade then loses the setting.",
 		},
 		{
-			Code: CommaInTag, Severity: Warning,
+			Code: CommaInTag, Severity: Error, Safeguard: true, Allowed: "the value stays as it is written.",
 			Summary: "A comma in a selector's tag value changes meaning at 0.33",
-			Detail:  "0.32 takes a,b for either value, and later releases for the text a,b. Write alternatives as terms of their own. If the comma is literal, allow this code.",
+			Detail: "0.32 takes a,b for either value, and later releases for the text a,b. Write alternatives as terms of their own, " +
+				"which migrate does if from is on 0.32. If the comma is literal, allow this code.",
 		},
 		{
 			Code: LabelClash, Severity: Warning,

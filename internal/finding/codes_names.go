@@ -22,11 +22,12 @@ const (
 func nameCodes() []Entry {
 	return []Entry{
 		{
-			Code: WorkloadOutdated, Severity: Warning,
+			Code: WorkloadOutdated, Severity: Warning, Safeguard: true, Allowed: "the workload is applied as it is.",
 			Summary: "A workload uses a Karpenter key that has a successor",
 			Detail: "Kubernetes accepts an old node label, annotation or toleration without complaint, and it then matches or " +
 				"protects nothing. It is only reported, because changing a pod template restarts its pods: edit it, run migrate, " +
-				"or set workloads: rewrite. It is a notice while the old key still works or does no harm.",
+				"or set workloads: rewrite. It is a notice while the old key still works or does no harm. With workloads unset it is an error " +
+				"if this very upgrade takes away a pod's protection or its nodes; workloads: report applies it as it is.",
 		},
 		{
 			Code: WorkloadRewritten, Severity: Warning, Impact: RestartsPods,
@@ -35,14 +36,14 @@ func nameCodes() []Entry {
 				"workloads as they are, set workloads: report.",
 		},
 		{
-			Code: WorkloadManual, Severity: Warning,
+			Code: WorkloadManual, Severity: Warning, Safeguard: true, Allowed: "the workload is applied as it is.",
 			Summary: "An old Karpenter key has to be changed by hand",
 			Detail: "The key has no exact successor, or stands where it is never rewritten: in a Pod, a bare Job or a selector, " +
 				"which cannot be changed in place, or in a policy or a chart's values, whose meaning is not known. It is an " +
 				"error in a patch that would contradict its rewritten base.",
 		},
 		{
-			Code: WorkloadTooNew, Severity: Warning,
+			Code: WorkloadTooNew, Severity: Warning, Safeguard: true, Allowed: "the workload is applied as it is.",
 			Summary: "A workload uses a key or value that the target release does not know yet",
 			Detail: "No node is launched for a pod that needs a label which the release does not set, and an annotation that it " +
 				"cannot read protects nothing. The message names the first release that has it.",

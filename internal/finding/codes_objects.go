@@ -6,6 +6,7 @@ const (
 	UnknownField       Code = "unknown-field"
 	InvalidField       Code = "invalid-field"
 	OldField           Code = "old-field"
+	KubeletExpression  Code = "kubelet-expression"
 	TooNew             Code = "too-new"
 	NoSuccessor        Code = "no-successor"
 	RestrictedTag      Code = "restricted-tag"
@@ -43,6 +44,12 @@ func objectCodes() []Entry {
 			Summary: "A field of an older API stands under a newer apiVersion",
 			Detail: "This is what remains when a header is changed by hand. The field is not in effect, so it is never moved: an old " +
 				"disruption.expireAfter of ten minutes would suddenly expire every node. Delete it, or move it yourself.",
+		},
+		{
+			Code: KubeletExpression, Severity: Error, Allowed: "the expression passes unchecked.",
+			Summary: "A kubelet value is text that Karpenter reads as an expression",
+			Detail: "From 1.15 a maxPods in quotes, or a reserved amount that is no quantity, is a CEL expression. The controller rejects it unless " +
+				"the feature gate NodeClassCEL is on. If the controller is in the input and has the gate on, there is no finding.",
 		},
 		{
 			Code: TooNew, Severity: Error,

@@ -9,6 +9,7 @@ const (
 	VersionChosen      Code = "version-chosen"
 	VersionFloats      Code = "version-floats"
 	ControllerMismatch Code = "controller-mismatch"
+	DigestOverridesTag Code = "digest-overrides-tag"
 	NewerRelease       Code = "newer-release"
 	BadRelease         Code = "bad-release"
 	KubernetesRange    Code = "kubernetes-range"
@@ -24,9 +25,10 @@ const (
 func releaseCodes() []Entry {
 	return []Entry{
 		{
-			Code: NoInput, Severity: Error,
+			Code: NoInput, Severity: Error, Allowed: "the output holds only the CRDs, if any.",
 			Summary: "The input holds no objects",
-			Detail:  "An empty render would tell a GitOps tool to prune everything, so it is never a success. Check the path, and the command that feeds stdin.",
+			Detail: "An empty render tells a GitOps tool to prune everything, and so does one of CRDs alone. Check the path, and the command that " +
+				"feeds stdin. An app that is meant to hold only the CRDs says so with a KarpenterRender object in its folder, or allows this code.",
 		},
 		{
 			Code: BuildFailed, Severity: Error,
@@ -60,6 +62,12 @@ func releaseCodes() []Entry {
 			Detail:  "The controller, its CRDs and its objects must move together. Change the pin or the image, or unset version to follow the image.",
 		},
 		{
+			Code: DigestOverridesTag, Severity: Error, Allowed: "the tag is trusted.",
+			Summary: "The controller's image tag is not its chart's version, and a digest overrides it",
+			Detail: "Karpenter's chart names its image as tag@digest, and the container runtime pulls by the digest. " +
+				"With only controller.image.tag changed, the old controller keeps running, and would get the new version's CRDs.",
+		},
+		{
 			Code: NewerRelease, Severity: Warning,
 			Summary: "The release is newer than this tool's catalogue",
 			Detail:  "The rules of the nearest known release are applied. To emit or validate with its own CRDs, set crdDigest to what crds pull prints, or upgrade this tool.",
@@ -81,8 +89,10 @@ func releaseCodes() []Entry {
 		},
 		{
 			Code: ClusterSkipsStop, Severity: Error, Allowed: "the render goes on for the pinned release.",
-			Summary: "The cluster's API versions show that a mandatory stop is skipped",
-			Detail:  "KUBE_API_VERSIONS lists none of the versions that the release before this one serves. Argo CD's list can be stale after a CRD is edited, so check with kubectl api-versions.",
+			Summary: "The cluster's API versions show that a required intermediate version may be skipped",
+			Detail: "KUBE_API_VERSIONS lacks a version that the release before this one serves. Or it has v1beta1 and the target is 1.1 or later: " +
+				"late patches of 0.33 to 0.37 serve the same versions as 1.0, so set the option from. " +
+				"Argo CD's list can be stale after a CRD is edited; check with kubectl api-versions.",
 		},
 		{
 			Code: CRDsUnavailable, Severity: Error,
@@ -92,8 +102,9 @@ func releaseCodes() []Entry {
 		},
 		{
 			Code: NotValidated, Severity: Warning,
-			Summary: "The output was not validated, for lack of the release's CRDs",
-			Detail:  "The conversion and its own checks ran. Give a CRD source to have the rest, or set validate: false to accept that.",
+			Summary: "The release's own CRDs could not be loaded to validate the output",
+			Detail: "The conversion and its own checks ran. Give a CRD source to have the rest, or set validate: false to accept that. For a known " +
+				"release that is newer than the built-in one this is an info, since the built-in CRDs and the table of fields stand in.",
 		},
 		{
 			Code: CRDKept, Severity: Warning,
@@ -101,15 +112,16 @@ func releaseCodes() []Entry {
 			Detail:  "Pruning a CRD deletes its objects and their nodes, so it stays, protected. Once it has no objects, remove it from git and delete it by hand.",
 		},
 		{
-			Code: WebhookGuessed, Severity: Warning, Unwatched: true,
-			Summary: "The conversion webhook's location is a guess",
+			Code: WebhookGuessed, Severity: Error, Safeguard: true, Allowed: "upstream's location is used.",
+			Summary: "The conversion webhook's location is not known",
 			Detail: "The CRDs of this release name the controller's Service, and upstream's files say karpenter in kube-system. If that is wrong, " +
 				"reads and writes of the other API version fail. Set webhookService and webhookNamespace, or include the controller in the input.",
 		},
 		{
-			Code: WebhookDisabled, Severity: Warning,
-			Summary: "The CRDs name a webhook that the controller does not serve",
-			Detail:  "The controller in the input has its webhook off. Set the chart's webhook.enabled to true, or below 1.0 set the option webhook to false.",
+			Code: WebhookDisabled, Severity: Error, Allowed: "the CRDs use the webhook all the same.",
+			Summary: "The CRDs use a conversion webhook that the controller does not serve",
+			Detail: "The controller in the input has its webhook off. Set the chart's webhook.enabled to true. " +
+				"Before 1.0 you can instead leave the option webhook unset, and the CRDs go without the webhook.",
 		},
 	}
 }

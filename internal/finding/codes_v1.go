@@ -77,13 +77,15 @@ func v1Codes() []Entry {
 		},
 		{
 			Code: HopLimitUnknown, Severity: Error,
-			Summary: "The hop limit of a live class cannot be known",
-			Detail:  "On 1.0 a v1beta1 class without metadataOptions holds 2 or 1, by when it was created. State the live value in the class, or with imdsHopLimit.",
+			Summary: "The IMDS hop limit of a live EC2NodeClass cannot be known",
+			Detail: "On a cluster that runs 1.0 or later, an EC2NodeClass that sets no hop limit holds 2 or 1, by when and how it was created. " +
+				"A conversion has to write the value, and the wrong one replaces the nodes. State the live value in the class, or with imdsHopLimit.",
 		},
 		{
-			Code: ClassChanged, Severity: Warning, Impact: ReplacesNodes,
-			Summary: "A hashed field of a pool's class changes",
-			Detail:  "The render had to write a value that differs from the stored one, so the nodes of every pool that uses the class drift. Budgets set the pace.",
+			Code: ClassChanged, Severity: Warning, Safeguard: true, Impact: ReplacesNodes, Allowed: "the new value is written.",
+			Summary: "A field of an EC2NodeClass changes, which triggers drift",
+			Detail: "The render has to write a value that differs from the stored one, so the nodes of every NodePool that uses the class are replaced. " +
+				"It is an error unless an option asked for the value, or from shows that it is live already.",
 		},
 		{
 			Code: WrongReference, Severity: Warning,
@@ -91,58 +93,67 @@ func v1Codes() []Entry {
 			Detail:  "Beta looks only at the name. The reference is hashed as written, so it is left alone until 1.0, where it has to be corrected.",
 		},
 		{
-			Code: ReferenceCorrected, Severity: Warning, Impact: ReplacesNodes,
-			Summary: "A pool's nodeClassRef is corrected",
-			Detail:  "From 1.1 a pool whose reference is not karpenter.k8s.aws EC2NodeClass is ignored, and the reference cannot be changed. It is hashed, so correcting it replaces the nodes.",
+			Code: ReferenceCorrected, Severity: Error, Safeguard: true, Impact: ReplacesNodes, Allowed: "the reference is corrected.",
+			Summary: "A NodePool's nodeClassRef has to be corrected",
+			Detail: "From 1.1 a NodePool whose reference is not karpenter.k8s.aws EC2NodeClass is ignored, and the reference cannot be changed. " +
+				"Correcting it on 1.0 replaces the nodes. It is only a warning where the NodePool can have none: from 1.1 on, unless from is earlier.",
 		},
 		{
 			Code: ConsolidationOff, Severity: Info,
-			Summary: "A pool's do-not-consolidate annotation becomes a disruption setting",
-			Detail:  "The annotation stays, because it is hashed. It is not renamed to do-not-disrupt, which would also stop drift.",
+			Summary: "A converted NodePool's do-not-consolidate annotation becomes a disruption setting",
+			Detail: "The annotation stays, because removing it triggers drift. It is not renamed to do-not-disrupt, which would also stop drift. " +
+				"On a NodePool that is written as v1 it is not in effect, and is only reported.",
 		},
 		{
-			Code: KubeletMoved, Severity: Info,
-			Summary: "The kubelet block moves between pool and class",
-			Detail: "v1beta1 keeps it on the pool and v1 on the class. The same values in the new place replace no node. " +
-				"The render cannot see pools in other apps that share the class, and their kubelet would change. On 1.0 this is a warning: " +
-				"a server-side apply goes through the lossy webhook while any entry of managedFields names v1beta1.",
+			Code: KubeletMoved, Severity: Info, Safeguard: true,
+			Summary: "The kubelet block moves between NodePool and EC2NodeClass",
+			Detail: "v1beta1 keeps it on the NodePool and v1 on the EC2NodeClass. The same values in the new place replace no node. " +
+				"But the render cannot see NodePools in other apps that share the class, and their nodes would be replaced. So if from is before 1.1, " +
+				"a move to the class is an error until sharedKubelet: split says that all its NodePools are in the input.",
 		},
 		{
-			Code: KubeletAnnotated, Severity: Warning,
-			Summary: "A pool's kubelet is kept in the compatibility annotation",
-			Detail:  "That replaces no node, but only 1.0 reads it. Before 1.1, render on 1.0 with sharedKubelet: split, and then remove the annotation from the live pools.",
+			Code: KubeletAnnotated, Severity: Info,
+			Summary: "A NodePool's kubelet is kept in the compatibility annotation",
+			Detail: "That replaces no node and survives a server-side apply, but only 1.0 reads it. Before 1.1, render on 1.0 with " +
+				"sharedKubelet: split. The first render for 1.1 or later removes the annotation.",
 		},
 		{
 			Code: KubeletAnnotationLive, Severity: Warning,
-			Summary: "A live pool may still have the kubelet annotation",
-			Detail: "The webhook put it there, so a manifest without it does not remove it. Delete it with kubectl once the classes hold " +
+			Summary: "A live NodePool may still have the kubelet annotation",
+			Detail: "The webhook writes it too, and an apply removes only what an earlier apply wrote. Delete it with kubectl once the EC2NodeClasses hold " +
 				"their kubelet blocks. Never set it to an empty value, which is just as fatal.",
 		},
 		{
 			Code: KubeletStranded, Severity: Error,
 			Summary: "A kubelet block has nowhere to go",
-			Detail:  "The object that must take it is not in this input, and dropping it would change every new node. Render pools and their classes together.",
+			Detail: "The object that must take it is not in this input, or a v1 NodePool of the same name wins over the one that has it. " +
+				"Dropping it would change every new node. Render NodePools and their EC2NodeClasses together.",
 		},
 		{
-			Code: KubeletElsewhere, Severity: Warning,
-			Summary: "A pool is rolled back without its class",
-			Detail:  "If that class has a kubelet block, the pool needs a copy of it in v1beta1, and this render cannot see it.",
+			Code: KubeletElsewhere, Severity: Warning, Safeguard: true, Allowed: "the NodePool gets no kubelet block.",
+			Summary: "A NodePool is rolled back without its EC2NodeClass",
+			Detail: "If that class has a kubelet block, the NodePool needs a copy of it in v1beta1, and this render cannot see it. " +
+				"It is an error if from is 1.0 or later.",
 		},
 		{
-			Code: ClassSplit, Severity: Warning, Impact: ReplacesNodes,
-			Summary: "A pool is pointed at a copy of its class",
-			Detail: "From 1.1 a class has one kubelet for all its pools. The pools without one keep the class's name, or else the first pool by name. " +
-				"The annotation karpenter-render.dev/keep-name-for on the class chooses another pool. Each other kubelet gets a copy, named by its hash.",
+			Code: ClassSplit, Severity: Error, Safeguard: true, Impact: ReplacesNodes, Allowed: "the class is split.",
+			Summary: "A NodePool has to use a copy of its EC2NodeClass",
+			Detail: "From 1.1 an EC2NodeClass has one kubelet for all its NodePools, so each other kubelet needs a copy, named by its hash. " +
+				"A render cannot know which NodePools have nodes. The annotation karpenter-render.dev/keep-name-for on the class names the one " +
+				"that keeps the class, and makes this a warning. So does sharedKubelet: split, under which the NodePools without a kubelet " +
+				"keep the class, or else the first by name.",
 		},
 		{
 			Code: RollbackLoss, Severity: Warning,
 			Summary: "v1beta1 cannot keep a disruption setting",
-			Detail:  "It has no delay before consolidating underutilized nodes, and no reasons on budgets. A zero budget for drift then stops all voluntary disruption.",
+			Detail: "It has no delay before consolidating underutilized nodes, so such a NodePool gets WhenEmpty with its delay; allow this code to get " +
+				"WhenUnderutilized with none. It has no reasons on budgets, so a zero budget for drift stops all voluntary disruption.",
 		},
 		{
-			Code: GracePeriodLost, Severity: Warning, Impact: ReplacesNodes,
+			Code: GracePeriodLost, Severity: Error, Safeguard: true, Impact: ReplacesNodes, Allowed: "the field is dropped.",
 			Summary: "A rollback drops terminationGracePeriod",
-			Detail:  "The field is hashed in v1, so the pool drifts if the rollback is applied while 1.0 still runs.",
+			Detail: "Losing the field triggers drift if the rollback is applied while 1.0 still runs. " +
+				"It is only a warning if a budget stops drift, as with freezeDrift: true.",
 		},
 	}
 }

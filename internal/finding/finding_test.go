@@ -51,7 +51,7 @@ func TestEveryCodeHasAnExplanationAndACase(t *testing.T) {
 func TestRepeatsFoldOnATerminal(t *testing.T) {
 	var l List
 	for _, name := range []string{"a", "b", "c", "d", "e\x1b[2J"} {
-		f := ClassSplit.New("Pool "+name+" moves.", "Pace it.")
+		f := ClassSplit.New("Pool "+name+" moves.", "Pace it.").As(Warning)
 		f.Resource = Resource{Kind: "NodePool", Name: name}
 		l.Add(f)
 	}

@@ -49,13 +49,13 @@ func (s *set) retireAlpha() {
 			}
 		case e.isPool():
 			s.findings.Add(e.Finding(finding.AlphaDropped, "",
-				"The Provisioner leaves the render. Pruning it deletes all of its nodes at once; the NodePool does not adopt them.",
+				"The Provisioner is removed from the output. Pruning it deletes all of its nodes at once; the NodePool does not adopt them.",
 				"If it still has nodes, first pin 0.32.10 with legacy: drain and wait until no Machine is left."))
 		}
 	}
 }
 
-// Protect annotates an object so that Argo CD, Flux and Helm never delete it.
+// Protect annotates an object so that Argo CD, Flux, Helm and kpt never delete it.
 func Protect(o *manifest.Object) {
 	existing := map[string]string{}
 	for _, n := range o.Root.At("metadata.annotations").Entries() {

@@ -56,11 +56,12 @@ func (s *set) readSettings() {
 func reportUnreadSettings(e *Edit, global settings) {
 	const message = "From 0.33 the controller does not read " + settingsName + ", so new nodes lose its "
 	lacksTag := slices.ContainsFunc(slices.Collect(maps.Keys(global.tags)), func(key string) bool { return !e.at("spec.tags").Get(key).Exists() })
+	severity := errorIf(e.fromBetween("0.19", "0.33"))
 	switch {
 	case e.isPool() && global.fixedPodDensity && !e.has(poolKubelet+".maxPods"):
-		e.report(finding.SettingsUnread, poolKubelet, message+"limit of 110 pods.", "Set kubelet.maxPods: 110, which replaces the pool's nodes.")
+		e.reportAs(severity, finding.SettingsUnread, poolKubelet, message+"limit of 110 pods.", "Set kubelet.maxPods: 110, which replaces the pool's nodes.")
 	case !e.isPool() && lacksTag:
-		e.report(finding.SettingsUnread, "spec.tags", message+"aws.tags.", "Add them to spec.tags, which replaces the class's nodes.")
+		e.reportAs(severity, finding.SettingsUnread, "spec.tags", message+"aws.tags.", "Add them to spec.tags, which replaces the class's nodes.")
 	}
 }
 

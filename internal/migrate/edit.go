@@ -46,6 +46,8 @@ type Edit struct {
 	inline bool
 	// kubelet is a pool's own kubelet, between leaving the pool and reaching its class.
 	kubelet *manifest.Node
+	// twinKubelet is the kubelet of the older NodePool of the same name that this one wins over.
+	twinKubelet *manifest.Node
 	// drifts are the changes to a class that replace the nodes of its pools.
 	drifts finding.List
 }
@@ -84,6 +86,19 @@ func (e *Edit) write(path, value string) {
 // report records a finding about a field.
 func (e *Edit) report(code finding.Code, path, message, fix string) {
 	e.findings.Add(e.finding(code, keys(path), message, fix))
+}
+
+// reportAs is report for a code whose severity depends on the move.
+func (e *Edit) reportAs(severity finding.Severity, code finding.Code, path, message, fix string) {
+	e.findings.Add(e.finding(code, keys(path), message, fix).As(severity))
+}
+
+// errorIf gives the severity of a change that is refused only where it would do harm.
+func errorIf(harmful bool) finding.Severity {
+	if harmful {
+		return finding.Error
+	}
+	return finding.Warning
 }
 
 // refuse records an error and drops the field, so that validation does not report it again.
@@ -142,15 +157,6 @@ func (e *Edit) readable(path string, kind manifest.Kind) bool {
 func (e *Edit) reportHidden(path []string) {
 	e.findings.Add(e.finding(finding.HiddenValue, path, "A placeholder hides a value that the conversion has to read.",
 		"Write the value out, or substitute it before this render."))
-}
-
-func (e *Edit) hidesAny(n *manifest.Node) bool {
-	for _, below := range n.Walk() {
-		if e.placeholders.In(below.Value) || e.placeholders.In(below.Key) {
-			return true
-		}
-	}
-	return false
 }
 
 // dropEmpty drops a list or map that the API server would store empty, having pruned its nulls.

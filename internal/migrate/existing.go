@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -36,6 +37,10 @@ func (s *set) yieldToExisting(from generation) {
 		if e.findings = nil; differs {
 			found[0].reportExisting(e)
 		}
+		// A Provisioner has nodes of its own, but a v1beta1 NodePool is the very object that wins.
+		if from == beta {
+			found[0].twinKubelet = e.kubelet
+		}
 		return true
 	})
 }
@@ -54,4 +59,36 @@ func sameAfterConversion(converted, written *Edit) bool {
 		other.Remove("kubelet")
 	}
 	return converted.at("spec").Equal(other)
+}
+
+// checkTwinKubelets compares the kubelet that each winning NodePool ends up with to that of its v1beta1 twin.
+func (s *set) checkTwinKubelets() {
+	if !slices.ContainsFunc(s.edits, func(e *Edit) bool { return e.twinKubelet != nil }) {
+		return
+	}
+	families, strays := s.families()
+	for _, pool := range strays {
+		pool.checkTwinKubelet(pool.kubelet)
+	}
+	for _, f := range families {
+		for _, pool := range f.pools {
+			pool.checkTwinKubelet(cmp.Or(pool.kubelet, f.class.at(classKubelet)))
+		}
+	}
+}
+
+func (e *Edit) checkTwinKubelet(inEffect *manifest.Node) {
+	switch {
+	case e.twinKubelet == nil || kubeletKey(inEffect) == kubeletKey(e.twinKubelet):
+	case kubeletKey(inEffect) == "":
+		f := e.Finding(finding.KubeletStranded, "",
+			fmt.Sprintf("The v1 NodePool at %s is used in place of this v1beta1 one, and no EC2NodeClass in this input gives it the kubelet %s. "+
+				"Karpenter would replace its nodes with ones that lack these settings.", e.Place(), sortedJSON(e.twinKubelet)),
+			fmt.Sprintf("Write the block under spec.kubelet of EC2NodeClass %s in v1, or delete the v1beta1 NodePool to drop it.", e.text(classRef+".name")))
+		e.findings.Add(f.At(cmp.Or(e.twinKubelet.Position, f.Position)))
+	default:
+		e.report(finding.ExistingWins, "",
+			fmt.Sprintf("This NodePool is used, and its kubelet is %s where the v1beta1 NodePool has %s.", sortedJSON(inEffect), sortedJSON(e.twinKubelet)),
+			"Check that the difference is meant, since it replaces the nodes. Then delete the v1beta1 NodePool.")
+	}
 }

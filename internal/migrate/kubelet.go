@@ -24,28 +24,6 @@ func takeKubelet(e *Edit) {
 	}
 }
 
-// readKubeletAnnotation treats the annotation on a v1 pool as that pool's own kubelet.
-func readKubeletAnnotation(e *Edit) {
-	n := e.Annotation(KubeletAnnotation)
-	if n == nil {
-		return
-	}
-	var kubelet *manifest.Node
-	if json.Valid([]byte(n.Value)) {
-		kubelet = manifest.FromText(n.Value).Parsed().Root
-	}
-	if !kubelet.Is(manifest.Map) {
-		e.findings.Add(e.FindingAt(finding.InvalidField, keys("metadata.annotations", KubeletAnnotation),
-			"The annotation must hold a JSON object. The controller fails on any other value, an empty one too.", "Delete the annotation, or correct it."))
-		return
-	}
-	for _, below := range kubelet.Walk() {
-		below.Position = n.Position
-	}
-	tidyKubelet(kubelet)
-	e.kubelet = kubelet
-}
-
 // tidyKubelet drops what the webhook drops, and quotes what v1 takes only as text.
 func tidyKubelet(kubelet *manifest.Node) {
 	kubelet.RemoveFunc((*manifest.Node).Empty)
@@ -89,9 +67,9 @@ func (s *set) moveKubeletToPools() {
 	families, strays := s.families()
 	for _, pool := range strays {
 		if pool.generation() == v1 && !restoreKubelet(pool) {
-			pool.report(finding.KubeletElsewhere, classRef+".name",
-				fmt.Sprintf("Class %s is not in this input. If it has a kubelet block, this pool loses it: v1beta1 keeps that on the pool.", pool.text(classRef+".name")),
-				"Render the pool and its class together.")
+			pool.reportAs(errorIf(pool.fromAtLeast("1.0")), finding.KubeletElsewhere, classRef+".name",
+				fmt.Sprintf("EC2NodeClass %s is not in this input. If it has a kubelet block, this NodePool loses it: v1beta1 keeps that on the NodePool.", pool.text(classRef+".name")),
+				"Render the NodePool and its EC2NodeClass together. If the class has no kubelet, add kubelet-elsewhere to the option allow.")
 		}
 	}
 	for _, f := range families {

@@ -9,6 +9,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/shellword"
 )
 
 // keepNameFor is the annotation on a class that names the pool whose kubelet keeps the class's name in a split.
@@ -42,21 +43,39 @@ func (s *set) moveKubeletToClasses() {
 	classes := s.directory(func(e *Edit) bool { return e.Kind() == EC2NodeClass })
 	for _, f := range families {
 		f.refuseDeadAnnotations()
-		variants := f.variants()
-		if len(variants) > 1 && s.target.Before("1.1") && s.options.SharedKubelet != config.KubeletSplit {
-			for _, pool := range f.pools {
-				annotateKubelet(pool, "its class is shared with pools that have another kubelet", "Before 1.1, set sharedKubelet: split, which replaces some nodes.")
-			}
-			continue
+		if s.target.Before("1.1") {
+			s.placeOn10(f, classes)
+		} else {
+			s.placeOnClasses(f, classes)
 		}
-		keeper := f.keeper(variants)
-		for _, v := range variants {
-			if v != keeper {
-				s.split(f.class, v, classes)
-			}
-		}
-		f.adopt(keeper)
 	}
+}
+
+// placeOn10 keeps each NodePool's kubelet in the annotation, as the webhook does. That survives a
+// server-side apply, which the EC2NodeClass's block does not, and leaves NodePools in other apps alone.
+func (s *set) placeOn10(f *family, classes directory) {
+	// Before 1.0.4 new nodes ignore the annotation (karpenter-provider-aws issue 6987).
+	needsClass := s.target.Before("1.0.4")
+	split := s.options.SharedKubelet == config.KubeletSplit
+	onClass := split || needsClass && len(f.distinctKubelets()) == 1
+	for _, pool := range f.pools {
+		annotateKubelet(pool, onClass)
+	}
+	if onClass {
+		s.placeOnClasses(f, classes)
+	}
+}
+
+// placeOnClasses gives the EC2NodeClass one kubelet, and each other one a copy of the class.
+func (s *set) placeOnClasses(f *family, classes directory) {
+	variants := f.variants()
+	keeper := f.keeper(variants)
+	for _, v := range variants {
+		if v != keeper {
+			s.split(f.class, v, classes)
+		}
+	}
+	f.adopt(keeper)
 }
 
 func placeStray(pool *Edit) {
@@ -64,27 +83,39 @@ func placeStray(pool *Edit) {
 	switch {
 	case pool.kubelet == nil || class == Unknown:
 	case pool.target.Before("1.1"):
-		annotateKubelet(pool, "class "+class+" is not in this input", "Before 1.1, render the pool and its class together.")
+		annotateKubelet(pool, false)
 	case pool.kubelet.Empty():
 		releaseKubelet(pool)
 	default:
-		f := pool.Finding(finding.KubeletStranded, poolKubelet, fmt.Sprintf("The kubelet block must move to class %s, which is not in this input.", class),
-			"Render the pool and its class together, or move the block to that class's spec.kubelet by hand.")
+		f := pool.Finding(finding.KubeletStranded, poolKubelet, fmt.Sprintf("The kubelet block must move to EC2NodeClass %s, which is not in this input.", class),
+			"Render the NodePool and its EC2NodeClass together, or move the block to that class's spec.kubelet by hand.")
 		pool.findings.Add(f.At(cmp.Or(pool.kubelet.Position, f.Position)))
 	}
 }
 
-// refuseDeadAnnotations is for a cluster past 1.0, which ignores the annotation. Whether an earlier
-// render moved it to the class, or it was never in effect, cannot be told.
+// refuseDeadAnnotations is for a cluster that may be past 1.0, where the annotation is ignored.
+// Whether an earlier render moved it to the class, or it was never in effect, cannot be told.
 func (f *family) refuseDeadAnnotations() {
 	for _, pool := range f.pools {
-		if !pool.converted() && pool.kubelet != nil && pool.fromAtLeast("1.1") && kubeletKey(pool.kubelet) != kubeletKey(f.class.at(classKubelet)) {
-			pool.refuseAt(finding.OldField, keys("metadata.annotations", KubeletAnnotation),
-				fmt.Sprintf("The annotation is not in effect on %s, and differs from the kubelet of class %s.", pool.options.From, f.class.Name()),
-				"Write the kubelet that the live class has under its spec.kubelet, and delete the annotation.")
-			pool.kubelet = nil
+		own := kubeletKey(f.class.at(classKubelet))
+		ignored := pool.fromAtLeast("1.1") || pool.options.From.IsZero() && pool.target.AtLeast("1.1")
+		if pool.converted() || pool.kubelet == nil || !ignored || kubeletKey(pool.kubelet) == own {
+			continue
 		}
+		pool.refuseAt(finding.OldField, keys("metadata.annotations", KubeletAnnotation),
+			fmt.Sprintf("The annotation says %s, and the kubelet of EC2NodeClass %s is %s. Only Karpenter 1.0 reads the annotation, "+
+				"so on a later version moving it would replace the nodes.", sortedJSON(pool.kubelet), f.class.Name(), cmp.Or(own, "not set")),
+			"If the cluster runs 1.0, set the option from to that version. Otherwise delete the annotation, and check that spec.kubelet is what the live EC2NodeClass has.")
+		pool.kubelet = nil
 	}
+}
+
+func (f *family) distinctKubelets() map[string]bool {
+	distinct := map[string]bool{}
+	for _, pool := range f.pools {
+		distinct[kubeletKey(cmp.Or(pool.kubelet, f.class.at(classKubelet)))] = true
+	}
+	return distinct
 }
 
 // variants are in the order of their first pools by name, so that input order changes nothing.
@@ -151,15 +182,17 @@ func (f *family) adopt(v *variant) {
 		setKubelet(twin, v.kubelet.Bare())
 	}
 	moved := f.class.Finding(finding.KubeletMoved, classKubelet,
-		fmt.Sprintf("The class takes the kubelet block of pool %s. A pool that is rendered elsewhere and uses the class gets it too.", v.pools[0].Name()),
-		"Render all the pools of a class together.")
-	if f.class.target.Before("1.1") {
-		moved = moved.As(finding.Warning)
-		moved.Fix = "On 1.0 a server-side apply can lose the block without an error: first follow docs/crd-upgrades.md. Afterwards check that the live class holds it."
-	}
+		fmt.Sprintf("The EC2NodeClass takes the kubelet block of NodePool %s. A NodePool in another app that uses the class gets it too, "+
+			"and has its nodes replaced.", v.pools[0].Name()),
+		"Render all the NodePools of an EC2NodeClass together.")
 	if overwrites {
 		moved = moved.As(finding.Warning)
-		moved.Message += " It replaces the class's own, which no pool here ran with."
+		moved.Message += " It replaces the class's own block."
+	}
+	// From 1.1 on, an earlier render has moved it already. With no from, this is a first install.
+	if options := f.class.options; f.class.fromBetween("0.19", "1.1") && options.SharedKubelet != config.KubeletSplit {
+		moved = moved.As(finding.Error)
+		moved.Fix = "If all the NodePools of this EC2NodeClass are in this input, set sharedKubelet: split."
 	}
 	f.class.findings.Add(moved)
 }
@@ -188,43 +221,27 @@ func (s *set) split(class *Edit, v *variant, classes directory) {
 		pool.write(classRef+".name", name)
 		pool.unannotate(referenceAnnotation)
 		releaseKubelet(pool)
-		pool.report(finding.ClassSplit, classRef+".name",
-			fmt.Sprintf("The pools of class %s disagree on kubelet, so this one now uses the copy %s. Its nodes drift and are replaced.", class.Name(), name),
-			fmt.Sprintf("Pace that with budgets or freezeDrift. To spare this pool instead, annotate the class with %s: %s.", keepNameFor, pool.Name()))
+		meant := s.options.SharedKubelet == config.KubeletSplit || class.Annotation(keepNameFor).Text() != ""
+		fix := fmt.Sprintf("Pace that with budgets or freezeDrift. To spare this NodePool instead, annotate the class with %s: %s.", keepNameFor, pool.Name())
+		if !meant {
+			fix = fmt.Sprintf("Annotate the class with the NodePool whose nodes are to stay, as in %s: %s, or set sharedKubelet: split.", keepNameFor, pool.Name())
+		}
+		pool.reportAs(errorIf(!meant), finding.ClassSplit, classRef+".name",
+			fmt.Sprintf("The NodePools of EC2NodeClass %s disagree on kubelet, so this one has to use the copy %s. Karpenter will replace its nodes.", class.Name(), name), fix)
 	}
 }
 
-// releaseKubelet ends a pool's own kubelet, now that a class holds it. The webhook, not git, put
-// the annotation on the live pool, so leaving it out of the manifest does not remove it.
+// releaseKubelet removes the annotation for a release that no longer reads it. An applier removes it
+// from the live NodePool only if it once wrote it, and the webhook writes it too.
 func releaseKubelet(pool *Edit) {
-	live := pool.Annotation(KubeletAnnotation) != nil || pool.kubelet != nil && pool.fromBetween("1.0", "1.1")
-	pool.unannotate(KubeletAnnotation)
-	if live && pool.target.AtLeast("1.1") {
-		pool.report(finding.KubeletAnnotationLive, "", "The live pool may still have the kubelet annotation. Releases 1.1 to 1.5 exit at start on it, and later ones ignore it.",
-			"On 1.0, render with sharedKubelet: split, check the classes, then run: kubectl annotate nodepool --all "+KubeletAnnotation+"-")
-	}
-}
-
-// annotateKubelet keeps a pool's kubelet as the webhook does, which replaces no node.
-func annotateKubelet(pool *Edit, why, fix string) {
-	if pool.kubelet == nil {
+	if pool.target.Before("1.1") {
 		return
 	}
-	report := func(code finding.Code, message, fix string) {
-		f := pool.Finding(code, "", message, fix)
-		pool.findings.Add(f.At(cmp.Or(pool.kubelet.Position, f.Position)))
-	}
-	switch {
-	case pool.target.Before("1.0.4"):
-		report(finding.KubeletStranded, "The kubelet block can only be kept in an annotation, since "+why+", and before 1.0.4 new nodes ignore that.", "Pin 1.0.14.")
-	case pool.converted() && pool.hidesAny(pool.kubelet):
-		report(finding.HiddenValue, "The kubelet block must be written as JSON, since "+why+", and a placeholder hides the type of a value.",
-			"Write the value out, or set sharedKubelet: split.")
-	default:
-		report(finding.KubeletAnnotated, "The kubelet block is kept in an annotation that only 1.0 reads, since "+why+".", fix)
-	}
-	if pool.converted() {
-		pool.Annotate(KubeletAnnotation, sortedJSON(pool.kubelet))
-		pool.Annotation(KubeletAnnotation).AddComments(pool.kubelet.Comments()...)
+	live := pool.Annotation(KubeletAnnotation) != nil || pool.kubelet != nil && pool.fromBetween("1.0", "1.1")
+	pool.unannotate(KubeletAnnotation)
+	if live {
+		pool.report(finding.KubeletAnnotationLive, "",
+			"The live NodePool keeps the kubelet annotation unless a render for 1.0 was applied to it. Karpenter 1.1 to 1.5 exit at start on it, and later versions ignore it.",
+			"Once the live EC2NodeClass has the kubelet block, run: kubectl annotate nodepools.karpenter.sh "+shellword.Join([]string{pool.Name()})+" "+KubeletAnnotation+"-")
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // commasInTags deals with commas in a term's tag values, which 0.32 split and later releases do not.
-// Only from can tell what a beta class meant, and from moves on, so there is always a warning.
+// Only from can tell what a beta class meant, and from moves on, so the terms are split only where that is written to the source.
 func commasInTags(e *Edit) {
 	source := generationOf(e.input)
 	splitByTarget := e.target.Before("0.33")
@@ -23,19 +23,21 @@ func commasInTags(e *Edit) {
 		if !slices.ContainsFunc(e.at(path).Items(), func(term *manifest.Node) bool { return len(commaTags(e, term)) > 0 }) {
 			continue
 		}
-		const fix = "For alternatives, write one term for each value, as migrate does with from on 0.32."
 		switch {
 		case splitByTarget:
 			e.report(finding.CommaInTag, path, "A tag value has a comma, at which 0.32 splits it into alternatives.", "Select by another tag, or by id.")
-		case e.fromBetween("0.19", "0.33"):
+		case e.options.RewritesSource && e.fromBetween("0.19", "0.33") && !e.options.Allows(finding.CommaInTag):
 			var terms []*manifest.Node
 			for _, term := range e.at(path).Items() {
 				terms = append(terms, splitTerm(e, path, term)...)
 			}
 			e.at(path).Children = terms
-			e.report(finding.CommaInTag, path, "A tag value has commas, and is split into terms because from is on 0.32. With a later from it is one literal value.", fix)
+			e.reportAs(finding.Info, finding.CommaInTag, path,
+				"A tag value has commas, which 0.32 read as alternatives. It is split into one term for each value.", "Nothing to do.")
 		default:
-			e.report(finding.CommaInTag, path, "A tag value has a comma. 0.32 split it into alternatives, and from 0.33 it is one literal value.", fix)
+			e.report(finding.CommaInTag, path,
+				"A tag value has a comma. 0.32 read it as alternatives, and from 0.33 it is one literal value, which may select nothing.",
+				"Write one term for each value, as migrate --from 0.32.10 does. If the comma is literal, add comma-in-tag to the option allow.")
 		}
 	}
 }
@@ -80,8 +82,10 @@ func volumeSizesAsText(e *Edit) {
 	for i := range e.at(disks).Items() {
 		path := item(disks, i) + ".ebs.volumeSize"
 		if e.at(path).Is(manifest.Number) && restateVolumeSize(e, path) {
-			e.drifts.Add(e.Finding(finding.ClassChanged, path, fmt.Sprintf("From 0.37 a volume size needs a unit, so class %s now says %s.", e.Name(), e.text(path)),
-				"Pace the replacement with budgets or freezeDrift."))
+			f := e.Finding(finding.ClassChanged, path,
+				fmt.Sprintf("From 0.37 a volume size needs a unit, so EC2NodeClass %s has to say %s. Karpenter will replace its nodes.", e.Name(), e.text(path)),
+				"Write that size, or add class-changed to the option allow. Budgets or freezeDrift set the pace.")
+			e.drifts.Add(f.As(errorIf(!e.fromAtLeast("0.37"))))
 		}
 	}
 }

@@ -38,8 +38,12 @@ func correctReference(e *Edit) {
 		e.write(classRef+".kind", EC2NodeClass)
 	}
 	e.unannotate(referenceAnnotation)
-	e.report(finding.ReferenceCorrected, classRef, fmt.Sprintf("The reference said %s, and is corrected because 1.1 ignores such a pool. Its nodes drift and are replaced.", written),
-		"Apply this on 1.0: from 1.1 the API server refuses the change. Pace it with budgets or freezeDrift.")
+	// From 1.1 a NodePool with a wrong reference has no nodes, and the API server refuses the change to a live one.
+	hasNodes := e.target.Before("1.1") || e.fromBetween("0.19", "1.1")
+	e.reportAs(errorIf(hasNodes), finding.ReferenceCorrected, classRef,
+		fmt.Sprintf("The reference says %s, and has to be corrected because Karpenter 1.1 ignores such a NodePool. That replaces its nodes.", written),
+		"On 1.0, write group: karpenter.k8s.aws and kind: EC2NodeClass, or add reference-corrected to the option allow. "+
+			"From 1.1 the API server refuses the change.")
 }
 
 func reservedAsText(e *Edit) {
@@ -48,7 +52,7 @@ func reservedAsText(e *Edit) {
 	}
 }
 
-// doNotConsolidate says in the pool what its nodes' annotation said until 1.0. The annotation is
+// doNotConsolidate says in a converted pool what its nodes' annotation said until 1.0. The annotation is
 // hashed, so it stays; do-not-disrupt would also stop drift. Emptiness was never blocked by it.
 func doNotConsolidate(e *Edit) {
 	const key = "karpenter.sh/do-not-consolidate"
@@ -56,6 +60,14 @@ func doNotConsolidate(e *Edit) {
 		return
 	}
 	value := e.at(nodeAnnotations).Get(key).Text()
+	if !e.converted() {
+		if value == "true" {
+			e.findings.Add(e.FindingAt(finding.DeadKey, keys(nodeAnnotations, key),
+				"Karpenter ignores "+key+" from 1.0 on, so it consolidates this NodePool's nodes.",
+				"To switch consolidation off, write consolidateAfter: Never. Removing the annotation replaces the nodes."))
+		}
+		return
+	}
 	if e.placeholders.In(value) {
 		e.reportHidden(keys(nodeAnnotations, key))
 	}

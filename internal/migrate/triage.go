@@ -13,7 +13,7 @@ import (
 
 // triage reports whether the rules are to work on an object. It deals with all the others.
 func (s *set) triage(o *manifest.Object, foreignClasses map[string]bool) bool {
-	if o.Root == nil || o.Fragment || isLocal(o) {
+	if o.Root == nil || o.Fragment || IsLocal(o) {
 		return false
 	}
 	served := s.target.Serves(o.APIVersion(), o.Kind())
@@ -51,9 +51,9 @@ func (s *set) triage(o *manifest.Object, foreignClasses map[string]bool) bool {
 	return false
 }
 
-// isLocal reports whether an object is marked as not for the cluster. A host drops it only after the
+// IsLocal reports whether an object is marked as not for the cluster. A host drops it only after the
 // render, where its kubelet would have had a say in those of real pools.
-func isLocal(o *manifest.Object) bool {
+func IsLocal(o *manifest.Object) bool {
 	mark := o.Annotation("config.kubernetes.io/local-config")
 	return mark.Exists() && mark.Value != "false"
 }

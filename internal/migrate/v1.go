@@ -13,6 +13,7 @@ func v1Boundary() boundary {
 			join: func(s *set) {
 				s.yieldToExisting(beta)
 				s.moveKubeletToClasses()
+				s.checkTwinKubelets()
 			},
 		},
 		down: stage{

@@ -17,22 +17,35 @@ func (j *job) hopLimitOr(byDefault int) int64 {
 
 func hopLimitUp(e *Edit) {
 	// On 1.0 a v1beta1 class without the block defaults to 1, while one from before 1.0 holds 2.
-	// Past 1.0 the class was applied as an earlier render gave it, with or without the option.
-	switch {
-	case e.has(metadataOptions) || !e.fromAtLeast("1.0"):
+	if e.has(metadataOptions) || !e.fromAtLeast("1.0") {
 		stateHopLimit(e, 2)
-	case e.options.IMDSHopLimit == 1:
-		stateHopLimit(e, 1)
-	case e.options.IMDSHopLimit != 0 || e.fromAtLeast("1.1"):
-		stateHopLimit(e, 2)
-	default:
-		e.report(finding.HopLimitUnknown, hopLimit, "The class names no hop limit. It holds 2 if it was created before 1.0 and 1 if on 1.0, and the wrong one replaces its nodes.",
-			"Read it with kubectl get ec2nodeclass -o yaml, and write it in the class or set the option imdsHopLimit.")
+		return
 	}
+	stateLiveHopLimit(e)
 }
 
 func hopLimitDown(e *Edit) {
-	stateHopLimit(e, 1)
+	// A class that began as v1beta1 still holds 2, even if v1 has been applied since.
+	if e.has(hopLimit) || !e.fromAtLeast("1.0") {
+		stateHopLimit(e, 1)
+		return
+	}
+	stateLiveHopLimit(e)
+}
+
+// stateLiveHopLimit is for a class whose live value only the user can tell.
+func stateLiveHopLimit(e *Edit) {
+	switch e.options.IMDSHopLimit {
+	case 0:
+		e.report(finding.HopLimitUnknown, hopLimit,
+			"httpPutResponseHopLimit is not set. The live value is 2 if this EC2NodeClass was created before Karpenter 1.0 or by this tool from v1beta1, "+
+				"and otherwise 1. Setting the wrong value replaces its nodes.",
+			"Read it with kubectl get ec2nodeclasses.karpenter.k8s.aws -o yaml, and write it in the EC2NodeClass or set the option imdsHopLimit.")
+	case 1:
+		stateHopLimit(e, 1)
+	default:
+		stateHopLimit(e, 2)
+	}
 }
 
 // stateHopLimit writes the limit where a class is silent. Stored is what the live class holds.

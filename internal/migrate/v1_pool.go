@@ -3,6 +3,7 @@ package migrate
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -45,8 +46,8 @@ func referenceDown(e *Edit) {
 	e.unannotate(referenceAnnotation)
 	if err != nil || recorded.Name != e.text(classRef+".name") {
 		if group := e.text(classRef + ".group"); group != "" && group != AWSGroup && !e.placeholders.In(group) {
-			e.report(finding.ReferenceCorrected, classRef+".group", fmt.Sprintf("The wrong group %s is dropped. It is hashed, so the pool's nodes drift while 1.0 runs.", group),
-				"Set freezeDrift: true beforehand, and lift it once the older controller runs.")
+			e.reportAs(errorIf(!e.driftIsFrozen()), finding.ReferenceCorrected, classRef+".group",
+				fmt.Sprintf("The wrong group %s is dropped, so Karpenter 1.0 marks the NodePool's nodes as drifted.", group), freezeFirst)
 		}
 		e.Root.Drop(classRef + ".group")
 		return
@@ -100,8 +101,18 @@ func consolidationDown(e *Edit) {
 		return
 	}
 	if e.has(delay) && !isZero(e.text(delay)) {
+		if !e.options.Allows(finding.RollbackLoss) {
+			e.report(finding.RollbackLoss, delay,
+				fmt.Sprintf("v1beta1 cannot wait %s before it consolidates underutilized nodes, so the policy becomes %s: only empty nodes are removed.", e.text(delay), whenEmpty),
+				"To consolidate underutilized nodes with no delay instead, add rollback-loss to the option allow.")
+			if !e.has(policy) {
+				e.at("spec.disruption").SetAt(0, "consolidationPolicy", manifest.NewString(""))
+			}
+			e.write(policy, whenEmpty)
+			return
+		}
 		e.report(finding.RollbackLoss, delay, fmt.Sprintf("v1beta1 consolidates underutilized nodes at once: the delay of %s is lost.", e.text(delay)),
-			"Accept that, or use the policy "+whenEmpty+", which keeps a delay.")
+			"To keep the delay and remove only empty nodes, take rollback-loss out of the option allow.")
 	}
 	e.write(policy, whenUnderutilized)
 	e.Root.Drop(delay)
@@ -151,11 +162,19 @@ func budgetsDown(e *Edit) {
 	}
 }
 
+const freezeFirst = "Set freezeDrift: true, and lift it once the older controller runs."
+
+// driftIsFrozen reports whether a budget of the pool, written or to be added, holds back all drift.
+func (e *Edit) driftIsFrozen() bool {
+	return e.options.FreezeDrift || slices.ContainsFunc(e.at(budgets).Items(), StopsDrift)
+}
+
 func gracePeriodDown(e *Edit) {
 	const path = template + ".terminationGracePeriod"
 	if e.has(path) {
-		e.report(finding.GracePeriodLost, path, "v1beta1 has no terminationGracePeriod, so drains wait for ever. It is hashed, so losing it while 1.0 runs replaces the pool's nodes.",
-			"Set freezeDrift: true beforehand, and lift it once the older controller runs.")
+		e.reportAs(errorIf(!e.driftIsFrozen()), finding.GracePeriodLost, path,
+			fmt.Sprintf("v1beta1 has no terminationGracePeriod, so %s is lost and drains wait for ever. Karpenter 1.0 marks the NodePool's nodes as drifted.", e.text(path)),
+			freezeFirst)
 	}
 	e.Root.Drop(path)
 }

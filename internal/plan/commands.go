@@ -2,10 +2,13 @@ package plan
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/migrate"
+	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/render"
 	"github.com/karpenter-render/karpenter-render/internal/shellword"
 )
 
@@ -17,6 +20,8 @@ const convertedCRDs = "nodepools.karpenter.sh nodeclaims.karpenter.sh ec2nodecla
 const (
 	showController = "kubectl get deployments --all-namespaces -l app.kubernetes.io/name=karpenter -o wide"
 	showService    = "kubectl get services --all-namespaces -l app.kubernetes.io/name=karpenter"
+	findService    = "service=$(" + showService + " \\\n  -o jsonpath='{.items[0].metadata.namespace}/{.items[0].metadata.name}')"
+	webhookFlags   = ` --webhook-namespace "${service%/*}" --webhook-service "${service#*/}"`
 	showAlphaNodes = "kubectl get nodes -l " + provisionerLabel + " -L " + provisionerLabel + ",eks.amazonaws.com/nodegroup"
 	showAlphaLeft  = "kubectl get machines.karpenter.sh -o name\nkubectl get nodes -l " + provisionerLabel + " -o name"
 	showNodeAges   = "kubectl get nodeclaims.karpenter.sh --sort-by=.metadata.creationTimestamp -L " + nodePoolLabel
@@ -36,9 +41,16 @@ kubectl delete validatingwebhookconfigurations --ignore-not-found validation.web
     jq '{metadata: (.metadata | {resourceVersion, managedFields} | .managedFields[]?.apiVersion |= sub("v1beta1$"; "v1"))}' |
     kubectl patch "$object" --type=merge --patch-file=/dev/stdin
 done`
-	removeKubeletAnnotation = "kubectl annotate nodepools.karpenter.sh --all " + migrate.KubeletAnnotation + "-"
-	showStoredVersions      = "kubectl get crd " + convertedCRDs + " \\\n  -o custom-columns=NAME:.metadata.name,STORED:.status.storedVersions"
-	removeConversion        = "for crd in " + convertedCRDs + `; do
+	// A NodePool whose class lacks its settings keeps the annotation, which is all that holds them.
+	removeKubeletAnnotation = "key=" + migrate.KubeletAnnotation + `
+kubectl get nodepools.karpenter.sh,ec2nodeclasses.karpenter.k8s.aws -o json |
+  jq -r --arg key "$key" '.items | (map(select(.kind == "EC2NodeClass") | {(.metadata.name): .spec.kubelet}) | add) as $kubelet |
+    .[] | select(.metadata.annotations[$key]) |
+    select((.metadata.annotations[$key] | fromjson) == ($kubelet[.spec.template.spec.nodeClassRef.name] // {})) | .metadata.name' |
+  xargs -r -I NAME kubectl annotate nodepools.karpenter.sh NAME "$key-"
+kubectl get nodepools.karpenter.sh -o json | jq -r --arg key "$key" '.items[] | select(.metadata.annotations[$key]) | .metadata.name'`
+	showStoredVersions = "kubectl get crd " + convertedCRDs + " \\\n  -o custom-columns=NAME:.metadata.name,STORED:.status.storedVersions"
+	removeConversion   = "for crd in " + convertedCRDs + `; do
   kubectl patch crd "$crd" --type=merge -p '{"spec":{"conversion":null}}'
 done`
 )
@@ -62,8 +74,8 @@ func (p *planner) command(name string, flags ...string) string {
 	return shellword.Join(append(words, flags...))
 }
 
-// renderCommand previews a commit.
-func (p *planner) renderCommand(options map[string]string) string {
+// renderCommand previews a commit. It leaves out CRDs whose webhook only the user can locate.
+func (p *planner) renderCommand(at release.Release, options map[string]string) string {
 	flags := slices.Clone(p.SourceFlags)
 	for _, row := range config.Table() {
 		switch value, set := options[row.Name]; {
@@ -74,7 +86,39 @@ func (p *planner) renderCommand(options map[string]string) string {
 			flags = append(flags, "--"+row.Flag(), value)
 		}
 	}
+	if p.needsWebhookLocation(at, options) {
+		flags = append(flags, "--crds", config.CRDsNever)
+	}
 	return p.command("render", flags...)
+}
+
+// crdsCommand prints a release's CRDs, with the webhook where the manifests' options put it.
+func (p *planner) crdsCommand(at release.Release) string {
+	words := []string{"karpenter-render", "crds", "--version", at.String()}
+	switch o := p.options; {
+	case !hasConversion(at):
+	case !o.Webhook && at.Before("1.0"):
+		words = append(words, "--webhook=false")
+	case o.WebhookService == "" || o.WebhookNamespace == "":
+		return findService + "\n" + shellword.Join(words) + webhookFlags
+	default:
+		words = append(words, "--webhook-service", o.WebhookService, "--webhook-namespace", o.WebhookNamespace)
+	}
+	if port := p.options.WebhookPort; port != 0 && hasConversion(at) {
+		words = append(words, "--webhook-port", strconv.Itoa(port))
+	}
+	return shellword.Join(words)
+}
+
+// needsWebhookLocation reports whether a commit's render would refuse to guess where the webhook is.
+// The general route has no manifests to tell by.
+func (p *planner) needsWebhookLocation(at release.Release, options map[string]string) bool {
+	request := p.Request.Request
+	request.Overrides = layerOf(options).With("version", at.String())
+	if len(p.Paths) == 0 {
+		request.Defaults = request.Defaults.With("crds", config.CRDsAlways)
+	}
+	return render.NeedsWebhookLocation(request)
 }
 
 // checkCommand looks through the whole repository, since workloads and alerts lie outside Karpenter's folder.

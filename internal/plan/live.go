@@ -10,6 +10,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/migrate"
+	"github.com/karpenter-render/karpenter-render/internal/shellword"
 )
 
 // The labels by which a pool owns a node.
@@ -122,7 +123,8 @@ func (e export) leftovers() finding.List {
 		if o.Annotation(migrate.KubeletAnnotation) != nil {
 			findings.Add(o.FindingAt(finding.LiveKubeletAnnotation, []string{"metadata", "annotations", migrate.KubeletAnnotation},
 				"The live pool still has the kubelet annotation. 1.1 to 1.5 exit at start on it, and later releases ignore its settings.",
-				"On 1.0, once the live class holds the same kubelet, run: "+removeKubeletAnnotation))
+				"Once the live EC2NodeClass holds the same kubelet, and before the new controller starts, run: "+
+					shellword.Join([]string{"kubectl", "annotate", "nodepools.karpenter.sh", o.Name(), migrate.KubeletAnnotation + "-"})))
 		}
 	}
 	for _, o := range e.crds {

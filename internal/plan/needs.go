@@ -16,8 +16,9 @@ type needs struct {
 	general bool
 	// alpha says that the manifests hold Provisioners or their templates.
 	alpha bool
-	// kubelet says that some pool has had kubelet settings of its own, and split that pools of one class disagree on them.
-	kubelet, split bool
+	// kubelet says that some pool has had kubelet settings of its own, and move that the manifests still
+	// have them there. split says that pools of one class disagree on them.
+	kubelet, move, split bool
 	// expiry says that some pool's nodes expire.
 	expiry bool
 	// amiOwners says that an AMI selector converts differently once from has moved on.
@@ -33,7 +34,7 @@ func (p *planner) needsOf(start *state) needs {
 		return needs{}
 	}
 	if len(p.written) == 0 {
-		return needs{general: true, alpha: p.from.Before("0.33"), kubelet: true, split: true, expiry: true}
+		return needs{general: true, alpha: p.from.Before("0.33"), kubelet: true, move: true, split: true, expiry: true}
 	}
 	n := needs{alpha: p.written.has(migrate.IsAlpha), words: map[string]bool{}}
 	for _, o := range slices.Concat(p.written.sorted(), start.fleet.sorted()) {
@@ -47,10 +48,17 @@ func (p *planner) needsOf(start *state) needs {
 	options.From, options.Legacy, options.SharedKubelet = one, config.LegacyDrop, config.KubeletAnnotate
 	objects, findings := migrate.Run(p.Objects, one, options)
 	converted := fleetOf(objects)
-	n.split = converted.has(isAnnotated)
-	n.kubelet = n.split || start.fleet.has(isAnnotated) || p.written.has(hasOwnKubelet) || start.fleet.has(hasOwnKubelet) ||
+	if n.move = converted.has(isAnnotated); n.move {
+		options.SharedKubelet = config.KubeletSplit
+		_, whenSplit := migrate.Run(p.Objects, one, options)
+		n.split = slices.ContainsFunc(whenSplit, func(f finding.Finding) bool { return f.Code == finding.ClassSplit })
+	}
+	n.kubelet = n.move || start.fleet.has(isAnnotated) || p.written.has(hasOwnKubelet) || start.fleet.has(hasOwnKubelet) ||
 		p.from.Line() == "1.0" && n.words["kubelet"] && !p.live.fleet.has(migrate.IsPool)
 	n.expiry = converted.has(expires) || p.live.fleet.has(expires)
+	if p.to.Before("1.0") && p.from.AtLeast("1.0") {
+		_, findings = migrate.Run(p.Objects, p.to, options)
+	}
 	n.hopLimit = p.silentHopLimit(findings)
 	n.amiOwners = converted.has(func(o *manifest.Object) bool {
 		selector := o.Source().Root.At("spec.amiSelector")
@@ -79,7 +87,7 @@ func (p *planner) silentHopLimit(findings finding.List) string {
 		case f.Code != finding.HopLimitUnknown:
 		case live != nil && p.from.AtLeast("1.0"):
 			limits = append(limits, live.Root.At(hopLimitField).Text())
-		case p.from.Before("1.0") || p.startIsRendered():
+		case p.from.Before("1.0") || p.startIsRendered() && p.to.AtLeast("1.0"):
 			limits = append(limits, "2")
 		default:
 			return ""

@@ -118,8 +118,8 @@ func TestOnlyRepointedPoolsOfASharedClassAreReplaced(t *testing.T) {
 		"--from 0.37.8 --version 1.0.14":                                           none,
 		"--from 0.37.8 --version 1.0.14 --shared-kubelet split":                    three,
 		"--from 1.0.14 --version 1.0.14 --shared-kubelet split --imds-hop-limit 2": three,
-		"--from 1.2.8 --version 1.14.1":                                            none,
-		"--from 1.14.1 --version 1.0.14":                                           none,
+		"--from 1.2.8 --version 1.14.1 --imds-hop-limit 2":                         none,
+		"--from 1.14.1 --version 1.0.14 --imds-hop-limit 2":                        none,
 		"--base pools.yaml --version 1.14.1":                                       none,
 	} {
 		if d := planOf(t, strings.Fields("pools.yaml --validate=false "+args)...); d.verdicts() != want {
@@ -145,7 +145,7 @@ func TestEveryCommitRenders(t *testing.T) {
 		{sharedClass(), "--from 0.30.0 --version 1.14.1", "0.32.10 0.37.8 1.0.14 1.14.1"},
 		{sharedClass() + pinned(`version: "1.0.2"`), "--version 1.5.8", "1.0.14 1.5.8"},
 		{sharedClass() + pinned(`version: "1.0.14", sharedKubelet: annotate`), "--version 1.5.8", "1.5.8"},
-		{sharedClass(), "--from 1.14.1 --version 0.34.2", "1.0.14 0.34.13 0.34.2"},
+		{sharedClass(), "--from 1.14.1 --version 0.34.2 --imds-hop-limit 2", "1.0.14 0.34.13 0.34.2"},
 	} {
 		write(t, "pools.yaml", c.manifests)
 		d := planOf(t, strings.Fields("pools.yaml "+c.args)...)

@@ -48,8 +48,9 @@ func (p *planner) render(commit config.Layer) (fleet, error) {
 	request := p.Request.Request
 	// The cluster's API versions are today's, and strict is applied once, to the whole plan.
 	request.APIVersions, request.Overrides = nil, commit.With("crds", config.CRDsNever).With("strict", "false")
+	request.NotPruned = true
 	result, err := render.Run(request)
-	p.findings.Add(slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return p.isMoot(f.Code, result.Release) })...)
+	p.findings.Add(slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return p.isMoot(f, result.Release) })...)
 	if err != nil {
 		return nil, err
 	}
@@ -60,8 +61,8 @@ func (p *planner) render(commit config.Layer) (fleet, error) {
 }
 
 // isMoot reports whether a finding of the render for a release has no bearing on a plan.
-func (p *planner) isMoot(code finding.Code, at release.Release) bool {
-	switch code {
+func (p *planner) isMoot(f finding.Finding, at release.Release) bool {
+	switch f.Code {
 	case finding.ControllerMismatch: // the route moves the controller too
 		return p.from != p.to && at != p.pinned
 	case finding.NoInput: // a change may remove everything
@@ -69,7 +70,7 @@ func (p *planner) isMoot(code finding.Code, at release.Release) bool {
 	case finding.ForcefulExpiry:
 		return p.from.AtLeast("1.0")
 	case finding.AlphaKept, finding.KubeletAnnotated, finding.KubeletAnnotationLive, finding.KubeletMoved: // each asks for a step of the route
-		return p.from != p.to
+		return p.from != p.to && f.Severity != finding.Error
 	default:
 		return false
 	}

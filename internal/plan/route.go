@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/iam"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
 	"github.com/karpenter-render/karpenter-render/internal/release"
 )
 
@@ -29,6 +31,8 @@ type router struct {
 	needs needs
 	// options are those of the last commit. Each commit keeps what the one before it set.
 	options map[string]string
+	// askedForWebhook says that a step has already found the webhook's Service.
+	askedForWebhook bool
 }
 
 func (p *planner) route(start *state) []Stop {
@@ -120,7 +124,34 @@ func (r *router) commit(text string, at release.Release, settings ...string) Ste
 	for pair := range slices.Chunk(settings, 2) {
 		r.options[pair[0]] = pair[1]
 	}
-	return Step{Text: text, Options: maps.Clone(r.options), Command: r.renderCommand(r.options)}
+	if accepted := r.acceptReplacements(at); len(accepted) > 0 {
+		text += fmt.Sprintf(" Allowing %s accepts that nodes are replaced.", strings.Join(accepted, " and "))
+	}
+	return Step{Text: text, Options: maps.Clone(r.options), Command: r.renderCommand(at, r.options)}
+}
+
+// acceptReplacements allows, in the commit's options, the replacements that the move to a release
+// cannot avoid. A pull request has to say so itself.
+func (r *router) acceptReplacements(at release.Release) (accepted []string) {
+	if r.Base != nil {
+		return nil
+	}
+	own, _ := config.FromInput(r.Objects) // the commit's render reports what is wrong with the options
+	options, _ := config.Resolve(r.Defaults, own, layerOf(r.options))
+	for _, f := range migrate.Apply(r.Objects, at, options).Findings {
+		unavoidable := f.Code == finding.ReferenceCorrected || f.Code == finding.ClassChanged || f.Code == finding.GracePeriodLost
+		if unavoidable && options.Refuses(f) && !slices.Contains(accepted, string(f.Code)) {
+			accepted = append(accepted, string(f.Code))
+		}
+	}
+	if len(accepted) > 0 {
+		var allowed []string
+		for _, code := range options.Allow {
+			allowed = append(allowed, string(code))
+		}
+		r.options["allow"] = strings.Join(append(allowed, accepted...), ",")
+	}
+	return accepted
 }
 
 // suit overrides the user's options that a release refuses or is too early for, and adds those that it demands.
@@ -138,7 +169,8 @@ func (r *router) suit(at release.Release) {
 	override(own.SharedKubelet != "" && at.AtLeast("1.1"), "sharedKubelet", config.KubeletSplit)
 	override(own.SharedKubelet != "" && at == r.to && at.Line() == "1.0", "sharedKubelet", own.SharedKubelet)
 	// From 1.0 a render cannot tell what a silent class holds, but the route can.
-	override(own.IMDSHopLimit == 0 && r.needs.hopLimit != "" && at.AtLeast("1.0") && strings.HasPrefix(r.options["from"], "1.0."), "imdsHopLimit", r.needs.hopLimit)
+	from, _ := release.Parse(r.options["from"]) // the route wrote it
+	override(own.IMDSHopLimit == 0 && r.needs.hopLimit != "" && from.AtLeast("1.0"), "imdsHopLimit", r.needs.hopLimit)
 }
 
 // hazards are the release's own faults, and the changes of every line that the leg enters.

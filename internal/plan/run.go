@@ -175,7 +175,8 @@ func (p *planner) fill(plan *Plan) error {
 		p.findings.Add(p.live.leftovers()...)
 	}
 	end, err := p.rehearse(plan.Route)
-	if err != nil || p.findings.Failed() {
+	// A safeguard still fails the plan, but the verdicts show what the user is asked to accept.
+	if err != nil || slices.ContainsFunc(p.findings, func(f finding.Finding) bool { return f.Severity == finding.Error && !f.Code.IsSafeguard() }) {
 		return err
 	}
 	j := p.newJudge(start, end)

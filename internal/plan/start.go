@@ -123,7 +123,7 @@ func (p *planner) convert(s *state, objects []*manifest.Object, at release.Relea
 	given, refused := fleetOf(objects), map[id]bool{}
 	var errs finding.List
 	for _, f := range findings {
-		if i := (id{f.Resource.Kind, f.Resource.Name}); f.Severity == finding.Error {
+		if i := (id{f.Resource.Kind, f.Resource.Name}); options.Refuses(f) && !f.Code.IsSafeguard() {
 			// An object that is refused for its header, or that swallowed the next one, may hide a pool.
 			s.partial = s.partial || p.Base != nil && (given[i] == nil && s.fleet[i] == nil || f.Code == finding.RepeatedKey)
 			if refused[i] = true; p.live.fleet[i] == nil || at != p.from {

@@ -64,17 +64,30 @@ func (r *router) retireAlpha(at release.Release, until string) []Step {
 	return s
 }
 
+const locateWebhook = "The CRDs send conversions to the controller's Service. Add its name and namespace to the options below, " +
+	"as webhookService and webhookNamespace. The previews leave the CRDs out until you do."
+
+// sendsV1Late reports whether the route starts on 1.0 with a cluster that has only been sent older objects.
+func (r *router) sendsV1Late(at release.Release) bool {
+	return at == r.from && !r.startIsRendered() && r.written.has(func(o *manifest.Object) bool { return o.Version() != "v1" })
+}
+
 // finishV1 clears away on 1.0 what 1.1 cannot start with.
 func (r *router) finishV1(at release.Release) []Step {
 	var s steps
-	if r.needs.split {
-		s = append(s, r.commit("Commit these options to give pools that share a class, and disagree on kubelet, a class each. The pools that change class have their nodes replaced.",
+	if !r.askedForWebhook && (r.needs.move || r.sendsV1Late(at)) && r.needsWebhookLocation(at, r.options) {
+		r.askedForWebhook = true
+		s.add(true, locateWebhook, showService)
+	}
+	if r.needs.move {
+		s = append(s, r.commit("Commit these options to move the kubelet settings to the EC2NodeClasses. That also gives them to any NodePool "+
+			"in another app that uses one of these classes."+
+			when(r.needs.split, " NodePools that share a class and disagree get a class each, and those that change class have their nodes replaced."),
 			at, "sharedKubelet", config.KubeletSplit))
-	} else if at == r.from && !r.startIsRendered() && r.written.has(func(o *manifest.Object) bool { return o.Version() != "v1" }) {
+	} else if r.sendsV1Late(at) {
 		s = append(s, r.commit("Commit these options, so that the cluster is sent v1 objects while it still serves both versions.", at))
 	}
 	s.add(r.needs.kubelet, "Confirm that the live classes hold the pools' kubelet settings.", showKubelet)
-	s.add(r.needs.kubelet, "Only then remove the kubelet annotation, which applying a manifest leaves in place.", removeKubeletAnnotation)
 	s.add(true, "Wait until all three CRDs show [v1]. The controller sees to that; docs/crd-upgrades.md shows how to do it by hand.", showStoredVersions)
 	s.add(true, "Last, remove the conversion stanza. A server-side apply of the new CRDs fails on what is left of it.", removeConversion)
 	return s
@@ -91,9 +104,10 @@ func (r *router) prepare(l leg) []Step {
 		when(iam.NeedsBoth(l.from, l.to), " They cover both releases, since neither one's own policy is enough for the other."), iamCommand(l))
 	s.add(l.crosses("0.32") && (r.needs.alpha || r.needs.uses("instanceProfile")),
 		"If upstream's CloudFormation template made your node instance profile, keep it: updating the stack to 0.32 deletes it while nodes still use it.", "")
-	s.add(hasConversion(l.to) && !hasConversion(l.from) && r.planner.options.Webhook && r.planner.options.WebhookNamespace == "",
-		"The CRDs now send conversions to the controller. Unless that is in the same render, or is the Service karpenter in kube-system, add the options webhookService and webhookNamespace.",
-		showService)
+	if !r.askedForWebhook && r.needsWebhookLocation(l.to, r.options) {
+		r.askedForWebhook = true
+		s.add(true, locateWebhook, showService)
+	}
 	s.add(l.recrosses("1.0") && r.needs.uses("terminationGracePeriod"),
 		"Losing terminationGracePeriod drifts a pool. To choose the moment, first give it a budget of zero nodes.", "")
 	return s
@@ -129,26 +143,27 @@ func (r *router) move(l leg, optional bool) []Step {
 	case l.to.Line() == "0.32" && r.needs.alpha && (l.crosses("0.32") || !l.isUp() && r.to.Before("0.32")):
 		text += " It holds each Provisioner and a NodePool beside it, so their limits add up."
 		settings = []string{"legacy", config.LegacyKeep}
-	case l.recrosses("1.1") && r.needs.split:
-		// 1.0 would otherwise join the split classes again, and replace nodes for nothing.
+	case l.recrosses("1.1") && r.needs.move:
+		// 1.0 would otherwise take the kubelet off the classes and join them again, and replace nodes for nothing.
 		settings = []string{"sharedKubelet", cmp.Or(r.planner.options.SharedKubelet, config.KubeletSplit)}
-	case l.crosses("1.0"):
-		s.add(true, "If Flux or Argo CD applies your pools server-side, pause that sync until the field managers are relabelled below, or kubelet settings are lost without an error.", "")
 	case l.recrosses("1.0"):
 		text = "Commit these options. While 1.0 still runs, apply the render's NodePools first and its classes second. Its CRDs come after the controller."
 	}
 	// Manifests that are already newer than an optional stop have nothing to give it.
 	if optional && r.written.has(func(o *manifest.Object) bool { return !l.to.Serves(o.APIVersion(), o.Kind()) && !migrate.IsAlpha(o) }) {
 		r.options["version"] = l.to.String()
-		s.add(true, "Apply this release's CRDs, and leave the cluster's pools and classes as they are.", "karpenter-render crds --version "+l.to.String())
+		s.add(true, "Apply this release's CRDs, and leave the cluster's pools and classes as they are.", r.crdsCommand(l.to))
 	} else {
 		s = append(s, r.commit(text, l.to, settings...))
 	}
 
+	s.add(l.crosses("1.1") && r.needs.kubelet, "Remove the kubelet annotation where the apply has left it. "+
+		"Give any NodePool that this still lists an EC2NodeClass with its settings, and run it again.", removeKubeletAnnotation)
+
 	// The registry's tags lost their v at 0.35.
 	s.add(true, fmt.Sprintf("Move the controller's chart to %s%s%s, and wait until it is ready.", when(l.to.Before("0.35"), "v"), l.to,
 		when(hasConversion(l.to) && (r.planner.options.Webhook || l.to.AtLeast("1.0")), " with webhook.enabled=true")), showController)
-	s.add(l.crosses("1.0"), "For server-side apply only: relabel the field managers, then resume the sync.", relabelManagers)
+	s.add(l.crosses("1.0"), "For server-side apply only, as by Flux or Helm 4: relabel the field managers, then sync again.", relabelManagers)
 	return s
 }
 

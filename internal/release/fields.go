@@ -17,9 +17,10 @@ type fact struct {
 
 // Besides enum values, the value column holds these markers.
 const (
-	isField = "(field)"
-	isEnum  = "(enum)" // the field takes only listed values
-	isLabel = "(label)"
+	isField    = "(field)"
+	isEnum     = "(enum)" // the field takes only listed values
+	isLabel    = "(label)"
+	isRequired = "(required)"
 )
 
 // A span is a run of consecutive releases. One that reaches the newest release has no last.
@@ -73,6 +74,21 @@ func (r Release) Lacks(apiVersion, kind, path, value string) (first Release, ok 
 		return Release{}, false
 	}
 	return r.lacks(fact{apiVersion, kind, path, value})
+}
+
+// HasField reports whether r's schema declares a field. The path is as for Lacks.
+func (r Release) HasField(apiVersion, kind, path string) bool {
+	return r.has(fact{apiVersion, kind, path, isField})
+}
+
+// Requires reports whether a field must be set wherever the map that holds it is.
+func (r Release) Requires(apiVersion, kind, path string) bool {
+	return r.has(fact{apiVersion, kind, path, isRequired})
+}
+
+// HasValue reports whether a field takes only listed values, and this is one of them.
+func (r Release) HasValue(apiVersion, kind, path, value string) bool {
+	return r.has(fact{apiVersion, kind, path, value})
 }
 
 // LacksLabel reports whether a karpenter.k8s.aws key is too new for r's NodePools, and gives the

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -17,8 +18,13 @@ const (
 	warningsAnnotation = config.Group + "/warnings"
 )
 
+// mostOnOthers bounds the warnings about other resources that each NodePool repeats, since all of an
+// object's annotations must fit in 256 KiB.
+const mostOnOthers = 10
+
 // annotate puts each warning on the objects that it is about, since Argo CD shows nothing else.
-// A warning about the whole run goes on every pool and class, or on the CRDs if there are none.
+// A warning about the whole run, or about a resource that passes through unchanged, goes on every
+// NodePool and EC2NodeClass, or on the CRDs if there are none.
 func (r *run) annotate(objects []*manifest.Object, crds *placement) []*manifest.Object {
 	warnings := map[finding.Resource][]string{}
 	for _, f := range r.judged() {
@@ -33,7 +39,18 @@ func (r *run) annotate(objects []*manifest.Object, crds *placement) []*manifest.
 	about := func(o *manifest.Object) []string {
 		return warnings[finding.Resource{Kind: o.Kind(), Name: o.Name(), Namespace: o.Namespace()}]
 	}
-	general, shown := warnings[finding.Resource{}], false
+	var others []string
+	for _, o := range objects {
+		if o.Root != nil && o.Kind() != "" && !o.Edited() && !migrate.IsKarpenter(o) {
+			for _, warning := range about(o) {
+				others = append(others, warning+" ("+o.Resource().String()+")")
+			}
+		}
+	}
+	if slices.Sort(others); len(others) > mostOnOthers {
+		others = append(others[:mostOnOthers], fmt.Sprintf("%d more warnings about other resources: karpenter-render check lists them.", len(others)-mostOnOthers))
+	}
+	general, shown := slices.Concat(warnings[finding.Resource{}], others), false
 	annotated := slices.Clone(objects)
 	for i, o := range objects {
 		if own := migrate.IsKarpenter(o) && !o.Fragment; own {

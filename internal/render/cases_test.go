@@ -60,9 +60,11 @@ func caseRequest(t *testing.T, dir string) render.Request {
 	t.Helper()
 	settings := parseFile(t, filepath.Join(dir, "config.yaml"))
 	return render.Request{
-		Objects:     append(settings, parseFile(t, filepath.Join(dir, "input.yaml"))...),
-		Unwatched:   settings[0].Annotation("test/unwatched").Text() == "true",
-		APIVersions: strings.Split(settings[0].Annotation("test/api-versions").Text(), ","),
+		Objects:        append(settings, parseFile(t, filepath.Join(dir, "input.yaml"))...),
+		NotPruned:      settings[0].Annotation("test/pruned").Text() != "true",
+		RewritesSource: settings[0].Annotation("test/rewrites-source").Text() == "true",
+		Unwatched:      settings[0].Annotation("test/unwatched").Text() == "true",
+		APIVersions:    strings.Fields(strings.ReplaceAll(settings[0].Annotation("test/api-versions").Text(), ",", " ")),
 	}
 }
 
@@ -100,7 +102,7 @@ func run(t *testing.T, request render.Request) render.Result {
 // renderText renders a stream with options given as name, value, name, value.
 func renderText(t *testing.T, text string, options ...string) render.Result {
 	t.Helper()
-	return run(t, render.Request{Objects: manifest.Parse("input.yaml", []byte(text)).Objects, Overrides: layer(options...)})
+	return run(t, render.Request{Objects: manifest.Parse("input.yaml", []byte(text)).Objects, Overrides: layer(options...), NotPruned: true})
 }
 
 func layer(options ...string) config.Layer {

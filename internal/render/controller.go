@@ -1,9 +1,7 @@
 package render
 
 import (
-	"cmp"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -65,81 +63,11 @@ func (c controller) variable(name string) string {
 	return ""
 }
 
-// A webhook is where the controller serves conversion. A zero field is not known.
-type webhook struct {
-	service, namespace string
-	port               int
-	disabled           bool
-}
-
-// Where upstream's own CRD files send conversions.
-const (
-	upstreamService   = "karpenter"
-	upstreamNamespace = "kube-system"
-)
-
-// webhookInCRDs reads the location from the input's own CRDs, as the karpenter-crd chart writes it.
-// Upstream's values say nothing, since the files have them wherever the controller runs.
-func webhookInCRDs(objects []*manifest.Object) webhook {
-	var found []webhook
-	for _, o := range objects {
-		if service := o.Root.At("spec.conversion.webhook.clientConfig.service"); service.Exists() && IsCRD(o) {
-			port, _ := service.Get("port").Int()
-			found = append(found, webhook{service: service.Get("name").Text(), namespace: service.Get("namespace").Text(), port: int(port)})
-		}
+// chartVersion is the version in the label that the chart sets, if a digest decides which image runs.
+// The chart gives tag@digest, so an overridden tag alone changes nothing.
+func (c controller) chartVersion() string {
+	if !strings.Contains(c.container.Get("image").Text(), "@") {
+		return ""
 	}
-	if found = slices.Compact(found); len(found) != 1 || found[0].service == upstreamService && found[0].namespace == upstreamNamespace {
-		return webhook{}
-	}
-	return found[0]
-}
-
-func (c controller) webhook(objects []*manifest.Object) webhook {
-	w := webhook{service: c.variable("KARPENTER_SERVICE"), namespace: c.Namespace(), disabled: c.variable("DISABLE_WEBHOOK") == "true"}
-	w.port, _ = strconv.Atoi(c.variable("WEBHOOK_PORT"))
-	service := c.service(objects)
-	if service == nil {
-		return w
-	}
-	w.service, w.namespace = service.Name(), cmp.Or(service.Namespace(), w.namespace)
-	if port, ok := webhookPort(service); ok {
-		w.port = port
-	}
-	return w
-}
-
-// service finds the Service that selects the controller's pods. One with a webhook port wins, then
-// the one that the controller names, which a name prefix can have made stale.
-func (c controller) service(objects []*manifest.Object) *manifest.Object {
-	labels := c.Root.At("spec.template.metadata.labels")
-	var services []*manifest.Object
-	for _, o := range objects {
-		selector := o.Root.At("spec.selector").Entries()
-		if o.Kind() == "Service" && len(selector) > 0 && cmp.Or(o.Namespace(), c.Namespace()) == cmp.Or(c.Namespace(), o.Namespace()) &&
-			!slices.ContainsFunc(selector, func(label *manifest.Node) bool { return !label.Equal(labels.Get(label.Key)) }) {
-			services = append(services, o)
-		}
-	}
-	if len(services) == 0 {
-		return nil
-	}
-	rank := func(o *manifest.Object) int {
-		if _, ok := webhookPort(o); ok {
-			return 0
-		} else if o.Name() == c.variable("KARPENTER_SERVICE") {
-			return 1
-		}
-		return 2
-	}
-	return slices.MinFunc(services, func(a, b *manifest.Object) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Name(), b.Name())) })
-}
-
-func webhookPort(service *manifest.Object) (int, bool) {
-	for _, port := range service.Root.At("spec.ports").Items() {
-		if strings.Contains(port.Get("name").Text()+port.Get("targetPort").Text(), "webhook") && !strings.Contains(port.Get("name").Text(), "metrics") {
-			number, ok := port.Get("port").Int()
-			return int(number), ok
-		}
-	}
-	return 0, false
+	return c.Root.Get("metadata", "labels", "app.kubernetes.io/version").Text()
 }

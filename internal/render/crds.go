@@ -49,6 +49,13 @@ func (r *run) loadCRDs(anythingToValidate bool) ([]crd.File, error) {
 		r.flag(finding.CRDsUnavailable, "crds", sentence(err), "Supply them as the message says. To do without, set crds: never and validate: false.")
 		return nil, ErrNoCRDs
 	}
+	if builtIn, _ := crd.BuiltIn(); r.target.Known() && r.target.Compare(builtIn) > 0 {
+		r.standIn = builtIn
+		r.findings.Add(r.options.Finding(finding.NotValidated, "validate",
+			fmt.Sprintf("The output is validated against the CRDs of %s and the fields that %s adds, and not against its own CRDs. %s", builtIn, r.target, sentence(err)),
+			"For an exact result, supply the CRDs as the message says.").As(finding.Info))
+		return nil, nil
+	}
 	r.flag(finding.NotValidated, "validate", "The output is not validated. "+sentence(err), "Supply the CRDs as the message says, or set validate: false.")
 	return nil, nil
 }
@@ -105,32 +112,6 @@ func (r *run) firstWave(objects []*manifest.Object) int {
 		return 0
 	}
 	return slices.Min(waves)
-}
-
-func (r *run) locateWebhook() crd.Adaptation {
-	a := crd.Adaptation{Webhook: r.options.Webhook || r.target.AtLeast("1.0")}
-	if !a.Webhook || !slices.ContainsFunc(r.target.CRDs(), func(c release.CRD) bool { return c.Conversion }) {
-		return a
-	}
-	found := webhookInCRDs(r.Objects)
-	if len(r.controllers) > 0 {
-		c := r.controllers[0]
-		found = c.webhook(r.Objects)
-		found.namespace = cmp.Or(found.namespace, r.Namespace)
-		if found.disabled {
-			r.findings.Add(c.Finding(finding.WebhookDisabled, "", "The CRDs name the conversion webhook, and this controller has it switched off.",
-				"Set the chart's webhook.enabled to true, or below 1.0 set the option webhook to false."))
-		}
-	}
-	a.Service = cmp.Or(r.options.WebhookService, found.service)
-	a.Namespace = cmp.Or(r.options.WebhookNamespace, found.namespace)
-	a.Port = cmp.Or(r.options.WebhookPort, found.port)
-	if a.Service == "" || a.Namespace == "" {
-		r.flag(finding.WebhookGuessed, "webhookNamespace",
-			fmt.Sprintf("The CRDs send conversions to the Service %s in %s, which is a guess.", cmp.Or(a.Service, upstreamService), cmp.Or(a.Namespace, upstreamNamespace)),
-			"Set the options webhookService and webhookNamespace to the controller's Service.")
-	}
-	return a
 }
 
 // before returns the CRDs followed by the objects. A CRD keeps the labels and annotations of the

@@ -102,7 +102,7 @@ func TestCRDsAreProtectedAndSyncFirst(t *testing.T) {
 	for _, crd := range crds {
 		for key, want := range map[string]string{
 			"argocd.argoproj.io/sync-wave": "2", "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
-			"kustomize.toolkit.fluxcd.io/prune": "disabled", "helm.sh/resource-policy": "keep",
+			"kustomize.toolkit.fluxcd.io/prune": "disabled", "helm.sh/resource-policy": "keep", "cli-utils.sigs.k8s.io/on-remove": "keep",
 		} {
 			if got := crd.Annotations[key]; got != want {
 				t.Errorf("%s: %s is %q, want %q", crd.Name, key, got, want)

@@ -66,6 +66,12 @@ func (r *run) guardRoute() {
 		next := release.MustParse(stop + ".0").LastPatch()
 		r.flag(finding.ClusterSkipsStop, "version", fmt.Sprintf("The cluster serves %s, so the move to %s skips the mandatory stop at %s.", evidence, r.target, next),
 			fmt.Sprintf("Pin %s first. If the cluster's list is stale, add %s to the option allow.", next, finding.ClusterSkipsStop))
+	} else if r.options.From.IsZero() && r.clusterServes("v1beta1") && r.target.AtLeast("1.1") {
+		next := release.MustParse("1.0.0").LastPatch()
+		r.flag(finding.ClusterSkipsStop, "from",
+			fmt.Sprintf("The cluster serves v1beta1 and v1, so it runs either 1.0 or a late patch of 0.33 to 0.37. "+
+				"Before 1.0, it would store the objects for %s as v1beta1 and lose their kubelet settings.", r.target),
+			fmt.Sprintf("Set the option from to the version that runs, as in from: %s. If that is before 1.0, pin %s first.", next, next))
 	}
 }
 
@@ -92,26 +98,54 @@ func (r *run) clusterServes(version string) bool {
 	})
 }
 
-// guardAlpha stops a render that would prune Provisioners which may still own nodes.
+// guardAlpha stops a render that would prune Provisioners which may still own nodes. They cannot
+// simply stay in the output, since a new cluster has no CRD for them.
 func (r *run) guardAlpha() {
 	if r.target.Before("0.33") || r.options.Legacy != "" {
 		return
 	}
+	const fix = "If the cluster has no Provisioner, set legacy: drop. Otherwise first drain the alpha nodes on 0.32.10 with " +
+		"legacy: drain, until kubectl get machines.karpenter.sh lists none."
 	var evidence string
 	switch from := r.options.From; {
 	case !from.IsZero() && from.Before("0.33"):
 		evidence = fmt.Sprintf("it runs %s", from)
 	case r.clusterServes("v1alpha5"):
 		evidence = "it serves karpenter.sh/v1alpha5"
-	default:
+	case r.isPastAlpha() || r.NotPruned:
 		return
+	default:
+		evidence = "nothing says which Karpenter version it runs"
 	}
 	for _, o := range r.Objects {
-		if migrate.IsAlpha(o) && !o.Fragment {
-			r.findings.Add(o.Finding(finding.AlphaStillLive, "", fmt.Sprintf("The cluster may still hold this object, since %s. It would leave the render, and its nodes would be deleted.", evidence),
-				"Drain the alpha nodes on 0.32.10 with legacy: drain. When kubectl get machines lists none, set legacy: drop."))
+		if migrate.IsAlpha(o) && !o.Fragment && !migrate.IsLocal(o) {
+			r.findings.Add(o.Finding(finding.AlphaStillLive, "", fmt.Sprintf("The cluster may still hold this %s, since %s. "+
+				"It would be removed from the output, and pruning a Provisioner deletes its nodes.", o.Kind(), evidence), fix))
 		}
 	}
+}
+
+// isPastAlpha reports whether from, or else the cluster's API versions, show that no Provisioner has nodes.
+func (r *run) isPastAlpha() bool {
+	if from := r.options.From; !from.IsZero() {
+		return from.AtLeast("0.33")
+	}
+	return len(r.APIVersions) > 0 && !r.clusterServes("v1alpha5")
+}
+
+// droppedProvisioners names the Provisioners that may be live, and that this render removes.
+func (r *run) droppedProvisioners() []string {
+	drops := r.target.AtLeast("0.33") || r.target.AtLeast("0.32") && r.options.Legacy == config.LegacyDrop
+	if !drops || r.isPastAlpha() {
+		return nil
+	}
+	var names []string
+	for _, o := range r.Objects {
+		if migrate.IsAlpha(o) && migrate.IsPool(o) && !o.Fragment && !migrate.IsLocal(o) {
+			names = append(names, o.Name())
+		}
+	}
+	return names
 }
 
 func joinReleases(releases []release.Release) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/migrate"
@@ -66,8 +67,8 @@ func (r *run) checkWhole(objects []*manifest.Object) {
 	if r.InPlace {
 		return
 	}
-	if !r.emitsCRDs() && !r.findings.Failed() && !slices.ContainsFunc(objects, isObject) {
-		r.findings.Add(finding.NoInput.New("The input holds no objects.", "Check the path, or the command that feeds stdin."))
+	if !r.findings.Failed() && !slices.ContainsFunc(objects, isObject) {
+		r.reportNoInput()
 	}
 	type identity struct{ tree, kind, name string }
 	seen := map[identity]*manifest.Object{}
@@ -88,6 +89,18 @@ func (r *run) checkWhole(objects []*manifest.Object) {
 			r.findings.Add(f)
 		}
 	}
+}
+
+// reportNoInput refuses CRDs alone too: Argo CD stops an automatic sync only if it would prune everything.
+func (r *run) reportNoInput() {
+	fix := "Check the path, or the command that feeds stdin."
+	if r.emitsCRDs() {
+		if r.OnlyCRDs || slices.ContainsFunc(r.Objects, config.IsObject) {
+			return
+		}
+		fix += " For an app that holds only the CRDs, put a KarpenterRender object in its folder, or add no-input to the option allow."
+	}
+	r.findings.Add(finding.NoInput.New("The input holds no objects, so a GitOps tool would prune all that it held before.", fix))
 }
 
 // isObject is false for what a failed command leaves in a pipe: an error message, or an empty List.

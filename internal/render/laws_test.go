@@ -68,11 +68,17 @@ type subject struct {
 }
 
 // at renders for one release. Without CRDs and validation, the laws hold on any machine.
-func (s subject) at(t *testing.T, version string) (string, bool) {
+func (s subject) at(t *testing.T, version string, more ...string) (string, bool) {
 	t.Helper()
+	// The laws hold for a render that replaces nodes too, so that is accepted unless the subject has its own say.
+	accepted := layer("allow", "reference-corrected")
+	if version == stops[len(stops)-1] {
+		accepted = accepted.With("sharedKubelet", "split")
+	}
 	result := run(t, render.Request{
 		Objects:   manifest.Parse("input.yaml", []byte(s.text)).Objects,
-		Overrides: slices.Concat(s.options, layer("version", version, "crds", "never", "validate", "false")),
+		Overrides: slices.Concat(accepted, s.options, layer(more...), layer("version", version, "crds", "never", "validate", "false")),
+		NotPruned: true,
 	})
 	return printed(t, result.Objects), !result.Findings.Failed()
 }
@@ -115,9 +121,14 @@ func stepsLikeAJump(t *testing.T, s subject, jumps map[string]string) {
 	if v1Header.MatchString(s.text) {
 		route = stops[2:]
 	}
+	var from []string
 	for _, version := range route {
 		if jump, ok := jumps[version]; ok {
-			current.text, _ = current.at(t, version)
+			current.text, _ = current.at(t, version, from...)
+			// Only from says that the kubelet annotation of a render for 1.0 is in effect.
+			if version == "1.0.14" {
+				from = []string{"from", version}
+			}
 			if diff := cmp.Diff(specs(jump), specs(current.text)); diff != "" {
 				t.Errorf("%s: stepping differs from one jump:\n%s", version, diff)
 			}

@@ -26,7 +26,9 @@ type run struct {
 	placeholders placeholder.Matcher
 	controllers  []controller
 	target       release.Release
-	findings     finding.List
+	// standIn is the built-in release, if its CRDs validate in place of the target's.
+	standIn  release.Release
+	findings finding.List
 }
 
 // Run renders. A problem in the input is a finding; an error means that the run itself broke.
@@ -82,16 +84,17 @@ func (r *run) readOptions() {
 	fromInput, findings := config.FromInput(r.Objects)
 	options, more := config.Resolve(r.Defaults, fromInput, r.Overrides)
 	r.findings.Add(slices.Concat(findings, more)...)
+	options.RewritesSource = r.RewritesSource
 	r.options, r.placeholders = options, placeholder.Matcher{Extra: options.Placeholders}
 }
 
 // migrateWorkloads applies the workload rules to everything that mentions Karpenter and is not its own.
 func (r *run) migrateWorkloads(objects []*manifest.Object) []*manifest.Object {
-	migrated := slices.Clone(objects)
+	migrated, dropped := slices.Clone(objects), r.droppedProvisioners()
 	for i, o := range objects {
 		if o.Root != nil && !migrate.IsKarpenter(o) && !IsCRD(o) {
 			var findings finding.List
-			migrated[i], findings = workload.Migrate(o, r.target, r.options)
+			migrated[i], findings = workload.Migrate(o, r.target, r.options, dropped...)
 			r.findings.Add(findings...)
 		}
 	}

@@ -29,6 +29,12 @@ type Request struct {
 	ManyApps bool
 	// InPlace says that the output goes back to the files, so the config object stays in it.
 	InPlace bool
+	// RewritesSource says that the output replaces the source files for good, as under migrate.
+	RewritesSource bool
+	// NotPruned says that no tool deletes what the output lacks, as for output to a pipe or a check.
+	NotPruned bool
+	// OnlyCRDs says that the CRDs are all that was asked for, so that no input is needed.
+	OnlyCRDs bool
 }
 
 // A Result is what a render gives.

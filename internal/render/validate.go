@@ -1,8 +1,10 @@
 package render
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sourcegraph/conc/iter"
 
@@ -14,18 +16,28 @@ import (
 )
 
 func (r *run) validate(objects []*manifest.Object, crds []crd.File) error {
-	if !r.options.Validate || len(crds) == 0 {
+	if !r.options.Validate || len(crds) == 0 && r.standIn.IsZero() {
 		return nil
 	}
-	validator := validate.New(crds)
+	var builtIn *validate.Validator
+	if !r.standIn.IsZero() || r.target.HasOpenKubelet() {
+		_, files := crd.BuiltIn()
+		builtIn = validate.New(files)
+	}
+	validator := builtIn
+	if len(crds) > 0 {
+		validator = validate.New(crds)
+	}
 	lists, err := iter.MapErr(objects, func(slot **manifest.Object) (finding.List, error) {
 		o := *slot
 		problems, err := validator.Check(o.Root.Fields(), r.placeholders.In)
-		var findings finding.List
+		findings, kubeletErr := r.checkOpenKubelet(o, builtIn)
 		for _, problem := range problems[:min(len(problems), finding.MostForAnObject)] {
-			findings.Add(r.describe(o, problem))
+			if r.standIn.IsZero() || r.holdsForTarget(o, problem) {
+				findings.Add(r.describe(o, problem))
+			}
 		}
-		return findings, err
+		return findings, errors.Join(err, kubeletErr)
 	})
 	// A kept Provisioner and its NodePool have the same faults, on the same lines.
 	type place struct {
@@ -42,6 +54,32 @@ func (r *run) validate(objects []*manifest.Object, crds []crd.File) error {
 		}
 	}
 	return err
+}
+
+// holdsForTarget reports whether a problem with the stand-in's CRDs is one with the target's too,
+// as far as the table of fields tells.
+func (r *run) holdsForTarget(o *manifest.Object, problem validate.Problem) bool {
+	var path string
+	n := o.Root
+	for _, key := range problem.Path {
+		if n.Is(manifest.List) {
+			path += "[]"
+		} else {
+			path += "." + key
+		}
+		n = n.Get(key)
+	}
+	path = strings.TrimPrefix(path, ".")
+	apiVersion, kind := o.APIVersion(), o.Kind()
+	switch {
+	case !r.standIn.Serves(apiVersion, kind), isInKubelet(problem.Path) && o.Root.At("spec.kubelet").Is(manifest.Map) && r.target.HasOpenKubelet():
+		return false
+	case problem.Kind == validate.Unknown:
+		return !r.target.HasField(apiVersion, kind, path)
+	case problem.Kind == validate.Required:
+		return r.target.Requires(apiVersion, kind, path) || !r.standIn.Requires(apiVersion, kind, path)
+	}
+	return !r.target.HasValue(apiVersion, kind, path, n.Text()) || r.standIn.HasValue(apiVersion, kind, path, n.Text())
 }
 
 func (r *run) describe(o *manifest.Object, problem validate.Problem) finding.Finding {

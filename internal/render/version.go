@@ -65,6 +65,12 @@ func (r *run) controllerReleases() []runningController {
 				"Use the image of one that karpenter-render releases lists."))
 			continue
 		}
+		if labelled, err := release.Parse(c.chartVersion()); err == nil && labelled.Known() && labelled != parsed {
+			r.findings.Add(c.FindingAt(finding.DigestOverridesTag, c.imagePath,
+				fmt.Sprintf("The controller's image has the tag %s and a digest, and its chart is %s. The digest decides which image runs, "+
+					"and the chart's own digest is that of %s.", parsed, labelled, labelled),
+				fmt.Sprintf("Upgrade the chart instead of its tag. If you set the digest of %s too, add %s to the option allow.", parsed, finding.DigestOverridesTag)))
+		}
 		running = append(running, runningController{c, parsed})
 	}
 	slices.SortStableFunc(running, func(a, b runningController) int { return b.release.Compare(a.release) })

@@ -157,7 +157,7 @@ func (m Migrator) RenderChart(ctx context.Context, dir string, target release.Re
 	}
 	file := manifest.Parse(dir, before)
 	request := m.Request
-	request.Objects, request.InPlace = file.Objects, true
+	request.Objects, request.InPlace, request.NotPruned = file.Objects, true, true
 	request.Defaults = request.Defaults.With("version", target.String())
 	request.Overrides = request.Overrides.With("crds", config.CRDsNever)
 	result, err := render.Run(request)

@@ -61,7 +61,10 @@ func (s *survey) doNotEvict(annotations *manifest.Node, old field) {
 		})
 	case s.target.Before("1.0"):
 	case translates && current == nil:
-		s.note(old, issue{problem: ignored, advice: "Use " + doNotDisrupt + ".", edit: func() { asText(old.Node).Key = doNotDisrupt }})
+		s.note(old, issue{
+			problem: ignored, advice: "Use " + doNotDisrupt + ".", disabledNow: old.Value == "true" && s.crosses("1.0"),
+			edit: func() { asText(old.Node).Key = doNotDisrupt },
+		})
 	case translates && current.Value == old.Value:
 		s.note(old, issue{severity: finding.Info, problem: ignored, advice: "Remove it.", edit: func() { annotations.Remove(doNotEvict) }})
 	case old.Value == "false" || !old.Exists():
@@ -85,13 +88,13 @@ func (s *survey) doNotDisrupt(annotations *manifest.Node, current field) {
 	case err == nil && s.target.Before("1.12"):
 		s.note(current, issue{
 			code: finding.WorkloadTooNew, problem: "A duration in " + doNotDisrupt + " gives no protection at all before Karpenter 1.12.",
-			advice: `Use "true" until then.`,
+			advice: `Use "true" until then.`, disabledNow: s.crosses("1.12"),
 		})
 	case current.Value == "true" && s.target.Before("0.31") && annotations.Get(doNotEvict) == nil:
 		s.note(current, issue{
 			code: finding.WorkloadTooNew, problem: doNotDisrupt + " does not protect a pod before Karpenter 0.31.",
-			advice: "Add " + doNotEvict + " beside it.",
-			edit:   func() { annotations.SetAfter(doNotDisrupt, doNotEvict, asText(current.Bare())) },
+			advice: "Add " + doNotEvict + " beside it.", disabledNow: s.crosses("0.31"),
+			edit: func() { annotations.SetAfter(doNotDisrupt, doNotEvict, asText(current.Bare())) },
 		})
 	}
 }

@@ -36,7 +36,7 @@ func (s *survey) nodeSelector(f field) {
 	case s.target.Before("0.33"):
 		s.dualSelector(f, old)
 	case current == nil:
-		s.note(old, issue{problem: ownerGone, advice: useNewOwner, edit: func() { old.Key = newOwner }})
+		s.note(old, issue{problem: ownerGone, advice: useNewOwner, disabledNow: s.namesDropped(old.Node), edit: func() { old.Key = newOwner }})
 	case current.Equal(old.Node) || !old.Exists():
 		s.note(old, issue{problem: ownerGone, advice: "Remove it.", edit: func() { f.Remove(oldOwner) }})
 	default:
@@ -44,11 +44,16 @@ func (s *survey) nodeSelector(f field) {
 	}
 }
 
+// namesDropped reports whether a value of the old label names a Provisioner that this render removes.
+func (s *survey) namesDropped(value *manifest.Node) bool {
+	return slices.Contains(s.dropped, value.Text())
+}
+
 // dualSelector moves the label to the affinity, since a nodeSelector cannot say "either label".
 func (s *survey) dualSelector(selector, old field) {
 	const required = "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms"
 	pod := selector.parent
-	i := issue{problem: ownerPartial, advice: "Require a node affinity with two terms, one for each label."}
+	i := issue{problem: ownerPartial, advice: "Require a node affinity with two terms, one for each label.", disabledNow: s.namesDropped(old.Node)}
 	switch {
 	case selector.Get(newOwner) != nil:
 		i.advice = "No node has both labels. " + i.advice

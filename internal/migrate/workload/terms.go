@@ -115,6 +115,11 @@ func (t term) isTwinIn(list *manifest.Node) bool {
 
 func (s *survey) ownerExpression(list *manifest.Node, t term, key field) {
 	i := issue{edit: func() { s.translateTerms(list) }}
+	// With its twin beside it, the term has somewhere else to go.
+	if list.Key == "nodeSelectorTerms" && isPositive(key.parent) && t.missingTwin(list) != nil {
+		anyName := key.parent.Get("operator").Text() == "Exists" && len(s.dropped) > 0
+		i.disabledNow = anyName || slices.ContainsFunc(key.parent.Get("values").Items(), s.namesDropped)
+	}
 	switch {
 	case s.target.Before("0.32"):
 		return

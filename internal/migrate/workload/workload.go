@@ -18,12 +18,13 @@ import (
 )
 
 // Migrate applies the workloads option to an object that is not Karpenter's own. It returns the
-// object itself if nothing changes, and an edited copy otherwise.
-func Migrate(o *manifest.Object, target release.Release, options config.Options) (*manifest.Object, finding.List) {
+// object itself if nothing changes, and an edited copy otherwise. Dropped names the live Provisioners
+// that the same render removes.
+func Migrate(o *manifest.Object, target release.Release, options config.Options, dropped ...string) (*manifest.Object, finding.List) {
 	if options.Workloads == config.WorkloadsOff || o.Kind() == "" || !hasKarpenterKey(o.Root) {
 		return o, nil
 	}
-	s := &survey{object: o.Edit(), target: target, options: options, fragment: o.Fragment, seen: map[*manifest.Node]bool{}}
+	s := &survey{object: o.Edit(), target: target, options: options, dropped: dropped, fragment: o.Fragment, seen: map[*manifest.Node]bool{}}
 	s.run()
 
 	var findings finding.List
@@ -39,7 +40,11 @@ func Migrate(o *manifest.Object, target release.Release, options config.Options)
 			edits = append(edits, i.edit)
 			findings.Add(i.rewritten(o))
 		} else {
-			findings.Add(i.reported(o, frozen))
+			f := i.reported(o, frozen)
+			if i.disabledNow && options.Workloads == "" && (frozen == "" || isImmutable(o)) {
+				f.Severity, f.Fix = finding.Error, f.Fix+" To apply it as it is, set workloads: report."
+			}
+			findings.Add(f)
 		}
 	}
 	if len(edits) == 0 {
@@ -65,7 +70,7 @@ func hasKarpenterKey(root *manifest.Node) bool {
 func whyFrozen(o *manifest.Object) string {
 	group, kind := o.Group(), o.Kind()
 	switch {
-	case group == "" && (kind == "Pod" || kind == "PersistentVolume"), group == "batch" && kind == "Job":
+	case isImmutable(o):
 		return "A " + kind + " cannot be changed in place, so make it anew."
 	case strings.HasSuffix(group, "kyverno.io"), strings.HasSuffix(group, "gatekeeper.sh"), strings.HasSuffix(group, "kubewarden.io"),
 		group == "admissionregistration.k8s.io":
@@ -75,6 +80,11 @@ func whyFrozen(o *manifest.Object) string {
 		return "Values and patches are merged with others that are not seen here, so they are never rewritten."
 	}
 	return ""
+}
+
+func isImmutable(o *manifest.Object) bool {
+	group, kind := o.Group(), o.Kind()
+	return group == "" && (kind == "Pod" || kind == "PersistentVolume") || group == "batch" && kind == "Job"
 }
 
 // An issue is one use of a key that does not suit the target.
@@ -87,6 +97,9 @@ type issue struct {
 	// code and severity are set where the usual ones for a report do not fit.
 	code     finding.Code
 	severity finding.Severity
+	// disabledNow says that the key works today, and that this render's upgrade takes a pod's
+	// protection or its nodes away.
+	disabledNow bool
 }
 
 func (i issue) rewritten(o *manifest.Object) finding.Finding {
@@ -117,11 +130,18 @@ type survey struct {
 	object   *manifest.Object
 	target   release.Release
 	options  config.Options
+	dropped  []string
 	fragment bool
 
 	issues []issue
 	// seen holds the nodes that a rule has judged, with or without an issue.
 	seen map[*manifest.Node]bool
+}
+
+// crosses reports whether from is known, and lies on the other side of a release from the target.
+func (s *survey) crosses(version string) bool {
+	from := s.options.From
+	return !from.IsZero() && from.Before(version) != s.target.Before(version)
 }
 
 // A field is a node with the way to it.

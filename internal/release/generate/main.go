@@ -1,5 +1,5 @@
-// Command generate writes the release catalogue, releases.tsv and fields.tsv, into the current
-// folder. It reads a CRD source: the folder given as its argument or in KARPENTER_RENDER_CRD_SOURCE,
+// Command generate writes the release catalogue, releases.tsv, fields.tsv and kubelet.tsv, into
+// the current folder. It reads a CRD source: the folder given as its argument or in KARPENTER_RENDER_CRD_SOURCE,
 // laid out as v<X.Y.Z>/pkg/apis/crds/<file>.
 package main
 
@@ -28,7 +28,15 @@ func run(args []string) error {
 	if err != nil {
 		return fmt.Errorf("read %s: %w", source, err)
 	}
+	kubelet, err := kubeletSource()
+	if err == nil {
+		kubelet, err = kubeletTable(kubelet)
+	}
+	if err != nil {
+		return err
+	}
 	return errors.Join(
+		os.WriteFile("kubelet.tsv", kubelet, 0o600),
 		os.WriteFile("releases.tsv", releasesTable(releases), 0o600),
 		os.WriteFile("fields.tsv", fieldsTable(releases), 0o600),
 	)

@@ -87,6 +87,9 @@ func factsOf(d *definition) []string {
 		apiVersion := d.Spec.Group + "/" + v.Name
 		visit := func(path string, schema apiextensionsv1.JSONSchemaProps) {
 			add(apiVersion, path, "(field)")
+			for _, name := range schema.Required {
+				add(apiVersion, path+"."+name, "(required)")
+			}
 			for _, value := range schema.Enum {
 				add(apiVersion, path, "(enum)")
 				add(apiVersion, path, strings.Trim(string(value.Raw), `"`))

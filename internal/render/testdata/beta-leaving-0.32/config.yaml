@@ -6,3 +6,4 @@ metadata:
 spec:
   version: "0.37.8"
   crds: never
+  allow: [comma-in-tag]

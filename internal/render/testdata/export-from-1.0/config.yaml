@@ -6,3 +6,5 @@ metadata:
 spec:
   version: "1.14.1"
   crds: never
+  from: "1.0.14"
+  sharedKubelet: split

@@ -23,7 +23,7 @@ kind: NodePool
 metadata:
   name: dense-a
   annotations:
-    compatibility.karpenter.sh/v1beta1-kubelet-conversion: "{\"maxPods\":200}"
+    compatibility.karpenter.sh/v1beta1-kubelet-conversion: '{"maxPods":200}'
 spec:
   template:
     spec:
@@ -45,7 +45,7 @@ kind: NodePool
 metadata:
   name: dense-b
   annotations:
-    compatibility.karpenter.sh/v1beta1-kubelet-conversion: "{\"maxPods\":200}"
+    compatibility.karpenter.sh/v1beta1-kubelet-conversion: '{"maxPods":200}'
 spec:
   template:
     spec:
@@ -67,7 +67,7 @@ kind: NodePool
 metadata:
   name: sparse
   annotations:
-    compatibility.karpenter.sh/v1beta1-kubelet-conversion: "{\"maxPods\":20}"
+    compatibility.karpenter.sh/v1beta1-kubelet-conversion: '{"maxPods":20}'
 spec:
   template:
     spec:

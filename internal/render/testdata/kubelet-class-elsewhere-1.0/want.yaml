@@ -3,7 +3,7 @@ kind: NodePool
 metadata:
   name: dense
   annotations:
-    compatibility.karpenter.sh/v1beta1-kubelet-conversion: "{\"maxPods\":200}"
+    compatibility.karpenter.sh/v1beta1-kubelet-conversion: '{"maxPods":200}'
 spec:
   template:
     spec:

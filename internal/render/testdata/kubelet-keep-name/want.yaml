@@ -2,6 +2,8 @@ apiVersion: karpenter.sh/v1
 kind: NodePool
 metadata:
   name: a
+  annotations:
+    compatibility.karpenter.sh/v1beta1-kubelet-conversion: '{"maxPods":20}'
 spec:
   template:
     spec:
@@ -14,6 +16,8 @@ apiVersion: karpenter.sh/v1
 kind: NodePool
 metadata:
   name: b
+  annotations:
+    compatibility.karpenter.sh/v1beta1-kubelet-conversion: '{"maxPods":30}'
 spec:
   template:
     spec:

@@ -6,3 +6,4 @@ metadata:
 spec:
   version: "1.14.1"
   crds: never
+  sharedKubelet: split

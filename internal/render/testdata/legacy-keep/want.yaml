@@ -5,6 +5,7 @@ metadata:
   annotations:
     argocd.argoproj.io/sync-wave: "4"
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    cli-utils.sigs.k8s.io/on-remove: keep
     helm.sh/resource-policy: keep
     kustomize.toolkit.fluxcd.io/prune: disabled
 spec:
@@ -53,6 +54,7 @@ metadata:
   annotations:
     argocd.argoproj.io/sync-wave: "3"
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    cli-utils.sigs.k8s.io/on-remove: keep
     helm.sh/resource-policy: keep
     kustomize.toolkit.fluxcd.io/prune: disabled
 spec:

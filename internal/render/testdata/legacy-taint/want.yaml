@@ -4,6 +4,7 @@ metadata:
   name: web
   annotations:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    cli-utils.sigs.k8s.io/on-remove: keep
     helm.sh/resource-policy: keep
     kustomize.toolkit.fluxcd.io/prune: disabled
 spec:

@@ -10,8 +10,9 @@ spec:
       kubelet:
         maxPods: 110 # as on the node groups
   disruption:
+    consolidationPolicy: WhenEmpty
+    consolidateAfter: 5m
     budgets: [{nodes: "0"}]
-    consolidationPolicy: WhenUnderutilized
     expireAfter: 48h
 ---
 apiVersion: karpenter.sh/v1beta1

@@ -7,3 +7,4 @@ spec:
   version: "0.37.8"
   from: "0.32.10"
   crds: never
+  allow: [class-changed, comma-in-tag]

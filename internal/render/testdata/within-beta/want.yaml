@@ -18,6 +18,5 @@ spec:
   securityGroupSelectorTerms: [{id: sg-1}]
   amiFamily: AL2
   subnetSelectorTerms:
-    - tags: {env: "a", tier: private}
-    - tags: {env: "b", tier: private}
+    - tags: {env: "a,b", tier: private}
   blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 20Gi}}]

@@ -6,3 +6,4 @@ metadata:
 spec:
   version: "1.0.14"
   crds: never
+  allow: [reference-corrected]
