@@ -40,7 +40,7 @@ func TestNameReferenceComponentFollowsAPrefix(t *testing.T) {
 		prefix      = "namePrefix: prod-\n"
 		transformer = "transformers: [config.yaml]\n"
 	)
-	config := strings.Replace(typedConfig, "VERSION", "1.14.1", 1)
+	config := forVersion(typedConfig, "1.14.1")
 	for name, layers := range map[string]struct{ base, top string }{
 		"one layer":              {resources, component + prefix + transformer},
 		"prefix in the base":     {resources + component + prefix, transformer},

@@ -127,7 +127,7 @@ func TestPostRendererSplitsAClassAndKeepsHooks(t *testing.T) {
 	tree["templates/hook.yaml"] = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: hook\n  annotations: {helm.sh/hook: pre-install}\n"
 	chart := tree.Write(t)
 	forEachHelm(t, func(t *testing.T, shell harness.Command, major string) {
-		out := postRender(t, shell, major, chart, "--version=1.14.1").OK(t)
+		out := postRender(t, shell, major, chart, "--version=1.14.1", "--shared-kubelet=split").OK(t)
 		objects := harness.Parse(t, out)
 		objects.Get(t, "ConfigMap/hook")
 		split := objects.Get(t, fmt.Sprint("EC2NodeClass/", harness.Field(objects.Get(t, "NodePool/dense"), "spec.template.spec.nodeClassRef.name")))

@@ -18,9 +18,9 @@ const (
     config.kubernetes.io/function: "exec: {path: karpenter-render}"
 `
 	typedConfig = "apiVersion: karpenter-render.dev/v1\nkind: KarpenterRender\nmetadata:\n  name: karpenter" +
-		functionAnnotations + "spec:\n  version: \"VERSION\"\n"
+		functionAnnotations + "spec:\n  version: \"VERSION\"\n  legacy: LEGACY\n  sharedKubelet: split\n"
 	configMapConfig = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: karpenter" +
-		functionAnnotations + "data:\n  version: \"VERSION\"\n"
+		functionAnnotations + "data:\n  version: \"VERSION\"\n  legacy: LEGACY\n  sharedKubelet: split\n"
 	kptfile = `apiVersion: kpt.dev/v1
 kind: Kptfile
 metadata:
@@ -47,12 +47,21 @@ func inPlaceHosts() map[string]krmHost {
 	return map[string]krmHost{
 		"fn run typed":         {typed, run},
 		"fn run ConfigMap":     {configMap, run},
-		"fn run arguments":     {nil, run + " --exec-path karpenter-render -- version=VERSION"},
+		"fn run arguments":     {nil, run + " --exec-path karpenter-render -- version=VERSION legacy=LEGACY sharedKubelet=split"},
 		"kpt render typed":     {harness.Tree{"config.yaml": typedConfig, "Kptfile": kptfile + "configPath: config.yaml\n"}, render},
-		"kpt render ConfigMap": {harness.Tree{"Kptfile": kptfile + "configMap: {version: \"VERSION\"}\n"}, render},
+		"kpt render ConfigMap": {harness.Tree{"Kptfile": kptfile + "configMap: {version: \"VERSION\", legacy: LEGACY, sharedKubelet: split}\n"}, render},
 		"kpt eval typed":       {typed, eval + " --fn-config config.yaml"},
-		"kpt eval arguments":   {nil, eval + " -- version=VERSION"},
+		"kpt eval arguments":   {nil, eval + " -- version=VERSION legacy=LEGACY sharedKubelet=split"},
 	}
+}
+
+// forVersion fills in the target, and keeps the alpha objects for as long as it has them.
+func forVersion(text, version string) string {
+	legacy := "drop"
+	if strings.HasPrefix(version, "0.32.") {
+		legacy = "keep"
+	}
+	return strings.NewReplacer("VERSION", version, "LEGACY", legacy).Replace(text)
 }
 
 // setUp writes the input beside the host's own files, and returns the folder and a function that runs the host there.
@@ -60,9 +69,9 @@ func (h krmHost) setUp(t *testing.T, input harness.Tree, version string) (string
 	t.Helper()
 	files := maps.Clone(input)
 	for name, text := range h.files {
-		files[name] = strings.ReplaceAll(text, "VERSION", version)
+		files[name] = forVersion(text, version)
 	}
-	dir, words := files.Write(t), strings.Fields(strings.ReplaceAll(h.command, "VERSION", version))
+	dir, words := files.Write(t), strings.Fields(forVersion(h.command, version))
 	return dir, func() harness.Result { return harness.Command{Dir: dir}.Run(t, words[0], words[1:]...) }
 }
 
@@ -87,7 +96,7 @@ func krmInputs(t *testing.T) map[string]krmInput {
 func TestInPlaceHostsAgreeWithRender(t *testing.T) {
 	t.Parallel()
 	for inputName, input := range krmInputs(t) {
-		want := harness.Parse(t, harness.Command{Stdin: input.text}.Render(t, "-", "--version", input.version).OK(t))
+		want := harness.Parse(t, harness.Command{Stdin: input.text}.Render(t, "-", "--version", input.version, "--shared-kubelet=split").OK(t))
 		for hostName, host := range inPlaceHosts() {
 			// The form of the configuration has no bearing on the items, so one input is enough to try every form.
 			if inputName != "alpha to newest" && !strings.HasSuffix(hostName, "typed") {
@@ -131,7 +140,7 @@ func TestKustomizeBuildAgreesWithRender(t *testing.T) {
 				// kustomize changes some folded scalars by itself, so the cluster holds what its plain build gives.
 				plain := harness.Tree{"nodes.yaml": modernBooleans.Replace(input.text), "kustomization.yaml": "resources: [nodes.yaml]\n"}
 				built := harness.Command{}.Run(t, "kustomize", "build", plain.Write(t)).OK(t)
-				want := harness.Parse(t, harness.Command{Stdin: built}.Render(t, "-", "--version", input.version).OK(t))
+				want := harness.Parse(t, harness.Command{Stdin: built}.Render(t, "-", "--version", input.version, "--shared-kubelet=split").OK(t))
 
 				plain["kustomization.yaml"] += "transformers: [config.yaml]\n"
 				dir, run := krmHost{harness.Tree{"config.yaml": config}, kustomizeBuild}.setUp(t, plain, input.version)

@@ -23,7 +23,7 @@ func TestMigratedOverlaysBuildToWhatTheyRenderedTo(t *testing.T) {
 	for _, overlay := range []string{"three-deep/cluster", "kubelet-moves/extra", "inline-provider/live", "name-suffix/live"} {
 		name, layer := path.Split(overlay)
 		dir := harness.ReadTree(t, harness.Root("internal/cli/testdata/migrate", name, "input")).Write(t)
-		command, flags := harness.Command{Dir: dir}, strings.Fields("--version 1.14.1 --crds never --offline")
+		command, flags := harness.Command{Dir: dir}, strings.Fields("--version 1.14.1 --crds never --offline --legacy drop --shared-kubelet split")
 		old := command.Run(t, "kustomize", "build", layer).OK(t)
 		want := harness.Command{Stdin: old}.Product(t, append([]string{"render", "-"}, flags...)...).OK(t)
 		command.Product(t, append([]string{"migrate", "."}, flags...)...).OK(t)

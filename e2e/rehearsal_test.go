@@ -35,6 +35,8 @@ type rehearsal struct {
 	*testing.T
 	cluster    *cluster.Cluster
 	serverSide bool
+	// source is the file in git, if it is not the alpha fleet.
+	source string
 	// stamps are what the running nodes carry.
 	stamps map[string]upstream.Stamp
 }
@@ -61,32 +63,24 @@ func (r *rehearsal) reachBeta() {
 }
 
 func (r *rehearsal) reachV1() {
-	rendering := r.render("1.0.14", "--from=0.37.8")
+	// The page's first step is left out here, since no NodePool may depend on it for its kubelet.
+	r.applyOnce(r.render("1.0.14", "--from=0.37.8"))
+	r.wantReplaced("moving to 1.0")
 	if r.serverSide {
-		crds, objects := r.split(rendering)
-		r.applyCRDs(crds)
-		lossy := harness.Parse(r, r.apply(objects, "--dry-run=server", "-o", "yaml").OK(r))
-		if kept := lossy.Where(func(o harness.Object) bool { return harness.Field(o, "spec.kubelet") != nil }); len(kept) > 0 {
-			r.Errorf("the page says that kubelet is lost without its first step, but %s keeps it", harness.ID(kept[0]))
-		}
 		r.follow("Server-side apply")
 	}
-	r.sync(rendering)
-	r.wantReplaced("moving to 1.0")
 
-	rendering = r.render("1.0.14", "--from=1.0.14", "--imds-hop-limit=2", "--shared-kubelet=split")
+	rendering := r.render("1.0.14", "--from=1.0.14", "--imds-hop-limit=2", "--shared-kubelet=split")
 	r.sync(rendering)
 	r.wantReplaced("splitting the shared class", "dense")
 	if !slices.Contains(rendering.Replaced(), "dense") {
 		r.Errorf("no finding says that the split replaces pool dense:\n%s", rendering.Stderr)
 	}
-
-	r.follow("The kubelet annotation")
-	r.wantReplaced("removing the kubelet annotation")
+	r.follow("Kubelet settings")
 }
 
 func (r *rehearsal) leaveBeta() {
-	rendering := r.render("1.14.1", "--from=1.0.14", "--imds-hop-limit=2")
+	rendering := r.render("1.14.1", "--from=1.0.14", "--imds-hop-limit=2", "--shared-kubelet=split")
 	crds, _ := r.split(rendering)
 	r.wantRefusal(crds, "Stored versions")
 	r.follow("Stored versions")
@@ -97,24 +91,46 @@ func (r *rehearsal) leaveBeta() {
 	r.sync(rendering)
 	r.wantReplaced("moving to 1.14")
 
-	if len(r.stamps) != 4 {
-		r.Errorf("pools at the end = %v, want the three rendered ones and the stray", r.stamps)
+	if len(r.stamps) != 6 {
+		r.Errorf("pools at the end = %v, want the three rendered ones and the three strays", r.stamps)
 	}
+	r.wantAnnotated("stray-alike", "stray-apart")
+	r.follow("The kubelet annotation")
+	r.wantReplaced("removing what is left of the annotation")
+	r.wantAnnotated("stray-apart")
+}
+
+// wantAnnotated checks which live NodePools have the kubelet annotation, which stops 1.1.
+func (r *rehearsal) wantAnnotated(want ...string) {
+	r.Helper()
+	var got []string
 	for _, pool := range r.get("nodepools") {
 		if _, left := pool.GetAnnotations()["compatibility.karpenter.sh/v1beta1-kubelet-conversion"]; left {
-			r.Errorf("%s still has the kubelet annotation, which stops 1.1", harness.ID(pool))
+			got = append(got, pool.GetName())
 		}
+	}
+	if !slices.Equal(got, want) {
+		r.Errorf("%v have the kubelet annotation, want %v", got, want)
 	}
 }
 
 func (r *rehearsal) render(version string, options ...string) harness.Rendering {
 	r.Helper()
 	r.Log("rendering for", version, options)
-	rendering := harness.Command{}.Render(r, append(options, "testdata/rehearsal/fleet.yaml", "--version", version,
-		"--webhook-service", cluster.ServiceName, "--webhook-namespace", cluster.ServiceNamespace,
-		"--webhook-port", strconv.Itoa(r.cluster.Webhook.Port))...)
+	rendering := r.tryRender(nil, version, options...)
 	rendering.OK(r)
 	return rendering
+}
+
+func (r *rehearsal) tryRender(env []string, version string, options ...string) harness.Rendering {
+	r.Helper()
+	source := r.source
+	if source == "" {
+		source = "testdata/rehearsal/fleet.yaml"
+	}
+	return harness.Command{Env: env}.Render(r, append(options, source, "--version", version,
+		"--webhook-service", cluster.ServiceName, "--webhook-namespace", cluster.ServiceNamespace,
+		"--webhook-port", strconv.Itoa(r.cluster.Webhook.Port))...)
 }
 
 func (r *rehearsal) split(rendering harness.Rendering) (crds, objects harness.Objects) {
@@ -124,12 +140,20 @@ func (r *rehearsal) split(rendering harness.Rendering) (crds, objects harness.Ob
 	return crds, all[len(crds):]
 }
 
-// sync applies a render in two waves, as a GitOps tool does, and then again whole, which must change nothing.
-func (r *rehearsal) sync(rendering harness.Rendering) {
+// applyOnce applies a render in two waves, as a GitOps tool does.
+func (r *rehearsal) applyOnce(rendering harness.Rendering) {
 	r.Helper()
 	crds, objects := r.split(rendering)
 	r.applyCRDs(crds)
 	r.apply(objects).OK(r)
+}
+
+// sync applies a render, and then again whole, which must change nothing. That does not hold for a
+// server-side apply on 1.0 until the field managers are relabelled.
+func (r *rehearsal) sync(rendering harness.Rendering) {
+	r.Helper()
+	r.applyOnce(rendering)
+	crds, objects := r.split(rendering)
 
 	generations := func() map[string]int64 {
 		byID := map[string]int64{}

@@ -33,7 +33,13 @@ func (c clusters) testCorpus(t *testing.T) {
 
 func (c clusters) checkManifest(t *testing.T, path, release string, refusal []string) {
 	// Many alpha files leave node identity to the controller's settings, which are not in the corpus.
-	rendering := harness.Command{}.Render(t, path, "--version", release, "--crds=never", "--instance-profile=nodes")
+	options := []string{path, "--version", release, "--crds=never", "--instance-profile=nodes"}
+	rendering := harness.Command{}.Render(t, options...)
+	// A render that replaces nodes needs the user's word, and is then checked like any other.
+	if got := rendering.ErrorCodes(); slices.Contains(got, "class-split") || slices.Contains(got, "reference-corrected") {
+		t.Logf("accepting the replaced nodes of %v", rendering.Replaced())
+		rendering = harness.Command{}.Render(t, append(options, "--allow=class-split,reference-corrected")...)
+	}
 	if got := rendering.ErrorCodes(); !slices.Equal(got, refusal) {
 		t.Fatalf("errors = %v, want %v:\n%s", got, refusal, rendering.Stderr)
 	}

@@ -34,7 +34,7 @@ func (c clusters) testGenerated(t *testing.T) {
 				fleet = strings.ReplaceAll(fleet, "compatibility.karpenter.k8s.aws/v1-alias-version", "example.com/note")
 			}
 			// The API server is the validator here; the cases and the corpus run the product's own.
-			options := []string{"-", "--crds=never", "--validate=false", "--version"}
+			options := []string{"-", "--crds=never", "--validate=false", "--allow=reference-corrected,class-changed,comma-in-tag", "--version"}
 			up := harness.Command{Stdin: fleet}.Render(t, append(options, target.release, "--shared-kubelet", target.sharedKubelet)...)
 			upgrade := change{
 				before:    c[lastBeta].MustAdmit(t, harness.Parse(t, fleet)),
