@@ -14,7 +14,8 @@ func TestLimitsHoldForAnApp(t *testing.T) {
 	// Each file is within the limits, with 50,000 values from aliases.
 	many := map[string]string{}
 	for i := range 21 {
-		many[fmt.Sprintf("%d.yaml", i)] = "a: &a [" + strings.Repeat("1, ", 1000) + "]\nb: [" + strings.Repeat("*a, ", 50) + "]\n# " + strings.Repeat("x", 5000)
+		many[fmt.Sprintf("%d.yaml", i)] = "a: &a [" + strings.Repeat("1, ", 1000) + "]\nb: [" + strings.Repeat("*a, ", 50) + "]\n# " +
+			strings.Repeat("x", 5000)
 	}
 	for name, c := range map[string]struct {
 		files      map[string]string
@@ -24,9 +25,10 @@ func TestLimitsHoldForAnApp(t *testing.T) {
 		"helm.valuesObject": {map[string]string{"Chart.yaml": chart}, text("helm.valuesObject", selfAlias)},
 		"helm.valueFiles":   {map[string]string{"Chart.yaml": chart, "../v": selfAlias}, `{"name": "helm.valueFiles", "array": ["/v"]}`},
 		"a list of patches": {map[string]string{"kustomization.yaml": "resources: []"}, text("kustomize.patches", "- "+selfAlias)},
-		"a patch":           {map[string]string{"kustomization.yaml": "resources: []"}, text("kustomize.patches", fmt.Sprintf("- patch: %q", selfAlias))},
-		"a file":            {map[string]string{"a.yaml": configMap("a"), "values.yaml": selfAlias}, ""},
-		"files together":    {many, ""},
+		"a patch": {map[string]string{"kustomization.yaml": "resources: []"},
+			text("kustomize.patches", fmt.Sprintf("- patch: %q", selfAlias))},
+		"a file":         {map[string]string{"a.yaml": configMap("a"), "values.yaml": selfAlias}, ""},
+		"files together": {many, ""},
 		"a glob in a circle": {map[string]string{"Chart.yaml": chart, "../envs/a": "-> .", "../envs/b": "-> ."},
 			`{"name": "helm.valueFiles", "array": ["/envs/**/*.yaml"]}`},
 	} {

@@ -131,7 +131,8 @@ func objectsOf(dir string, resources resmap.ResMap) ([]*manifest.Object, error) 
 
 func buildError(file string, err error) *Error {
 	if _, ok := errors.AsType[*jsonpatch.AccumulatedCopySizeError](err); ok {
-		return pastLimit(finding.Position{File: file}, "The copy operations of a JSON patch add more than the limit of 2 MiB to an object.", "Copy less.")
+		return pastLimit(finding.Position{File: file},
+			"The copy operations of a JSON patch add more than the limit of 2 MiB to an object.", "Copy less.")
 	}
 	message := strings.Join(strings.Fields(err.Error()), " ")
 	fix := "Correct it until kustomize build succeeds."

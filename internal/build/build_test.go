@@ -146,7 +146,8 @@ func TestLimitsHoldForAllThatKustomizeParses(t *testing.T) {
 
 func TestAliasesAreCountedOverTheWholeBuild(t *testing.T) {
 	// Each file is within the limits, with 50,000 values from aliases.
-	text := "list: &a [" + strings.Repeat("1, ", 1000) + "]\nlists: [" + strings.Repeat("*a, ", 50) + "]\n# " + strings.Repeat("x", 5000) + "\n"
+	text := "list: &a [" + strings.Repeat("1, ", 1000) + "]\nlists: [" + strings.Repeat("*a, ", 50) + "]\n# " +
+		strings.Repeat("x", 5000) + "\n"
 	files := tree{"kustomization.yaml": "resources:\n"}
 	for i := range 21 {
 		name := fmt.Sprintf("f%d", i)
@@ -222,14 +223,15 @@ func TestWhatKustomizeWouldDropIsRefused(t *testing.T) {
 		kustomization, text string
 		line                int
 	}{
-		"Lists":             {resource, list("a") + list("b"), 6},
-		"objects":           {resource, configMap("c") + "---\n" + configMap("a") + configMap("b"), 11},
-		"JSON objects":      {resource, object("a") + object("b"), 1},
-		"after an end":      {resource, configMap("a") + "...\n" + configMap("b"), 1},
-		"CR line ends":      {resource, strings.ReplaceAll(configMap("a")+"---\n"+configMap("b"), "\n", "\r"), 1},
-		"patches":           {"resources: [a.yaml]\npatches: [{path: in.yaml}]", configMap("a") + configMap("a"), 6},
-		"JSON patches":      {"resources: [a.yaml]\npatches: [{path: in.yaml, target: {name: a}}]", operation + "---\n" + operation, 3},
-		"UTF-16, also data": {resource + "\nsecretGenerator: [{name: s, files: [in.yaml]}]", utf16(t, configMap("a")+"---\n"+configMap("b")), 1},
+		"Lists":        {resource, list("a") + list("b"), 6},
+		"objects":      {resource, configMap("c") + "---\n" + configMap("a") + configMap("b"), 11},
+		"JSON objects": {resource, object("a") + object("b"), 1},
+		"after an end": {resource, configMap("a") + "...\n" + configMap("b"), 1},
+		"CR line ends": {resource, strings.ReplaceAll(configMap("a")+"---\n"+configMap("b"), "\n", "\r"), 1},
+		"patches":      {"resources: [a.yaml]\npatches: [{path: in.yaml}]", configMap("a") + configMap("a"), 6},
+		"JSON patches": {"resources: [a.yaml]\npatches: [{path: in.yaml, target: {name: a}}]", operation + "---\n" + operation, 3},
+		"UTF-16, also data": {resource + "\nsecretGenerator: [{name: s, files: [in.yaml]}]",
+			utf16(t, configMap("a")+"---\n"+configMap("b")), 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			tree{"kustomization.yaml": c.kustomization, "in.yaml": c.text, "a.yaml": configMap("a")}.enter(t)

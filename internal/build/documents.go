@@ -71,15 +71,18 @@ func dropped(name, text string) *finding.Finding {
 		if decoder := yaml.NewDecoder(strings.NewReader(piece + "\n")); decoder.Decode(&document) == nil {
 			root := document.Content[0]
 			if len(piece) > maxAliased && hasAlias(root) {
-				return problem(finding.LimitExceeded, 1, "The document has aliases, and is larger than the limit of 2 MiB.", "Make it smaller, or split it.")
+				return problem(finding.LimitExceeded, 1, "The document has aliases, and is larger than the limit of 2 MiB.",
+					"Make it smaller, or split it.")
 			}
 			if key := repeatedHeader(root); key != nil {
-				message := fmt.Sprintf("The key %q appears twice in one document. kustomize would leave out the second, and its objects could be pruned.", key.Value)
+				message := fmt.Sprintf("The key %q appears twice in one document. "+
+					"kustomize would leave out the second, and its objects could be pruned.", key.Value)
 				return problem(finding.RepeatedKey, key.Line, message, joinFix)
 			}
 			if hasMore(decoder) {
 				return problem(finding.InvalidYAML, 1,
-					"Another document follows this one with no --- line between them. kustomize would leave it out, and its objects could be pruned.", joinFix)
+					"Another document follows this one with no --- line between them. "+
+						"kustomize would leave it out, and its objects could be pruned.", joinFix)
 			}
 			if root.Kind == yaml.SequenceNode {
 				lists++

@@ -25,11 +25,15 @@ func TestLimitsHoldForAKustomizationsCharts(t *testing.T) {
 		"valuesFile":        {"valuesFile: v.txt", "v.txt", manyAliases(), finding.LimitExceeded, "v.txt"},
 		"additional values": {"additionalValuesFiles: [v.txt]", "v.txt", manyAliases(), finding.LimitExceeded, "v.txt"},
 		"its output": {"", "charts/web/templates/a.yaml",
-			configMap("a") + `text: &t {{ repeat 100000 "x" }}` + "\n" + `list: [{{ repeat 30 "*t, " }}]`, finding.LimitExceeded, "charts/web/Chart.yaml"},
+			configMap("a") + `text: &t {{ repeat 100000 "x" }}` + "\n" + `list: [{{ repeat 30 "*t, " }}]`,
+			finding.LimitExceeded, "charts/web/Chart.yaml"},
 		"joined output": {"valuesInline: {twice: true}", "charts/web/templates/a.yaml", joined, finding.RepeatedKey, "charts/web/Chart.yaml"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			files := tree{"kustomization.yaml": "helmCharts: [{name: web, " + c.fields + "}]", "charts/web/Chart.yaml": chartFile, "charts/web/values.yaml": "a: 1"}
+			files := tree{
+				"kustomization.yaml":    "helmCharts: [{name: web, " + c.fields + "}]",
+				"charts/web/Chart.yaml": chartFile, "charts/web/values.yaml": "a: 1",
+			}
 			files[c.path] = c.text
 			files.enter(t)
 			if got := refused(t, ".", Options{Helm: true, Offline: true}); got.Code != c.want || got.File != c.file {

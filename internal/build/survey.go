@@ -28,7 +28,8 @@ func (v *view) survey(path string, top types.Kustomization) error {
 	v.plain = true
 	s := survey{view: v, counted: map[string]int{}}
 	if s.layer(path, top) > maxLayers {
-		return v.fail(pastLimit(v.at(path), "The build has more than the limit of 10,000 kustomizations, counted each time that they are included.",
+		return v.fail(pastLimit(v.at(path),
+			"The build has more than the limit of 10,000 kustomizations, counted each time that they are included.",
 			"Include each base fewer times, or split the build."))
 	}
 	if v.failure != nil {

@@ -94,7 +94,8 @@ func (in *inspection) folder(dir, name string, above []string) error {
 		dir = resolved
 	}
 	if slices.Contains(above, dir) {
-		return limitError(name, "This link leads to a folder that holds it, so the chart has no end.", "Remove the link, or list it in .helmignore.")
+		return limitError(name, "This link leads to a folder that holds it, so the chart has no end.",
+			"Remove the link, or list it in .helmignore.")
 	}
 	above = append(above, dir)
 	entries, _ := os.ReadDir(dir)

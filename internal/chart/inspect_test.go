@@ -85,9 +85,10 @@ func TestAChartPastALimitIsRefused(t *testing.T) {
 		"a subchart's values": {tree{"charts/sub/values.yaml": selfAlias}, Options{}, "web/charts/sub/values.yaml"},
 		"packed values": {tree{"charts/a.tgz": tree{"charts/b.tgz": tree{"values.yaml": selfAlias}.packed(t)}.packed(t)}, Options{},
 			"web/charts/a.tgz/charts/b.tgz/values.yaml"},
-		"a values file":      {tree{"../mine.txt": selfAlias}, Options{ValueFiles: []string{"mine.txt"}}, "mine.txt"},
-		"values as text":     {tree{}, Options{Values: selfAlias}, "web/Chart.yaml"},
-		"a device":           {tree{"zero": "-> /dev/zero", ".helmignore": "zero"}, Options{SetFile: map[string]string{"a": "web/zero"}}, "web/zero"},
+		"a values file":  {tree{"../mine.txt": selfAlias}, Options{ValueFiles: []string{"mine.txt"}}, "mine.txt"},
+		"values as text": {tree{}, Options{Values: selfAlias}, "web/Chart.yaml"},
+		"a device": {tree{"zero": "-> /dev/zero", ".helmignore": "zero"},
+			Options{SetFile: map[string]string{"a": "web/zero"}}, "web/zero"},
 		"archives together":  {tree{"charts/a.tgz": half, "charts/b.tgz": half}, Options{}, "web/charts/b.tgz"},
 		"nested archives":    {tree{"charts/a.tgz": nested}, Options{}, "web" + strings.Repeat("/charts/a.tgz", 21)},
 		"a link in a circle": {tree{"files/up": "-> .."}, Options{}, "web/files/up"},
@@ -151,7 +152,8 @@ func TestAConfinedChartsSchemaLoadsNoOther(t *testing.T) {
 
 func TestHelmsOutputIsReadWithABound(t *testing.T) {
 	dir := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(dir, "helm"), []byte("#!/bin/sh\nexec cat /dev/zero\n"), 0o700)) //nolint:gosec // a stand-in for the program
+	const endless = "#!/bin/sh\nexec cat /dev/zero\n"
+	must(t, os.WriteFile(filepath.Join(dir, "helm"), []byte(endless), 0o700)) //nolint:gosec // a stand-in for the program
 	t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
 	_, err := Helm{}.Run(t.Context(), "template")
 	if failure, ok := errors.AsType[*Error](err); !ok || failure.Finding("web").Code != finding.LimitExceeded {

@@ -36,7 +36,8 @@ func copyTree(from, to, name string, ignored ignoreRules) error {
 		return err
 	}
 	for _, entry := range entries {
-		if err := copyTree(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name()), path.Join(name, entry.Name()), ignored); err != nil {
+		child := entry.Name()
+		if err := copyTree(filepath.Join(from, child), filepath.Join(to, child), path.Join(name, child), ignored); err != nil {
 			return err
 		}
 	}
