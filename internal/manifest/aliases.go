@@ -16,6 +16,8 @@ const (
 	aliasedPerByte = 10
 	// bytesPerNode is how much aliased text counts as one more node.
 	bytesPerNode = 64
+	// maxEmbedding is how many levels of YAML within a string are counted.
+	maxEmbedding = 3
 )
 
 var (
@@ -110,7 +112,8 @@ func (c *aliasCounter) size(y *yaml.Node) int {
 }
 
 // aliasedNodes is countAliased for a document's text. It is not ok if that cannot be parsed within the limits.
-func aliasedNodes(text string) (added int, ok bool) {
+// Depth is the number of strings that the text lies within.
+func aliasedNodes(text string, depth int) (added int, ok bool) {
 	if !hasAliases(text) {
 		return 0, true
 	}
@@ -119,5 +122,27 @@ func aliasedNodes(text string) (added int, ok bool) {
 		return 0, false
 	}
 	added, err := countAliased(&document, text, position{})
-	return added, err == nil
+	if err != nil {
+		return 0, false
+	}
+	return added + aliasedInText(&document, depth), true
+}
+
+// aliasedInText counts the aliases of the YAML that strings hold, as check and migrate parse a ConfigMap's values too.
+func aliasedInText(y *yaml.Node, depth int) int {
+	added := 0
+	if depth < maxEmbedding && hasAliases(y.Value) {
+		for d := range split(y.Value, 1) {
+			own, _ := aliasedNodes(d.text, depth+1)
+			if added += own; added > maxRunAliased {
+				break
+			}
+		}
+	}
+	for _, child := range y.Content {
+		if added <= maxRunAliased {
+			added += aliasedInText(child, depth)
+		}
+	}
+	return added
 }

@@ -86,11 +86,11 @@ func (b *Budget) admitDocument(text string, at position, all bool) *finding.Find
 	if past := b.exceeded(at); past != nil {
 		return past
 	}
-	added, ok := aliasedNodes(text)
+	added, ok := aliasedNodes(text, 0)
 	if l := (&list{whole: FromText(text)}); !ok && isList() && l.cutBlock() {
 		// The items of a List that cannot be parsed whole are parsed one by one.
 		for _, item := range l.items {
-			own, _ := aliasedNodes(item.text)
+			own, _ := aliasedNodes(item.text, 0)
 			if added += own; added > maxRunAliased {
 				break
 			}

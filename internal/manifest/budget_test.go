@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -51,8 +52,9 @@ func TestAliasesAreBoundedAcrossObjectsAndFiles(t *testing.T) {
 
 	item := indentItem(aliased(), 0, true)
 	for name, text := range map[string]string{
-		"documents":  strings.Repeat("---\n"+aliased(), 199),
-		"List items": "kind: List\nitems:\n" + strings.Repeat(item, 199),
+		"documents":           strings.Repeat("---\n"+aliased(), 199),
+		"a ConfigMap's value": "kind: ConfigMap\ndata:\n  a: " + strconv.Quote(strings.Repeat("---\n"+aliased(), 199)),
+		"List items":          "kind: List\nitems:\n" + strings.Repeat(item, 199),
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, o := range Parse("in.yaml", []byte(text)).Objects {

@@ -152,7 +152,7 @@ func (e entry) admit(budget *manifest.Budget, text string) *finding.Finding {
 	switch {
 	case !e.mayHoldManifests():
 		return budget.AdmitText(e.path, text)
-	case len(text) <= parsedWhole:
+	case len(text) <= parsedWhole && !embedded.IsTerraform(e.path):
 		return budget.AdmitAll(e.path, text)
 	}
 	return budget.Admit(e.path, text)
