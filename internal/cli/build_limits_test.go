@@ -21,7 +21,7 @@ func TestEveryCommandRefusesAnInlinePatchPastALimit(t *testing.T) {
 	const pin = " . --version 1.14.1"
 	for _, command := range []string{"render" + pin, "check" + pin, "migrate" + pin, "plan --base ." + pin, "argocd generate"} {
 		stdout, stderr, exit := withoutInput(t, strings.Fields(command)...)
-		if exit != 1 || !strings.Contains(stdout+stderr, "an alias in it refers to itself") {
+		if exit != 1 || !strings.Contains(stdout+stderr, "error limit-exceeded kustomization.yaml") {
 			t.Errorf("%s: exit %d:\n%s%s", command, exit, stdout, stderr)
 		}
 	}

@@ -125,6 +125,9 @@ func (l *Layer) isOutside(name string) bool {
 }
 
 func (t *Translation) unbuildable(l *Layer, err error) finding.Finding {
+	if failure, ok := errors.AsType[*build.Error](err); ok && failure.Code == finding.LimitExceeded {
+		return failure.Finding
+	}
 	o, _ := t.obstacle(l, err)
 	fix := cmp.Or(o.fix, "Fix it, or allow "+string(finding.OverlayUnproven)+" to migrate its files unchecked.")
 	return finding.OverlayUnproven.New("Its migration cannot be checked. "+err.Error(), fix).At(l.place())
