@@ -34,7 +34,8 @@ func TestMigrateAfterASignalGivesTheFilesOfOneRun(t *testing.T) {
 		before[fmt.Sprintf("pools/%03d.yaml", i)] = fmt.Sprintf("apiVersion: karpenter.sh/v1beta1\nkind: NodePool\nmetadata: {name: n%[1]d}\n"+
 			"spec: {template: {spec: {kubelet: {maxPods: 42}, nodeClassRef: {name: n%[1]d}, requirements: []}}}\n", i)
 		before[fmt.Sprintf("templates/%03d.yaml", i)] = fmt.Sprintf("apiVersion: karpenter.k8s.aws/v1beta1\nkind: EC2NodeClass\n"+
-			"metadata: {name: n%d}\nspec: {amiFamily: AL2023, role: r, subnetSelectorTerms: [{id: subnet-1}], securityGroupSelectorTerms: [{id: sg-1}]}\n", i)
+			"metadata: {name: n%d}\nspec: {amiFamily: AL2023, role: r, "+
+			"subnetSelectorTerms: [{id: subnet-1}], securityGroupSelectorTerms: [{id: sg-1}]}\n", i)
 	}
 	migrate := func(dir string) harness.Tree {
 		harness.Command{Dir: dir}.Product(t, "migrate", ".", "--version=1.14.1", "--offline").OK(t)

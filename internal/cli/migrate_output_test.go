@@ -51,7 +51,8 @@ func TestGitAppliesTheDiffOfAnyFile(t *testing.T) {
 		t.Chdir(filepath.Join(work, dir))
 		list, _, _ := withoutInput(t, "migrate", path, "--version=1.14.1", dropAlpha, splitClasses, "--check")
 		diff, stderr, _ := withoutInput(t, "migrate", path, "--version=1.14.1", dropAlpha, splitClasses, "--diff")
-		if all := list + diff + stderr; strings.Contains(all, "\x1b") || strings.Contains(all, "\n::") || strings.Count(list, "\n") != len(before) {
+		all := list + diff + stderr
+		if strings.Contains(all, "\x1b") || strings.Contains(all, "\n::") || strings.Count(list, "\n") != len(before) {
 			t.Errorf("a path is printed raw:\n%q", all)
 		}
 		if strings.Contains(stderr, "git -C .. apply") != (dir == "sub") {

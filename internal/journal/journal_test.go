@@ -248,12 +248,13 @@ func TestRecoveryRefuses(t *testing.T) {
 		meddle func() error
 	}{
 		`beyond the paths given: run it again with its own paths, or on "."`: {"classes", func() error { return nil }},
-		`"pools", beyond the paths given`:                                    {"pools/a.yaml", func() error { return nil }},
-		`"pools/a.yaml" has been edited`:                                     {".", func() error { return os.WriteFile("pools/a.yaml", []byte("POOL a!\n"), 0o600) }},
-		`"classes/a.yaml" has been edited`:                                   {".", func() error { return os.Remove("classes/a.yaml") }},
-		`"classes/b.yaml" has been edited`:                                   {".", func() error { return os.WriteFile("classes/b.yaml", nil, 0o600) }},
-		`journal in "pools" is gone`:                                         {".", func() error { return os.Remove("pools/" + Name) }},
-		"not a journal":                                                      {".", func() error { return os.Truncate("pools/"+Name, 300) }},
+
+		`"pools", beyond the paths given`:  {"pools/a.yaml", func() error { return nil }},
+		`"pools/a.yaml" has been edited`:   {".", func() error { return os.WriteFile("pools/a.yaml", []byte("POOL a!\n"), 0o600) }},
+		`"classes/a.yaml" has been edited`: {".", func() error { return os.Remove("classes/a.yaml") }},
+		`"classes/b.yaml" has been edited`: {".", func() error { return os.WriteFile("classes/b.yaml", nil, 0o600) }},
+		`journal in "pools" is gone`:       {".", func() error { return os.Remove("pools/" + Name) }},
+		"not a journal":                    {".", func() error { return os.Truncate("pools/"+Name, 300) }},
 	} {
 		stopHalfway(t)
 		must(t, c.meddle())

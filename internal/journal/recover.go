@@ -91,7 +91,8 @@ func (d disk) recoverFolder(dir string, allowed scope) (restored int, err error)
 			"put that folder back, or restore the files from version control and delete every %s", shown(dir), shown(missing), Name)
 	}
 	for _, r := range ring {
-		if !allowed.holds(r.dir) && (len(r.Files) == 0 || slices.ContainsFunc(r.Files, func(e entry) bool { return !allowed.holds(r.path(e.Name)) })) {
+		isBeyond := func(e entry) bool { return !allowed.holds(r.path(e.Name)) }
+		if !allowed.holds(r.dir) && (len(r.Files) == 0 || slices.ContainsFunc(r.Files, isBeyond)) {
 			return 0, fmt.Errorf("an earlier run was stopped while it changed files in %s, beyond the paths given: "+
 				"run it again with its own paths, or on %s", shown(r.dir), shown(commonFolder(ring)))
 		}

@@ -20,7 +20,8 @@ func TestEffectsGrowWithThePatches(t *testing.T) {
 	for _, classes := range []int{1, pools} {
 		var nodes, patches strings.Builder
 		for i := range classes {
-			fmt.Fprintf(&nodes, "---\napiVersion: karpenter.k8s.aws/v1beta1\nkind: EC2NodeClass\nmetadata: {name: c%d}\nspec: {amiFamily: AL2}\n", i)
+			fmt.Fprintf(&nodes, "---\napiVersion: karpenter.k8s.aws/v1beta1\nkind: EC2NodeClass\nmetadata: {name: c%d}\n"+
+				"spec: {amiFamily: AL2}\n", i)
 		}
 		for i := range pools {
 			fmt.Fprintf(&nodes, "---\napiVersion: karpenter.sh/v1beta1\nkind: NodePool\nmetadata: {name: p%d}\n"+

@@ -23,7 +23,9 @@ type obstacle struct{ cause, fix string }
 // build, unless the proof has reported it. It is a warning if only the flags stand in the way.
 func (t *Translation) ReportUnbuilt(builder Builder, severity finding.Severity) {
 	for _, root := range t.Roots {
-		reported := slices.ContainsFunc(t.Findings, func(f finding.Finding) bool { return f.Code == finding.OverlayUnproven && f.File == root.Path })
+		reported := slices.ContainsFunc(t.Findings, func(f finding.Finding) bool {
+			return f.Code == finding.OverlayUnproven && f.File == root.Path
+		})
 		if root.isComponent() || reported || root.Before(builder).Err == nil {
 			continue
 		}
