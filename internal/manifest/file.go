@@ -168,6 +168,9 @@ func split(text string, firstLine int) iter.Seq[document] {
 
 // gapLength measures the start of a line that belongs between documents.
 func gapLength(l string, betweenDocuments bool) int {
+	if first := l[0]; first != '-' && first != '.' && first != '%' && first != byteOrderMark[0] {
+		return 0 // nearly every line, and each file is split twice
+	}
 	rest := strings.TrimLeft(l, byteOrderMark)
 	switch {
 	case isMarker(rest), strings.HasPrefix(rest, "...") && isMargin(rest[3:]), betweenDocuments && strings.HasPrefix(rest, "%"):

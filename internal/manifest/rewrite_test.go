@@ -64,7 +64,7 @@ func TestABlockThatEndsTheFileKeepsItsValue(t *testing.T) {
 		if before, after := asKustomize(in), asKustomize(got); before == "" || before != after {
 			t.Errorf("%q became %q: kustomize reads %q, then %q", in, got, before, after)
 		}
-		if block := in[strings.Index(in, "userData"):]; !strings.HasSuffix(got, block) || !strings.Contains(got, "added: 1") {
+		if _, block, _ := strings.Cut(in, "userData"); !strings.HasSuffix(got, block) || !strings.Contains(got, "added: 1") {
 			t.Errorf("%q became %q", in, got)
 		}
 	}

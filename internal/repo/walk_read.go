@@ -141,7 +141,7 @@ func (w *walk) fitsInput() bool {
 		return true
 	}
 	largest := slices.MaxFunc(w.kept, func(a, b entry) int { return cmp.Compare(a.info.Size(), b.info.Size()) })
-	message := fmt.Sprintf("The files that mention Karpenter come to %d MiB, and the limit is 256 MiB. This is the largest, with %d MiB.",
+	message := fmt.Sprintf("The files that have to be read come to %d MiB, and the limit is 256 MiB. This is the largest, with %d MiB.",
 		(total+1<<20-1)>>20, (largest.info.Size()+1<<20-1)>>20)
 	w.report(finding.LimitExceeded.New(message, "Name logs and dumps in .gitignore, or give fewer folders to one run.").
 		At(finding.Position{File: largest.path}))
