@@ -76,11 +76,21 @@ func TestCheckReportsWhatItCouldNotBuild(t *testing.T) {
 			t.Fatal(err, stderr)
 		}
 		var got finding.Finding
-		if i := slices.IndexFunc(report.Findings, func(f finding.Finding) bool { return f.Code == finding.BuildFailed }); i >= 0 {
+		isUnbuilt := func(f finding.Finding) bool { return f.Code == finding.BuildFailed || f.Code == finding.BuildSkipped }
+		if i := slices.IndexFunc(report.Findings, isUnbuilt); i >= 0 {
 			got = report.Findings[i]
 		}
 		if got.Severity != c.severity || !strings.Contains(got.Message, c.cause) || (exit == 1) != (c.severity == finding.Error) {
 			t.Errorf("%sexit %d:\n%s", c.kustomization, exit, report.Findings)
+		}
+	}
+}
+
+func TestASkippedBuildCanBeAccepted(t *testing.T) {
+	work := migrateCase(t, "build-skipped").write(t)
+	for allow, want := range map[string]int{"patch-unused": 1, "build-skipped": 0} {
+		if stdout, stderr, exit := withoutInput(t, "check", work, "--version=1.14.1", "--strict", "--allow", allow); exit != want {
+			t.Errorf("allowing %s: exit %d\n%s%s", allow, exit, stdout, stderr)
 		}
 	}
 }

@@ -13,6 +13,7 @@ const (
 	HeredocEmptied      Code = "heredoc-emptied"
 	InterpolationMoved  Code = "interpolation-moved"
 	OutsidePaths        Code = "outside-paths"
+	BuildSkipped        Code = "build-skipped"
 	UnfinishedWrite     Code = "unfinished-write"
 )
 
@@ -62,6 +63,12 @@ func overlayCodes() []Entry {
 			Summary: "A kustomization that reaches a changed file cannot be checked",
 			Detail: "kustomize cannot build it, or it takes old objects from a chart or a remote base that migrate cannot edit. One " +
 				"that names files outside its folder needs --load-restrictor LoadRestrictionsNone, and helmCharts needs --enable-helm.",
+		},
+		{
+			Code: BuildSkipped, Severity: Warning,
+			Summary: "A kustomization needs a Helm chart, a remote base or a plugin, and was not built",
+			Detail: "check runs no Helm and no plugin, and fetches nothing. The kustomization's own files are checked, but not what " +
+				"only its build gives. To check that too, pipe kustomize build into karpenter-render render -.",
 		},
 		{
 			Code: HeredocSplit, Severity: Warning,

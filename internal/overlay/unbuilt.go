@@ -20,7 +20,7 @@ type Flags struct{ Unrestricted, Helm, Offline bool }
 type obstacle struct{ cause, fix string }
 
 // ReportUnbuilt adds a finding for each root that has to do with Karpenter's objects and does not
-// build, unless the proof has reported it. It is a warning if only the flags stand in the way.
+// build, unless the proof has reported it. The severity is for one that no flag would make build.
 func (t *Translation) ReportUnbuilt(builder Builder, severity finding.Severity) {
 	for _, root := range t.Roots {
 		reported := slices.ContainsFunc(t.Findings, func(f finding.Finding) bool {
@@ -37,9 +37,9 @@ func (t *Translation) ReportUnbuilt(builder Builder, severity finding.Severity) 
 		case failure != nil && failure.Code != finding.BuildFailed && reaches:
 			t.Findings.Add(failure.Finding)
 		case blocked && (reaches || slices.ContainsFunc(layers, (*Layer).fetchesKarpenter)):
-			t.Findings.Add(finding.BuildFailed.New(
+			t.Findings.Add(finding.BuildSkipped.New(
 				"This kustomization was not built, because "+o.cause+". Objects that only its build gives are not checked.",
-				"Pipe kustomize build, with the flags that you deploy it with, into karpenter-render render -.").At(root.place()).As(finding.Warning))
+				"Pipe kustomize build, with the flags that you deploy it with, into karpenter-render render -.").At(root.place()))
 		case reaches:
 			t.Findings.Add(finding.BuildFailed.New(err.Error()+" Its Karpenter objects cannot be deployed from it.",
 				"Fix it until kustomize build succeeds.").At(root.place()).As(severity))
