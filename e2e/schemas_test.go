@@ -53,7 +53,7 @@ func TestKubeconformTellsReleasesApart(t *testing.T) {
 // A schema that kubeconform cannot compile counts as an error, not as an invalid object.
 func TestKubeconformReadsEverySchema(t *testing.T) {
 	for _, version := range []string{"0.19.0", "0.32.10", "0.37.8", "1.0.14", "1.14.1"} {
-		crds := harness.Command{}.Product(t, "crds", "--version", version, "--crd-source", harness.CRDSource(t)).OK(t)
+		crds := harness.Command{}.Product(t, "crds", "--version", version, "--webhook-service=k", "--webhook-namespace=k", "--crd-source", harness.CRDSource(t)).OK(t)
 		var stream strings.Builder
 		for _, crd := range harness.Parse(t, crds) {
 			for _, served := range harness.Field(crd, "spec.versions").([]any) {

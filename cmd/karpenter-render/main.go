@@ -19,5 +19,8 @@ func main() {
 		debug.SetMemoryLimit(softMemoryLimit)
 	}
 	streams := cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
+	// kustomize prints a notice here for each deprecated field in each layer, and has no setting for
+	// that. They would bury the findings. A nil *os.File refuses writes, and no goroutine runs yet.
+	os.Stderr = nil
 	os.Exit(interruptible(func(ctx context.Context) int { return cli.Run(ctx, os.Args[1:], streams) }))
 }

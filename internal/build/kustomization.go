@@ -53,9 +53,7 @@ func (v *view) rewrite(path string, data []byte) ([]byte, error) {
 		v.innerConfig = v.configs[configs]
 	}
 	v.note(&k)
-	// As a generator's data, the file has to keep its bytes.
-	renamed := v.uses[v.resolve(path)]&asData == 0 && replaceDeprecated(&k, v.plain)
-	if !edited && !hidden && !renamed {
+	if !edited && !hidden {
 		return data, nil
 	}
 	// kustomize refuses an empty kustomization, which is what one with only our transformer becomes.

@@ -25,7 +25,6 @@ type survey struct {
 func (v *view) survey(path string, top types.Kustomization) error {
 	// What the survey reads is read again, and counts then.
 	defer func(unread int) { v.unread = unread }(v.unread)
-	v.plain = true
 	s := survey{view: v, counted: map[string]int{}}
 	if s.layer(path, top) > maxLayers {
 		return v.fail(pastLimit(v.at(path),
@@ -41,7 +40,6 @@ func (v *view) survey(path string, top types.Kustomization) error {
 // layer returns the number of layers that a kustomization comes to.
 func (s *survey) layer(kustomization string, k types.Kustomization) int {
 	r, dir := referencesOf(k), filepath.Dir(kustomization)
-	s.plain = s.plain && len(k.Configurations)+len(k.Crds)+len(k.BuildMetadata) == 0
 	for _, text := range slices.Concat(r.inline, r.plugins, texts(r.patches)) {
 		if past := s.total.admit("", text); past != nil {
 			_ = s.fail(&Error{past.At(s.at(kustomization))})
@@ -51,7 +49,6 @@ func (s *survey) layer(kustomization string, k types.Kustomization) int {
 	count := 1
 	// A folder of plugins is built twice: to find this tool's config, and by kustomize.
 	for _, name := range slices.Concat(r.layers, r.plugins, r.plugins, r.files, texts(r.patches)) {
-		s.plain = s.plain && !s.isRemote(dir, name)
 		if path := within(dir, name); name != "" && s.failure == nil && s.Exists(path) {
 			count = min(count+s.path(path), maxLayers+1)
 		}

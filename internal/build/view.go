@@ -12,6 +12,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/journal"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
@@ -30,8 +32,6 @@ type view struct {
 	// clones are the folders of this build's remote bases, of which there are none until hasRemote is set.
 	clones    []string
 	hasRemote bool
-	// plain says that no layer changes which fields are transformed, or asks to be told by what.
-	plain bool
 
 	configs []*manifest.Object
 	// innerConfig is a transformer of ours below the top layer.
@@ -135,6 +135,9 @@ func (v *view) ReadFile(path string) ([]byte, error) {
 func (v *view) read(path string) ([]byte, error) {
 	if err := v.confine(path); err != nil {
 		return nil, err
+	}
+	if dir := filepath.Dir(path); journal.IsUnfinished(dir) {
+		return nil, v.fail(&Error{finding.Unfinished(v.display(filepath.Join(dir, journal.Name)))})
 	}
 	if info, err := os.Stat(path); err == nil {
 		v.unread -= int(info.Size())

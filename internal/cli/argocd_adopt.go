@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -47,7 +48,7 @@ Comments stay. On an app that already uses the plugin, it only updates those opt
 		if err := a.present(release.Release{}, append(findings, conflicts...)); err != nil {
 			return err
 		} else if *inPlace {
-			return replaceContents(path, data, adopted)
+			return replaceContents(cmd.Context(), path, data, adopted)
 		}
 		_, err = a.Out.Write(adopted)
 		return err
@@ -71,10 +72,10 @@ func (a *app) readApplications(path string) (name string, data []byte, err error
 }
 
 // replaceContents writes through a link, which a rename would replace.
-func replaceContents(path string, before, after []byte) error {
+func replaceContents(ctx context.Context, path string, before, after []byte) error {
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return err
 	}
-	return repo.Write([]repo.Change{{Path: target, Before: before, After: after}})
+	return repo.Write(ctx, []repo.Change{{Path: target, Before: before, After: after}})
 }

@@ -73,7 +73,7 @@ func (a *app) undoStoppedRun(ctx context.Context, paths []string) error {
 func (a *app) finishMigration(ctx context.Context, paths []string, migration repo.Migration, diff, check bool) error {
 	writes := !diff && !check
 	if writes {
-		if err := repo.WriteContext(ctx, migration.Changes); err != nil {
+		if err := repo.Write(ctx, migration.Changes); err != nil {
 			return err
 		}
 	}

@@ -166,6 +166,28 @@ func TestAHalfWrittenTreeIsNeverAllClear(t *testing.T) {
 	}
 }
 
+func TestAHalfWrittenKustomizationDoesNotRender(t *testing.T) {
+	before := checkout{"kustomization.yaml": "resources: [pools/a.yaml, templates/a.yaml]\n"}
+	before["pools/a.yaml"], before["templates/a.yaml"], _ = strings.Cut(betaPair("web", "web"), "---\n")
+	work := halfWritten(t, before, "migrate", ".", "--version=1.14.1").write(t)
+	stdout, stderr, exit := withoutInput(t, "render", work, "--version=1.14.1")
+	if exit != 1 || stdout != "" || !strings.Contains(stderr, "error unfinished-write ") {
+		t.Errorf("exit %d\n%s%s", exit, stdout, stderr)
+	}
+}
+
+func TestASecondRenderFinishesAHalfWrittenOutputDir(t *testing.T) {
+	before := checkout{"in.yaml": betaPair("web", "web"), "out/ec2nodeclass_web.yaml": "old\n"}
+	args := strings.Fields("render in.yaml --version=1.14.1 --crds=never --output-dir=out")
+	half := halfWritten(t, before, args...)
+	want := readCheckout(t, ".")
+	t.Chdir(half.write(t))
+	_, stderr, exit := withoutInput(t, args...)
+	if got := readCheckout(t, "."); exit != 0 || half["out/"+journal.Name] == "" || !maps.Equal(want, got) {
+		t.Errorf("exit %d: %s%s", exit, stderr, want.diff(got))
+	}
+}
+
 func TestOutputDirIsAllOrNothing(t *testing.T) {
 	before := checkout{"in.yaml": betaPair("web", "web"), "out/ec2nodeclass_web.yaml": "old\n", "out/nodepool_web.yaml/file": "in the way\n"}
 	work := before.write(t)

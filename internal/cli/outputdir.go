@@ -16,8 +16,7 @@ import (
 )
 
 // writeFiles writes one file an object, all or none. It deletes nothing, and names what an earlier run may have left.
-func (a *app) writeFiles(dir string, objects []*manifest.Object) error {
-	ctx := context.Background()
+func (a *app) writeFiles(ctx context.Context, dir string, objects []*manifest.Object) error {
 	files := map[string][]byte{}
 	for _, o := range objects {
 		if o.Blank() {

@@ -33,6 +33,8 @@ func readGitBase(ctx context.Context, ref string, paths []string, options source
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
+	// kustomize does not watch the context, and after a signal the process may end before it returns.
+	defer context.AfterFunc(ctx, func() { _ = os.RemoveAll(scratch) })()
 	tree := filepath.Join(realPath(scratch), "tree") + string(filepath.Separator)
 	if err := repo.checkOut(ctx, hash, tree); err != nil {
 		return nil, err

@@ -39,7 +39,7 @@ or the current folder if stdin is a terminal.`,
 		if err != nil {
 			return err
 		} else if *outputDir != "" {
-			return a.writeFiles(*outputDir, result.Objects)
+			return a.writeFiles(cmd.Context(), *outputDir, result.Objects)
 		}
 		return a.print(result.Objects)
 	}

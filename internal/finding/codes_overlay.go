@@ -17,6 +17,14 @@ const (
 	UnfinishedWrite     Code = "unfinished-write"
 )
 
+// Unfinished is the finding on the journal of a run that was stopped.
+func Unfinished(journal string) Finding {
+	return UnfinishedWrite.New(
+		"An earlier run was stopped while it changed this folder. If the files are applied now, NodePools can lose settings or be deleted.",
+		"Run the same command again, without --diff or --check. Do not delete this file: it holds the old contents.",
+	).At(Position{File: journal})
+}
+
 func overlayCodes() []Entry {
 	return []Entry{
 		{

@@ -71,7 +71,7 @@ type file struct {
 
 func (f *file) objects() []*manifest.Object {
 	if f.parsed == nil {
-		f.parsed = manifest.ParseAll(f.path, f.data)
+		f.parsed = manifest.ParseKustomized(f.path, f.data)
 	}
 	return f.parsed.Objects
 }

@@ -13,13 +13,8 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/overlay"
 )
 
-// Write is WriteContext for a caller that has no context.
-func Write(changes []Change) error {
-	return WriteContext(context.Background(), changes)
-}
-
-// WriteContext makes all the changes or none.
-func WriteContext(ctx context.Context, changes []Change) error {
+// Write makes all the changes or none.
+func Write(ctx context.Context, changes []Change) error {
 	var all []journal.Change
 	for _, c := range changes {
 		all = append(all, journal.Change{Path: filepath.FromSlash(c.Path), Before: c.Before, After: c.After})
@@ -43,10 +38,7 @@ func (j *job) reportUnfinished(groups []*overlay.Group) {
 	}
 	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
 		if journal.IsUnfinished(filepath.FromSlash(dir)) {
-			j.Findings.Add(finding.UnfinishedWrite.New(
-				"An earlier run was stopped while it changed this folder. If the files are applied now, NodePools can lose settings or be deleted.",
-				"Run the same command again, without --diff or --check. Do not delete this file: it holds the old contents.",
-			).At(finding.Position{File: path.Join(dir, journal.Name)}))
+			j.Findings.Add(finding.Unfinished(path.Join(dir, journal.Name)))
 		}
 	}
 }
