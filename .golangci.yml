@@ -13,6 +13,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errorlint
     - gochecknoinits
     - gocritic
@@ -23,6 +24,54 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    # Imports go only down the map in CONTRIBUTING.md. Each rule keeps one package out of all that lie below it.
+    depguard:
+      rules:
+        cli:
+          files: ["**/internal/{report,check,plan,migrate,scan,discover,argocd,source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/cli}]
+        report:
+          files: ["**/internal/{check,plan,migrate,scan,discover,argocd,source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/report}]
+        check:
+          files: ["**/internal/{plan,migrate,scan,discover,argocd,source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/check}]
+        plan:
+          files: ["**/internal/{check,migrate,scan,discover,argocd,source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/plan}]
+        migrate:
+          files: ["**/internal/{scan,discover,argocd,source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/migrate}]
+        scan:
+          files: ["**/internal/{discover,argocd,source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/scan}]
+        discover:
+          files: ["**/internal/{argocd,source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/discover}]
+        argocd:
+          files: ["**/internal/{source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/argocd}]
+        source:
+          files: ["**/internal/{render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/source}]
+        render:
+          files: ["**/internal/{cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/render}]
+        cluster:
+          files: ["**/internal/{config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/cluster}]
+        config:
+          files: ["**/internal/{karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/config}]
+        karpenter:
+          files: ["**/internal/{manifest,finding,journal,shellword}/**", "!$test"]
+          deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/karpenter}]
+        manifest:
+          files: ["**/internal/{finding,journal,shellword}/**", "!$test"]
+          deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/manifest}]
+        pure:
+          files: ["**/internal/{render,cluster,config}/**", "!$test"]
+          deny: [{pkg: os}, {pkg: net}]
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -7,7 +7,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/overlay"
+	"github.com/karpenter-render/karpenter-render/internal/migrate/overlay"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 )
 
@@ -22,13 +22,13 @@ func markOverlays(request render.Request) finding.List {
 		return path, files[path], files[path] != nil
 	})
 	graph.Mark(slices.DeleteFunc(slices.Clone(request.Objects), func(o *manifest.Object) bool { return o.Root == nil }))
-	target, options, _ := render.Settle(request)
-	if target.IsZero() {
+	settings := request.Settings()
+	if settings.Release.IsZero() {
 		return nil
 	}
 	var findings finding.List
 	for _, group := range graph.Groups() {
-		translation := group.Translate(overlay.Engine{Target: target, Options: options})
+		translation := group.Translate(overlay.Engine{Target: settings.Release, Options: settings.Options})
 		places := translation.Translated
 		for _, f := range translation.Findings {
 			if f.Severity == finding.Error {

@@ -32,7 +32,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ${{ runner.temp }}/crds
-          key: crds-${{ hashFiles('internal/release/releases.tsv') }}
+          key: crds-${{ hashFiles('internal/karpenter/release/releases.tsv') }}
           restore-keys: crds-
       - name: Pull every release's CRDs
         run: |

@@ -31,7 +31,7 @@ jobs:
       - uses: actions/cache/restore@v4
         with:
           path: ${{ runner.temp }}/crds
-          key: crds-${{ hashFiles('internal/release/releases.tsv') }}
+          key: crds-${{ hashFiles('internal/karpenter/release/releases.tsv') }}
       - uses: goreleaser/goreleaser-action@v6
         with:
           version: "~> v2"
@@ -59,7 +59,7 @@ jobs:
       - uses: actions/cache/restore@v4
         with:
           path: ${{ runner.temp }}/crds
-          key: crds-${{ hashFiles('internal/release/releases.tsv') }}
+          key: crds-${{ hashFiles('internal/karpenter/release/releases.tsv') }}
       - name: Name the image, and make sure that the CRDs' folder exists
         env:
           SUFFIX: ${{ matrix.suffix }}

@@ -12,9 +12,9 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
 
-	"github.com/karpenter-render/karpenter-render/internal/chart"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source/helm"
 )
 
 // The collection types of Argo CD, which are also the keys of a parameter's value.
@@ -165,11 +165,11 @@ func anyItem(string) error { return nil }
 func anyPair(_, _ string) error { return nil }
 
 func helmKey(key, _ string) error {
-	return chart.CheckKey(key)
+	return helm.CheckKey(key)
 }
 
 func helmFile(key, path string) error {
-	return errors.Join(chart.CheckKey(key), ownFile(path))
+	return errors.Join(helm.CheckKey(key), ownFile(path))
 }
 
 func replicaCount(name, count string) error {

@@ -12,13 +12,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/karpenter-render/karpenter-render/internal/chart"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/source"
+	"github.com/karpenter-render/karpenter-render/internal/source/helm"
 )
 
 // chartOptions gives what Argo CD would pass to `helm template`.
-func (l *loader) chartOptions() chart.Options {
+func (l *loader) chartOptions() helm.Options {
 	h := l.helm
 	opts := h.direct
 	opts.ReleaseName = cmp.Or(opts.ReleaseName, l.Env.appName())
@@ -29,7 +29,7 @@ func (l *loader) chartOptions() chart.Options {
 	opts.Offline = l.Offline
 	opts.Confine = func(path string) error {
 		if !l.checkout.holds(path) {
-			return &chart.Error{Message: l.checkout.show(path) + " leads outside the repository"}
+			return &helm.Error{Message: l.checkout.show(path) + " leads outside the repository"}
 		}
 		return nil
 	}
@@ -83,7 +83,7 @@ func (l *loader) expandValueFiles() []string {
 	for _, name := range given {
 		var matches []string
 		path, inside := l.checkout.resolve(name)
-		if inside && strings.ContainsAny(name, "*?[") && !chart.IsURL(name) && !l.Env.isVersion2() {
+		if inside && strings.ContainsAny(name, "*?[") && !helm.IsURL(name) && !l.Env.isVersion2() {
 			matches = l.glob("helm.valueFiles", path)
 		}
 		if len(matches) == 0 || slices.Contains(matches, path) {
@@ -101,7 +101,7 @@ func (l *loader) expandValueFiles() []string {
 
 // helmFile returns the path or URL that Helm may read for a name in a parameter.
 func (l *loader) helmFile(parameter, name string, optional bool) (string, bool) {
-	if chart.IsURL(name) {
+	if helm.IsURL(name) {
 		return name, l.mayDownload(parameter, name)
 	}
 	path, inside := l.checkout.resolve(name)

@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/yaml"
 
-	"github.com/karpenter-render/karpenter-render/internal/build"
+	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
 
 func (l *loader) loadKustomization() error {
@@ -30,8 +30,8 @@ func (l *loader) loadKustomization() error {
 	if l.source == kustomizeSource {
 		opts.Edit = l.editKustomization
 	}
-	l.objects, err = build.Kustomization(l.Dir, opts)
-	if failure, ok := errors.AsType[*build.Error](err); ok {
+	l.objects, err = kustomize.Kustomization(l.Dir, opts)
+	if failure, ok := errors.AsType[*kustomize.Error](err); ok {
 		l.findings.Add(failure.Finding)
 		return nil
 	}
@@ -39,7 +39,7 @@ func (l *loader) loadKustomization() error {
 }
 
 // parseBuildOptions reads argocd-cm's kustomize.buildOptions.
-func parseBuildOptions(text string) (build.Options, error) {
+func parseBuildOptions(text string) (kustomize.Options, error) {
 	flags := pflag.NewFlagSet(buildOptionsVariable, pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	helm := flags.Bool("enable-helm", false, "")
@@ -52,7 +52,7 @@ func parseBuildOptions(text string) (build.Options, error) {
 	// This one names a program in the repo-server's container, not in the sidecar.
 	flags.String("helm-command", "", "")
 	err := flags.Parse(strings.Fields(text))
-	return build.Options{Helm: *helm, Unrestricted: *restrictor == types.LoadRestrictionsNone.String() || *restrictor == "none"}, err
+	return kustomize.Options{Helm: *helm, Unrestricted: *restrictor == types.LoadRestrictionsNone.String() || *restrictor == "none"}, err
 }
 
 // editKustomization does in memory what Argo CD does to the file before it builds.

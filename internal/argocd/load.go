@@ -8,12 +8,12 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
-	"github.com/karpenter-render/karpenter-render/internal/build"
-	"github.com/karpenter-render/karpenter-render/internal/chart"
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/source/helm"
+	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
 
 // An App is one call of the plugin.
@@ -80,7 +80,7 @@ func (l *loader) load(ctx context.Context) (err error) {
 		return err
 	}
 	switch source := cmp.Or(l.source, detect(l.Dir)); {
-	case source == helmSource && !chart.Is(l.Dir):
+	case source == helmSource && !helm.Is(l.Dir):
 		l.refuseSource("Chart.yaml")
 	case source == helmSource:
 		return l.loadChart(ctx)
@@ -102,9 +102,9 @@ func (l *loader) refuseSource(lacking string) {
 // detect tells the kind of source as Argo CD does, for which a kustomization wins over a chart.
 func detect(dir string) string {
 	switch {
-	case build.File(filesys.MakeFsOnDisk(), dir) != "":
+	case kustomize.File(filesys.MakeFsOnDisk(), dir) != "":
 		return kustomizeSource
-	case chart.Is(dir):
+	case helm.Is(dir):
 		return helmSource
 	}
 	return directorySource

@@ -3,7 +3,7 @@ package argocd
 import (
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/karpenter-render/karpenter-render/internal/chart"
+	"github.com/karpenter-render/karpenter-render/internal/source/helm"
 )
 
 // The kinds of source, named as their blocks in an Application.
@@ -15,7 +15,7 @@ const (
 
 type helmOptions struct {
 	// direct holds the options that go to Helm as they are.
-	direct                                       chart.Options
+	direct                                       helm.Options
 	valueFiles                                   []string
 	ignoreMissingValueFiles                      bool
 	values, valuesObject                         string

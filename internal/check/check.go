@@ -10,28 +10,41 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/config"
-	"github.com/karpenter-render/karpenter-render/internal/deadname"
+	"github.com/karpenter-render/karpenter-render/internal/discover"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/install"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
-	"github.com/karpenter-render/karpenter-render/internal/repo"
+	"github.com/karpenter-render/karpenter-render/internal/scan"
+	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
 // A Report is what a check found. Its lists are never nil.
 type Report struct {
 	// Version is the release that everything was judged against.
 	Version  release.Release `json:"version"`
-	Pins     []install.Pin   `json:"pins"`
+	Pins     []cluster.Pin   `json:"pins"`
 	Objects  []Object        `json:"objects"`
+	Clusters []Cluster       `json:"clusters"`
 	Findings finding.List    `json:"findings"`
 	Next     []Step          `json:"next"`
 
-	// asked is the version or constraint that the user gave, if any.
-	asked string
+	// Asked is the version or constraint that the user gave, if any.
+	Asked string `json:"-"`
+}
+
+// A Cluster is one cluster that was checked.
+type Cluster struct {
+	Name string `json:"name"`
+	// Version is the one that the repository sets for the cluster, and zero if it sets none.
+	Version     release.Release `json:"version"`
+	KubeVersion string          `json:"kubeVersion"`
+	Apps        []cluster.App   `json:"apps"`
+	Objects     []Object        `json:"objects"`
 }
 
 // An Object is one of Karpenter's, and where it is written.
@@ -45,7 +58,7 @@ type Request struct {
 	// Paths are as the user gave them, for the commands that are suggested.
 	Paths []string
 	// Files come from a walk that keeps those for which Matters holds, and Unread are its findings.
-	Files  []repo.File
+	Files  []source.File
 	Unread finding.List
 	// Render has the options and the CRDs. Without a version in its Overrides, the newest release is taken.
 	Render render.Request
@@ -53,7 +66,7 @@ type Request struct {
 
 // Matters chooses the files that a check needs.
 func Matters(path string, text []byte) bool {
-	return repo.Matters(path, text) || deadname.Matters(path, text)
+	return migrate.Matters(path, text) || scan.Matters(path, text)
 }
 
 // Run checks. A problem in the files is a finding; an error means that the run itself broke.
@@ -65,7 +78,7 @@ func Run(request Request) (Report, error) {
 	}
 	request.Render.Overrides = request.Render.Overrides.With("version", target.String()).With("workloads", config.WorkloadsReport)
 	request.Render.NotPruned = true
-	migration, err := repo.Migrator{Request: request.Render, Unrestricted: true, Offline: true, Survey: true}.Migrate(request.Files)
+	migration, err := migrate.Migrator{Request: request.Render, Unrestricted: true, Offline: true, Survey: true}.Migrate(request.Files)
 	if err != nil {
 		return Report{}, err
 	}
@@ -85,16 +98,16 @@ func Run(request Request) (Report, error) {
 			}
 		}
 	}
-	survey := install.Read(texts)
-	r := Report{Version: target, Pins: survey.Pins(), Objects: []Object{}, asked: flags.Version}
+	survey := discover.Read(texts)
+	r := Report{Version: target, Pins: survey.Pins(), Objects: []Object{}, Asked: flags.Version}
 	for _, o := range migration.Objects {
 		r.Objects = append(r.Objects, Object{o.Resource(), o.Position})
 	}
 	slices.SortStableFunc(r.Objects, func(a, b Object) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
-	own := slices.Concat(badFlags, request.Unread, disagreement(r.Pins), deadname.Unsaid(deadname.FindIn(survey, target), migration.Findings))
+	own := slices.Concat(badFlags, request.Unread, disagreement(r.Pins), scan.Unsaid(scan.FindIn(survey, target), migration.Findings))
 	attribute(own, migration.Objects)
 	options, badOptions := sharedOptions(configs, request.Render.Overrides)
-	r.Findings = slices.Concat(render.Judge(own, options), badOptions, migration.Findings).Sorted()
+	r.Findings = slices.Concat(options.Policy().Apply(own), badOptions, migration.Findings).Sorted()
 	r.Next = r.steps(request.Paths, options.From, len(migration.Changes) > 0 || r.canRewrite(texts))
 	return r, nil
 }
@@ -108,7 +121,7 @@ func attribute(findings finding.List, objects []*manifest.Object) {
 		}
 	}
 	for i, f := range findings {
-		if o := headers[f.Position]; o != nil && f.Code == finding.DeadAPI && (migrate.IsPool(o) || migrate.IsClass(o)) {
+		if o := headers[f.Position]; o != nil && f.Code == finding.DeadAPI && (karpenter.IsNodePool(o) || karpenter.IsNodeClass(o)) {
 			findings[i].Resource, findings[i].Fix = o.Resource(), "Convert the object with the migrate command, or during each render."
 		}
 	}
@@ -116,8 +129,8 @@ func attribute(findings finding.List, objects []*manifest.Object) {
 
 // disagreement gives one finding if no single release meets every pin, at the first pin that
 // differs from the newest.
-func disagreement(pins []install.Pin) finding.List {
-	meets := func(r release.Release, pin install.Pin) bool { return r.Satisfies(pin.Version) }
+func disagreement(pins []cluster.Pin) finding.List {
+	meets := func(r release.Release, pin cluster.Pin) bool { return r.Satisfies(pin.Version) }
 	var versions []string
 	for _, pin := range pins {
 		if !slices.Contains(versions, pin.Version) {
@@ -126,20 +139,20 @@ func disagreement(pins []install.Pin) finding.List {
 	}
 	candidates := append(release.All(), pinnedReleases(pins)...)
 	if len(versions) < 2 || slices.ContainsFunc(candidates, func(r release.Release) bool {
-		return !slices.ContainsFunc(pins, func(pin install.Pin) bool { return !meets(r, pin) })
+		return !slices.ContainsFunc(pins, func(pin cluster.Pin) bool { return !meets(r, pin) })
 	}) {
 		return nil
 	}
 	odd := pins[0]
 	if pinned := pinnedReleases(pins); len(pinned) > 0 {
-		odd = pins[slices.IndexFunc(pins, func(pin install.Pin) bool { return !meets(pinned[len(pinned)-1], pin) })]
+		odd = pins[slices.IndexFunc(pins, func(pin cluster.Pin) bool { return !meets(pinned[len(pinned)-1], pin) })]
 	}
 	return finding.List{finding.PinsDisagree.New(fmt.Sprintf("The pins disagree: %s.", strings.Join(versions, ", ")),
 		"Give a cluster's controller, CRDs and manifests one version. For several clusters, check each one's folder.").At(odd.Position)}
 }
 
 // pinnedReleases returns the releases that the pins stand for, oldest first.
-func pinnedReleases(pins []install.Pin) []release.Release {
+func pinnedReleases(pins []cluster.Pin) []release.Release {
 	var releases []release.Release
 	for _, pin := range pins {
 		if r, err := release.Resolve(pin.Version); err == nil {

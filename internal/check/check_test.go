@@ -13,17 +13,17 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/check"
 	"github.com/karpenter-render/karpenter-render/internal/config"
-	"github.com/karpenter-render/karpenter-render/internal/crd"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/crd"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
-	"github.com/karpenter-render/karpenter-render/internal/repo"
+	"github.com/karpenter-render/karpenter-render/internal/source"
 	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
 
 func run(t *testing.T, flags config.Layer, paths ...string) check.Report {
 	t.Helper()
-	files, unread, err := repo.Walker{Keep: check.Matters}.Walk(t.Context(), paths)
+	files, unread, err := source.Walker{Keep: check.Matters}.Walk(t.Context(), paths)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,7 +151,7 @@ func TestNoOldObjectOfTheCorpusIsLeftUnsaid(t *testing.T) {
 	if len(report.Objects) < 100 {
 		t.Fatalf("found only %d objects", len(report.Objects))
 	}
-	files, _, _ := repo.Walker{}.Walk(t.Context(), []string{"."})
+	files, _, _ := source.Walker{}.Walk(t.Context(), []string{"."})
 	for _, file := range files {
 		for i, line := range strings.Split(string(file.Data), "\n") {
 			old := strings.Contains(line, "karpenter.sh/v1alpha5") ||

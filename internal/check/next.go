@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/karpenter-render/karpenter-render/internal/deadname"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
+	"github.com/karpenter-render/karpenter-render/internal/scan"
 	"github.com/karpenter-render/karpenter-render/internal/shellword"
 )
 
@@ -70,7 +70,7 @@ func (r Report) canRewrite(texts map[string]string) bool {
 	if !has(finding.DeadValue) {
 		return false
 	}
-	renamed, _ := deadname.RenameValues(texts, r.Version) // its findings only list the renames
+	renamed, _ := scan.RenameValues(texts, r.Version) // its findings only list the renames
 	return len(renamed) > 0
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/outline"
+	"github.com/karpenter-render/karpenter-render/internal/source/outline"
 )
 
 // configObjects returns the repository's KarpenterRender objects.

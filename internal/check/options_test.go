@@ -11,7 +11,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/check"
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 )
 
 const smallPool = `apiVersion: karpenter.sh/v1

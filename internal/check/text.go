@@ -9,7 +9,7 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/karpenter-render/karpenter-render/internal/install"
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
 )
 
 // What a folded report shows before it only counts.
@@ -26,10 +26,10 @@ func (r Report) WriteText(w io.Writer, screen Screen) error {
 	p := &page{Screen: screen}
 	why := ""
 	switch {
-	case r.asked == "":
+	case r.Asked == "":
 		why = "(the newest release; --version picks another)"
-	case strings.TrimPrefix(r.asked, "v") != r.Version.String():
-		why = "(the newest that matches " + r.asked + ")"
+	case strings.TrimPrefix(r.Asked, "v") != r.Version.String():
+		why = "(the newest that matches " + r.Asked + ")"
 	}
 	p.line("Judged against", p.paint("Karpenter "+r.Version.String(), color.Bold), p.paint(why, color.Faint))
 	if len(r.Pins)+len(r.Objects)+len(r.Findings) == 0 {
@@ -62,9 +62,9 @@ func (p *page) pins(r Report) {
 		p.heading("Pins", "")
 	}
 	// Too many pins for the screen fold into a line for each version.
-	rows := groupBy(r.Pins, func(pin install.Pin) install.Pin {
+	rows := groupBy(r.Pins, func(pin cluster.Pin) cluster.Pin {
 		if p.folds() && len(r.Pins) > shownPins {
-			return install.Pin{Version: pin.Version}
+			return cluster.Pin{Version: pin.Version}
 		}
 		return pin
 	})

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/karpenter-render/karpenter-render/internal/argocd"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 )
 
 func (a *app) argoCDCommand() *cobra.Command {
@@ -39,7 +39,7 @@ renders them. The app's parameters come from ARGOCD_APP_PARAMETERS.`,
 				return a.present(release.Release{}, input.Findings)
 			}
 			request := a.request(cmd.Context(), input.Objects, input.Defaults, input.Options)
-			request.Namespace, request.Unwatched, request.ManyApps = input.Namespace, true, true
+			request.Namespace, request.WarningsHidden, request.ManyApps = input.Namespace, true, true
 			request.Known = input.Findings
 			result, err := a.render(request)
 			if err != nil {

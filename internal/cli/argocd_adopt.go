@@ -11,9 +11,9 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/argocd"
 	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/release"
-	"github.com/karpenter-render/karpenter-render/internal/repo"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
@@ -77,5 +77,5 @@ func replaceContents(ctx context.Context, path string, before, after []byte) err
 	if err != nil {
 		return err
 	}
-	return repo.Write(ctx, []repo.Change{{Path: target, Before: before, After: after}})
+	return migrate.Write(ctx, []migrate.Change{{Path: target, Before: before, After: after}})
 }

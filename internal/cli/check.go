@@ -13,7 +13,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/check"
 	"github.com/karpenter-render/karpenter-render/internal/config"
-	"github.com/karpenter-render/karpenter-render/internal/repo"
+	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -67,7 +67,7 @@ Terraform, roles, policies and alerts. It exits with 1 only if a finding is an e
 func (a *app) check(cmd *cobra.Command, paths []string, flags config.Layer) (check.Report, error) {
 	count, done := a.fileProgress()
 	defer done()
-	files, unread, err := repo.Walker{Keep: check.Matters, Progress: count}.Walk(cmd.Context(), paths)
+	files, unread, err := source.Walker{Keep: check.Matters, Progress: count}.Walk(cmd.Context(), paths)
 	if err != nil {
 		return check.Report{}, err
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 )
 
 // optionFlag is an option of the table as a flag. A bad value is bad usage.

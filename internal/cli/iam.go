@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/karpenter-render/karpenter-render/internal/iam"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/iam"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 )
 
 func (a *app) iamCommand() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/journal"
-	"github.com/karpenter-render/karpenter-render/internal/repo"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
 )
 
 func (a *app) migrateCommand() *cobra.Command {
@@ -27,7 +27,7 @@ keeps its meaning. If anything is an error, no file changes. If a run is killed,
   karpenter-render migrate clusters --version 0.32.10 --role KarpenterNodeRole`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	var migrator repo.Migrator
+	var migrator migrate.Migrator
 	diff := cmd.Flags().Bool("diff", false, "Print the changes as a unified diff, and write nothing")
 	check := cmd.Flags().Bool("check", false, "Exit with 1 if a file would change, and write nothing")
 	loadRestrictorFlag(cmd, &migrator.Unrestricted)
@@ -70,10 +70,10 @@ func (a *app) undoStoppedRun(ctx context.Context, paths []string) error {
 	return err
 }
 
-func (a *app) finishMigration(ctx context.Context, paths []string, migration repo.Migration, diff, check bool) error {
+func (a *app) finishMigration(ctx context.Context, paths []string, migration migrate.Migration, diff, check bool) error {
 	writes := !diff && !check
 	if writes {
-		if err := repo.Write(ctx, migration.Changes); err != nil {
+		if err := migrate.Write(ctx, migration.Changes); err != nil {
 			return err
 		}
 	}
@@ -90,7 +90,7 @@ func (a *app) finishMigration(ctx context.Context, paths []string, migration rep
 	return nil
 }
 
-func listChanges(w io.Writer, changes []repo.Change) error {
+func listChanges(w io.Writer, changes []migrate.Change) error {
 	for _, change := range changes {
 		if _, err := fmt.Fprintf(w, "%-7s  %s\n", verb(change), quotePath(change.Path)); err != nil {
 			return err
@@ -106,7 +106,7 @@ func countFiles(n int) string {
 	return fmt.Sprintf("%d files", n)
 }
 
-func verb(change repo.Change) string {
+func verb(change migrate.Change) string {
 	switch {
 	case change.Before == nil:
 		return "add"
@@ -116,7 +116,7 @@ func verb(change repo.Change) string {
 	return "rewrite"
 }
 
-func migrationSummary(migration repo.Migration, written bool) string {
+func migrationSummary(migration migrate.Migration, written bool) string {
 	files := countFiles(len(migration.Changes))
 	var releases []string
 	for _, r := range migration.Releases {
@@ -138,7 +138,7 @@ func migrationSummary(migration repo.Migration, written bool) string {
 
 // showCharts tells a chart's author what its templates have to produce. That is advice and not a
 // change, so it stays out of the diff on stdout.
-func (a *app) showCharts(ctx context.Context, migrator repo.Migrator, migration repo.Migration) {
+func (a *app) showCharts(ctx context.Context, migrator migrate.Migrator, migration migrate.Migration) {
 	for _, dir := range migration.Charts {
 		change, findings, err := migrator.RenderChart(ctx, dir, migration.Release)
 		switch name := quotePath(dir); {

@@ -13,7 +13,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/repo"
+	"github.com/karpenter-render/karpenter-render/internal/migrate"
 	"github.com/karpenter-render/karpenter-render/internal/shellword"
 )
 
@@ -21,8 +21,8 @@ import (
 //
 // It has no "diff --git" lines. With those, git apply in a subfolder would silently skip the files
 // outside it, and so apply half of a migration.
-func (a *app) printDiffs(paths []string, changes []repo.Change) error {
-	root, err := repo.DiffRoot(paths, changes)
+func (a *app) printDiffs(paths []string, changes []migrate.Change) error {
+	root, err := migrate.DiffRoot(paths, changes)
 	if err != nil {
 		return err
 	}
@@ -30,7 +30,7 @@ func (a *app) printDiffs(paths []string, changes []repo.Change) error {
 		fmt.Fprintf(a.Err, "note: the diff reaches outside the working folder, so apply it with: git -C %s apply\n", pathArgument(root))
 	}
 	for _, change := range changes {
-		if change.Path, err = repo.PathBelow(root, change.Path); err != nil {
+		if change.Path, err = migrate.PathBelow(root, change.Path); err != nil {
 			return err
 		}
 		// Only the bytes as they are saved apply, UTF-16 included.
@@ -46,7 +46,7 @@ func (a *app) printDiffs(paths []string, changes []repo.Change) error {
 }
 
 // showAdvice prints a diff that is never applied. The bar keeps a line of it from being taken for a CI runner's command.
-func showAdvice(w io.Writer, change repo.Change) {
+func showAdvice(w io.Writer, change migrate.Change) {
 	for line := range strings.Lines(readableDiff(change, isColoured(w))) {
 		if strings.HasPrefix(strings.TrimSpace(line), "::") {
 			line = "|" + line[1:]
@@ -55,7 +55,7 @@ func showAdvice(w io.Writer, change repo.Change) {
 	}
 }
 
-func unified(change repo.Change, before, after string) string {
+func unified(change migrate.Change, before, after string) string {
 	from, to := diffHeader("a/", change.Path), diffHeader("b/", change.Path)
 	if change.Before == nil {
 		from = "/dev/null"
@@ -75,7 +75,7 @@ func diffHeader(side, name string) string {
 }
 
 // readableDiff is for a person: decoded, and with nothing in it that a terminal would act on.
-func readableDiff(change repo.Change, coloured bool) string {
+func readableDiff(change migrate.Change, coloured bool) string {
 	hues := map[byte]color.Attribute{'-': color.FgRed, '+': color.FgGreen, '@': color.FgCyan}
 	var text strings.Builder
 	for line := range strings.Lines(unified(change, manifest.Decode(change.Before), manifest.Decode(change.After))) {

@@ -15,9 +15,9 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	gocmp "github.com/google/go-cmp/cmp"
 
-	"github.com/karpenter-render/karpenter-render/internal/build"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
+	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
 
@@ -76,7 +76,7 @@ func migrateCase(t *testing.T, name string) checkout {
 func specsOf(objects []*manifest.Object) map[string]any {
 	specs := map[string]any{}
 	for _, o := range objects {
-		if migrate.IsKarpenter(o) {
+		if karpenter.IsKarpenter(o) {
 			specs[o.APIVersion()+" "+o.Resource().String()] = o.Root.Get("spec").Data()
 		}
 	}
@@ -89,7 +89,7 @@ func commutes(t *testing.T, before checkout, migrated string, flags []string) in
 	t.Helper()
 	old, compared := before.write(t), 0
 	for name, text := range before {
-		if !build.IsKustomization(name) || strings.Contains(text, "kind: Component") {
+		if !kustomize.IsKustomization(name) || strings.Contains(text, "kind: Component") {
 			continue
 		}
 		dir := path.Dir(name)
@@ -97,7 +97,7 @@ func commutes(t *testing.T, before checkout, migrated string, flags []string) in
 		if exit != 0 {
 			continue
 		}
-		built, err := build.Kustomization(filepath.Join(migrated, dir), build.Options{Unrestricted: true, Offline: true})
+		built, err := kustomize.Kustomization(filepath.Join(migrated, dir), kustomize.Options{Unrestricted: true, Offline: true})
 		if err != nil {
 			t.Fatalf("%s: %v", dir, err)
 		}
@@ -146,7 +146,7 @@ func TestMigrateCases(t *testing.T) {
 			}
 			testenv.Golden(t, filepath.Join(dir, "want.diff"), []byte(before.diff(after)))
 			keepsComments(t, before, after)
-			kustomized := slices.ContainsFunc(slices.Collect(maps.Keys(before)), build.IsKustomization)
+			kustomized := slices.ContainsFunc(slices.Collect(maps.Keys(before)), kustomize.IsKustomization)
 			if commutes(t, before, work, args[:len(args)-1]) == 0 && kustomized {
 				t.Error("no kustomization was compared")
 			}
@@ -170,7 +170,7 @@ func TestMigratedOverlaysKeepTheirOwnValues(t *testing.T) {
 			{"trial", "NodePool", "spec.template.spec.requirements.0.values", `["eu-north-1a","eu-north-1b"]`},
 			{"trial", "EC2NodeClass", "spec.subnetSelectorTerms", `[{"tags":{"tier":"sandbox"}}]`},
 		} {
-			built, err := build.Kustomization(filepath.Join(work, c.overlay), build.Options{Offline: true})
+			built, err := kustomize.Kustomization(filepath.Join(work, c.overlay), kustomize.Options{Offline: true})
 			if err != nil {
 				t.Fatal(err)
 			}

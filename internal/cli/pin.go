@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 )
 
 // pinned settles the release of a command that reads no manifests, and so has only its flags to go by.

@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
 	"github.com/karpenter-render/karpenter-render/internal/plan"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
@@ -84,7 +84,7 @@ func readLocated(ctx context.Context, paths []string, options source.Options, lo
 				return nil, err
 			}
 		}
-		if !slices.ContainsFunc(objects, migrate.IsKarpenter) {
+		if !slices.ContainsFunc(objects, karpenter.IsKarpenter) {
 			base.Empty = append(base.Empty, path)
 		}
 	}

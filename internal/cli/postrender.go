@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
@@ -29,7 +29,7 @@ through the plugin in helm-plugin/. Helm shows few of its findings or none, so p
 			return a.present(release.Release{}, findings)
 		}
 		request := a.request(cmd.Context(), objects, defaults, overrides())
-		request.Unwatched, request.Known = true, findings
+		request.WarningsHidden, request.Known = true, findings
 		result, err := a.render(request)
 		if err != nil {
 			return err

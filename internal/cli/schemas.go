@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/karpenter-render/karpenter-render/internal/release"
-	"github.com/karpenter-render/karpenter-render/internal/validate"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
+	"github.com/karpenter-render/karpenter-render/internal/render/validate"
 )
 
 func (a *app) schemasCommand() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 )
 
 func TestVersionNamesTheNewestRelease(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 )
 
 // Options are the settings of one render.
@@ -76,10 +76,14 @@ func (o Options) IsSet(name string) bool {
 	return set
 }
 
+// Policy returns what strict and allow make of findings.
+func (o Options) Policy() finding.Policy {
+	return finding.Policy{Strict: o.Strict, Allow: o.Allow}
+}
+
 // Refuses reports whether a finding is an error that the option allow does not lift.
 func (o Options) Refuses(f finding.Finding) bool {
-	entry, _ := f.Code.Entry()
-	return f.Severity == finding.Error && (entry.Allowed == "" || !o.Allows(f.Code))
+	return finding.Policy{Allow: o.Allow}.Refuses(f)
 }
 
 // Finding returns a finding about an option, placed where the option was set.

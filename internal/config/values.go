@@ -12,7 +12,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 )
 
 // Type is the form of an option's value.

@@ -15,8 +15,8 @@ type Entry struct {
 	Severity Severity
 	// Impact is None when left empty.
 	Impact Impact
-	// Unwatched marks a warning that is an error under hosts that show nobody a warning.
-	Unwatched bool
+	// ErrorIfHidden marks a warning that is an error under hosts that show nobody a warning.
+	ErrorIfHidden bool
 	// Safeguard marks a code that, as an error, leaves the conversion complete: it only waits for the
 	// user to accept what the output does to a live cluster.
 	Safeguard bool
@@ -75,7 +75,7 @@ func (c Code) IsSafeguard() bool {
 // Explanation gives the entry's detail, and how the code is judged, as paragraphs.
 func (e Entry) Explanation() string {
 	text := e.Detail + "\n\nSeverity: " + string(e.Severity) + ". Impact: " + string(cmp.Or(e.Impact, None)) + "."
-	if e.Unwatched {
+	if e.ErrorIfHidden {
 		text += " Under Argo CD and Helm, which show nobody a warning, it is an error until it is allowed."
 	}
 	if e.Allowed != "" {

@@ -91,7 +91,7 @@ func objectCodes() []Entry {
 				"the same in the input and differ only by their pools' kubelets: keep one copy, so that the class can be split.",
 		},
 		{
-			Code: Placeholder, Severity: Warning, Unwatched: true,
+			Code: Placeholder, Severity: Warning, ErrorIfHidden: true,
 			Summary: "A value is a placeholder, and was not validated",
 			Detail: "Text such as ${NAME}, $NAME, <NAME> or <path:a#b> passes through as typed. If nothing substitutes it afterwards, the cluster " +
 				"receives it as the value. Placeholders in userData and annotations are not reported.",

@@ -52,7 +52,7 @@ func releaseCodes() []Entry {
 			Detail:  "The option version is a constraint, and the tag of the controller's image satisfies it.",
 		},
 		{
-			Code: VersionFloats, Severity: Warning, Unwatched: true,
+			Code: VersionFloats, Severity: Warning, ErrorIfHidden: true,
 			Summary: "A constraint stands for the newest release that matches it",
 			Detail:  "No controller in the input settles it, so the CRDs may not be those of the controller that runs, and may change when this tool is upgraded. Pin an exact release.",
 		},

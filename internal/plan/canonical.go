@@ -10,8 +10,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
 )
 
 // nodeOf turns unstructured data into a tree with sorted keys.
@@ -45,7 +45,7 @@ func nodeOf(data any) *manifest.Node {
 
 // annotatedKubelet returns the kubelet that Karpenter's webhook keeps in a pool's annotation, or nil.
 func annotatedKubelet(pool *manifest.Object) *manifest.Node {
-	annotation := pool.Annotation(migrate.KubeletAnnotation)
+	annotation := pool.Annotation(karpenter.KubeletAnnotation)
 	if annotation == nil {
 		return nil
 	}

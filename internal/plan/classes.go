@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
 )
 
 const hopLimitField = "spec.metadataOptions.httpPutResponseHopLimit"
@@ -16,7 +16,7 @@ func (j *judge) checkClass(pool *Pool, before, after *manifest.Object) {
 	switch {
 	case j.end[class] == nil && j.start.written[class] != nil:
 		pool.doubt(fmt.Sprintf("%s is removed while the pool still refers to it, so no node can be launched.", class))
-		j.findings.Add(after.Finding(finding.ClassRemoved, migrate.ReferencePath(after), fmt.Sprintf("The pool refers to %s, which the change removes.", class),
+		j.findings.Add(after.Finding(finding.ClassRemoved, karpenter.ReferencePath(after), fmt.Sprintf("The pool refers to %s, which the change removes.", class),
 			"Keep the class until no pool and no node uses it."))
 	case j.end[class] == nil && class.name != "":
 		pool.note(kept, fmt.Sprintf("Its class %s is not in these manifests, so changes to that are not judged.", class.name))
@@ -36,17 +36,17 @@ func (j *judge) checkUnusedClasses(all fleet) {
 	used := map[id]bool{}
 	for _, pools := range []fleet{j.start.fleet, j.end} {
 		for _, o := range pools {
-			if migrate.IsPool(o) {
+			if karpenter.IsNodePool(o) {
 				used[classOf(o)] = true
 			}
 		}
 	}
 	for i, o := range all {
 		switch before, after := j.start.fleet[i], j.end[i]; {
-		case !migrate.IsClass(o) || used[i] || before == nil || j.start.unknown[i]:
+		case !karpenter.IsNodeClass(o) || used[i] || before == nil || j.start.unknown[i]:
 		case after != nil:
 			j.reportClassChange(before, after)
-		case j.start.written[i] != nil && !migrate.IsAlpha(o):
+		case j.start.written[i] != nil && !karpenter.IsAlpha(o):
 			j.findings.Add(before.Finding(finding.ClassRemoved, "", "The change removes the class, which a pool in other manifests may refer to.",
 				"Keep the class until no pool and no node uses it."))
 		}

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 	"github.com/karpenter-render/karpenter-render/internal/shellword"
 )
@@ -42,7 +42,7 @@ kubectl delete validatingwebhookconfigurations --ignore-not-found validation.web
     kubectl patch "$object" --type=merge --patch-file=/dev/stdin
 done`
 	// A NodePool whose class lacks its settings keeps the annotation, which is all that holds them.
-	removeKubeletAnnotation = "key=" + migrate.KubeletAnnotation + `
+	removeKubeletAnnotation = "key=" + karpenter.KubeletAnnotation + `
 kubectl get nodepools.karpenter.sh,ec2nodeclasses.karpenter.k8s.aws -o json |
   jq -r --arg key "$key" '.items | (map(select(.kind == "EC2NodeClass") | {(.metadata.name): .spec.kubelet}) | add) as $kubelet |
     .[] | select(.metadata.annotations[$key]) |

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
 )
 
 // A Change is one field that differs between the stored and the new form of a pool or its class.
@@ -52,7 +52,7 @@ func compare(object id, path []string, before, after *manifest.Node) []Change {
 			c.Effect = Unknown
 		}
 	}
-	c.drains = object.kind == migrate.Provisioner && field == "taints" && hasDrainTaint(after) && !hasDrainTaint(before)
+	c.drains = object.kind == karpenter.Provisioner && field == "taints" && hasDrainTaint(after) && !hasDrainTaint(before)
 	if field == "userData" {
 		c.Before, c.After = when(before != nil, withheld), when(after != nil, withheld)
 	}

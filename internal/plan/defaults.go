@@ -6,18 +6,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/karpenter-render/karpenter-render/internal/crd"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/crd"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
-	"github.com/karpenter-render/karpenter-render/internal/validate"
+	"github.com/karpenter-render/karpenter-render/internal/render/validate"
 )
 
 // defaulter gives the CRDs whose defaults the API server applies to an object. It is nil if there are none.
 func (j *judge) defaulter(o *manifest.Object) *validate.Validator {
-	if migrate.IsAlpha(o) { // the alpha CRDs default nothing
+	if karpenter.IsAlpha(o) { // the alpha CRDs default nothing
 		return nil
 	}
 	defaulter, tried := j.defaulters[o.APIVersion()]

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 )
 
 // An Effect is what a change of one field does to running nodes.
@@ -53,7 +53,7 @@ func effectTable() map[string][]effectRow {
 		{Hashed, "userData", ""},
 	}
 	return map[string][]effectRow{
-		migrate.NodePool: {
+		karpenter.NodePool: {
 			{Hashed, "template", "metadata spec"},
 			{Hashed, "template.metadata.annotations", anyKey},
 			{Hashed, "template.metadata.labels", anyKey},
@@ -72,7 +72,7 @@ func effectTable() map[string][]effectRow {
 			{Harmless, "limits", anyKey},
 			{Harmless, "weight", ""},
 		},
-		migrate.EC2NodeClass: slices.Concat(instance, []effectRow{
+		karpenter.EC2NodeClass: slices.Concat(instance, []effectRow{
 			{Hashed, "associatePublicIPAddress", ""},
 			{Hashed, "connectionTracking", "tcpEstablishedTimeout udpStreamTimeout udpTimeout"},
 			{Hashed, "cpuOptions", "nestedVirtualization"},
@@ -92,7 +92,7 @@ func effectTable() map[string][]effectRow {
 			{Depends, "subnetSelectorTerms.tags", anyKey},
 			{Harmless, "ipPrefixCount", ""},
 		}),
-		migrate.Provisioner: {
+		karpenter.Provisioner: {
 			{Hashed, "annotations", anyKey},
 			{Hashed, "kubeletConfiguration", anyKey},
 			{Hashed, "labels", anyKey},
@@ -107,7 +107,7 @@ func effectTable() map[string][]effectRow {
 			{Harmless, "ttlSecondsAfterEmpty", ""},
 			{Harmless, "weight", ""},
 		},
-		migrate.AWSNodeTemplate: slices.Concat(instance, []effectRow{
+		karpenter.AWSNodeTemplate: slices.Concat(instance, []effectRow{
 			{Hashed, "apiVersion", ""},
 			{Hashed, "kind", ""},
 			{Hashed, "launchTemplate", ""},

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
 )
 
 // An id names a pool or class within a cluster.
@@ -20,7 +20,7 @@ func (i id) String() string { return i.kind + "/" + i.name }
 type fleet map[id]*manifest.Object
 
 func inFleet(o *manifest.Object) bool {
-	return (migrate.IsPool(o) || migrate.IsClass(o)) && !o.Fragment
+	return (karpenter.IsNodePool(o) || karpenter.IsNodeClass(o)) && !o.Fragment
 }
 
 func fleetOf(objects []*manifest.Object) fleet {
@@ -46,12 +46,12 @@ func (f fleet) sorted() []*manifest.Object {
 
 // classOf names the class that a pool refers to. Its kind is empty for another provider's.
 func classOf(pool *manifest.Object) id {
-	name := pool.Root.At(migrate.ReferencePath(pool) + ".name").Text()
+	name := pool.Root.At(karpenter.ReferencePath(pool) + ".name").Text()
 	switch {
-	case migrate.IsForeign(pool):
+	case karpenter.IsForeign(pool):
 		return id{name: name}
-	case pool.Kind() == migrate.Provisioner:
-		return id{migrate.AWSNodeTemplate, name}
+	case pool.Kind() == karpenter.Provisioner:
+		return id{karpenter.AWSNodeTemplate, name}
 	}
-	return id{migrate.EC2NodeClass, name}
+	return id{karpenter.EC2NodeClass, name}
 }

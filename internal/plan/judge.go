@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/validate"
+	"github.com/karpenter-render/karpenter-render/internal/render/validate"
 )
 
 // A judge compares the start with the end, as the API server stores both.

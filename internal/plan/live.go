@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
 	"github.com/karpenter-render/karpenter-render/internal/shellword"
 )
 
@@ -45,7 +45,7 @@ func readExport(file *manifest.File) (export, finding.List) {
 			findings.Add(o.Repeats...)
 		case o.APIVersion() == "v1" && o.Kind() == "Node":
 			nodes = append(nodes, o)
-		case o.Group() == migrate.CoreGroup && (o.Kind() == "NodeClaim" || o.Kind() == "Machine"):
+		case o.Group() == karpenter.CoreGroup && (o.Kind() == "NodeClaim" || o.Kind() == "Machine"):
 			claims = append(claims, o)
 		case o.Kind() == "CustomResourceDefinition":
 			e.crds = append(e.crds, o)
@@ -97,14 +97,14 @@ func (m machine) label(key string) *manifest.Node {
 
 func (m machine) pool() id {
 	if name := m.label(provisionerLabel).Text(); name != "" && (m.claim == nil || m.claim.Kind() == "Machine") {
-		return id{migrate.Provisioner, name}
+		return id{karpenter.Provisioner, name}
 	}
-	return id{migrate.NodePool, m.label(nodePoolLabel).Text()}
+	return id{karpenter.NodePool, m.label(nodePoolLabel).Text()}
 }
 
 // adoption says how a Provisioner came to own a node that no Machine launched, or is empty.
 func (m machine) adoption() string {
-	if m.pool().kind != migrate.Provisioner {
+	if m.pool().kind != karpenter.Provisioner {
 		return ""
 	}
 	if group := cmp.Or(m.label("eks.amazonaws.com/nodegroup").Text(), m.label("alpha.eksctl.io/nodegroup-name").Text()); group != "" {
@@ -120,11 +120,11 @@ func (m machine) adoption() string {
 func (e export) leftovers() finding.List {
 	var findings finding.List
 	for _, o := range e.fleet {
-		if o.Annotation(migrate.KubeletAnnotation) != nil {
-			findings.Add(o.FindingAt(finding.LiveKubeletAnnotation, []string{"metadata", "annotations", migrate.KubeletAnnotation},
+		if o.Annotation(karpenter.KubeletAnnotation) != nil {
+			findings.Add(o.FindingAt(finding.LiveKubeletAnnotation, []string{"metadata", "annotations", karpenter.KubeletAnnotation},
 				"The live pool still has the kubelet annotation. 1.1 to 1.5 exit at start on it, and later releases ignore its settings.",
 				"Once the live EC2NodeClass holds the same kubelet, and before the new controller starts, run: "+
-					shellword.Join([]string{"kubectl", "annotate", "nodepools.karpenter.sh", o.Name(), migrate.KubeletAnnotation + "-"})))
+					shellword.Join([]string{"kubectl", "annotate", "nodepools.karpenter.sh", o.Name(), karpenter.KubeletAnnotation + "-"})))
 		}
 	}
 	for _, o := range e.crds {

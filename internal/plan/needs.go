@@ -6,9 +6,10 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/render/convert"
 )
 
 // needs says which of the conditional steps apply. For the general route all of them do.
@@ -36,7 +37,7 @@ func (p *planner) needsOf(start *state) needs {
 	if len(p.written) == 0 {
 		return needs{general: true, alpha: p.from.Before("0.33"), kubelet: true, move: true, split: true, expiry: true}
 	}
-	n := needs{alpha: p.written.has(migrate.IsAlpha), words: map[string]bool{}}
+	n := needs{alpha: p.written.has(karpenter.IsAlpha), words: map[string]bool{}}
 	for _, o := range slices.Concat(p.written.sorted(), start.fleet.sorted()) {
 		for _, node := range o.Root.Get("spec").Walk() {
 			n.words[node.Key], n.words[node.Value] = true, true
@@ -46,18 +47,19 @@ func (p *planner) needsOf(start *state) needs {
 	// 1.0 is where every generation meets, so one conversion answers for all of them.
 	one, options := release.MustParse("1.0.0").LastPatch(), p.options
 	options.From, options.Legacy, options.SharedKubelet = one, config.LegacyDrop, config.KubeletAnnotate
-	objects, findings := migrate.Run(p.Objects, one, options)
+	outcome := convert.Apply(p.Objects, one, options)
+	objects, findings := outcome.Objects, outcome.Findings
 	converted := fleetOf(objects)
 	if n.move = converted.has(isAnnotated); n.move {
 		options.SharedKubelet = config.KubeletSplit
-		_, whenSplit := migrate.Run(p.Objects, one, options)
+		whenSplit := convert.Apply(p.Objects, one, options).Findings
 		n.split = slices.ContainsFunc(whenSplit, func(f finding.Finding) bool { return f.Code == finding.ClassSplit })
 	}
 	n.kubelet = n.move || start.fleet.has(isAnnotated) || p.written.has(hasOwnKubelet) || start.fleet.has(hasOwnKubelet) ||
-		p.from.Line() == "1.0" && n.words["kubelet"] && !p.live.fleet.has(migrate.IsPool)
+		p.from.Line() == "1.0" && n.words["kubelet"] && !p.live.fleet.has(karpenter.IsNodePool)
 	n.expiry = converted.has(expires) || p.live.fleet.has(expires)
 	if p.to.Before("1.0") && p.from.AtLeast("1.0") {
-		_, findings = migrate.Run(p.Objects, p.to, options)
+		findings = convert.Apply(p.Objects, p.to, options).Findings
 	}
 	n.hopLimit = p.silentHopLimit(findings)
 	n.amiOwners = converted.has(func(o *manifest.Object) bool {
@@ -68,7 +70,7 @@ func (p *planner) needsOf(start *state) needs {
 }
 
 func isAnnotated(o *manifest.Object) bool {
-	return o.Annotation(migrate.KubeletAnnotation) != nil
+	return o.Annotation(karpenter.KubeletAnnotation) != nil
 }
 
 func hasOwnKubelet(o *manifest.Object) bool {
@@ -76,14 +78,14 @@ func hasOwnKubelet(o *manifest.Object) bool {
 }
 
 func expires(o *manifest.Object) bool {
-	return o.Kind() == migrate.NodePool && o.Root.At("spec.template.spec.expireAfter").Text() != "Never" && o.Root.At("spec.disruption.expireAfter").Text() != "Never"
+	return o.Kind() == karpenter.NodePool && o.Root.At("spec.template.spec.expireAfter").Text() != "Never" && o.Root.At("spec.disruption.expireAfter").Text() != "Never"
 }
 
 // silentHopLimit is 2 for a class from before 1.0 or from an earlier render, and otherwise what the export shows.
 func (p *planner) silentHopLimit(findings finding.List) string {
 	var limits []string
 	for _, f := range findings {
-		switch live := p.live.fleet[id{migrate.EC2NodeClass, f.Resource.Name}]; {
+		switch live := p.live.fleet[id{karpenter.EC2NodeClass, f.Resource.Name}]; {
 		case f.Code != finding.HopLimitUnknown:
 		case live != nil && p.from.AtLeast("1.0"):
 			limits = append(limits, live.Root.At(hopLimitField).Text())

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 )
 
 // nodes judges each node of the export, gravest first. It follows pools, whose verdicts it starts from.
@@ -35,7 +35,7 @@ func (j *judge) inherit(node *Node, m machine) {
 		pool = pool.eachNode
 	}
 	switch {
-	case owner.kind == migrate.Provisioner && j.from.AtLeast("0.33"):
+	case owner.kind == karpenter.Provisioner && j.from.AtLeast("0.33"):
 		node.note(kept, "It is left over from a Provisioner, and no release from 0.33 manages it or removes its finalizer.")
 	case pool == nil && j.to.Storage(owner.kind) == "":
 		node.note(deleted, fmt.Sprintf("%s has no place in %s, and takes its nodes with it.", owner, j.to))
@@ -80,7 +80,7 @@ func (j *judge) checkAdopted(node *Node, m machine) {
 // checkAge finds the nodes that 1.0 deletes at once. Each NodeClaim takes its expireAfter from the stored pool.
 func (j *judge) checkAge(node *Node, m machine) {
 	pool := j.start.fleet[m.pool()]
-	if j.from.AtLeast("1.0") || j.to.Before("1.0") || pool == nil || migrate.IsAlpha(pool) {
+	if j.from.AtLeast("1.0") || j.to.Before("1.0") || pool == nil || karpenter.IsAlpha(pool) {
 		return
 	}
 	// Late beta patches serve v1 too, and the webhook has then filled in the NodeClaim's own.

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 )
 
 // A Plan is the document that `plan --format json` writes.

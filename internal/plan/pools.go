@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
+	"github.com/karpenter-render/karpenter-render/internal/render/convert"
 )
 
 // pools judges every pool of the start and of the end, gravest first.
@@ -18,7 +19,7 @@ func (j *judge) pools() []Pool {
 	maps.Copy(all, j.end)
 	byName := map[string]*Pool{}
 	for _, o := range all.sorted() {
-		if !migrate.IsPool(o) {
+		if !karpenter.IsNodePool(o) {
 			continue
 		}
 		pool := j.pool(o)
@@ -73,17 +74,17 @@ func (j *judge) pool(o *manifest.Object) *Pool {
 
 // twin names the pool of the other kind with the same name.
 func twin(i id) id {
-	if i.kind == migrate.Provisioner {
-		return id{migrate.NodePool, i.name}
+	if i.kind == karpenter.Provisioner {
+		return id{karpenter.NodePool, i.name}
 	}
-	return id{migrate.Provisioner, i.name}
+	return id{karpenter.Provisioner, i.name}
 }
 
 func (j *judge) judgeAdded(pool *Pool, o *manifest.Object) {
 	switch i := idOf(o); {
 	case j.start.partial:
 		pool.doubt("Part of the base cannot be read, so there is nothing to compare with.")
-	case i.kind == migrate.NodePool && j.from.Before("0.32") && !j.start.fleet.has(migrate.IsPool):
+	case i.kind == karpenter.NodePool && j.from.Before("0.32") && !j.start.fleet.has(karpenter.IsNodePool):
 		pool.note(replaced, "No NodePool adopts a Provisioner's nodes, so every node that runs now is replaced.")
 	case j.start.maybeMoved:
 		pool.doubt(fmt.Sprintf("%s is not in the base. If its file was only moved, it has nodes, and changes to it are not seen.", i))
@@ -176,7 +177,7 @@ func (j *judge) weigh(c Change) (outcome, string) {
 }
 
 func driftIsFrozen(spec *manifest.Node) bool {
-	return slices.ContainsFunc(spec.At("disruption.budgets").Items(), migrate.StopsDrift)
+	return slices.ContainsFunc(spec.At("disruption.budgets").Items(), convert.StopsDrift)
 }
 
 // report gives a verdict as a finding too, so that strict can fail a pull request on it.

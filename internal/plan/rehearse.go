@@ -7,9 +7,10 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
+	"github.com/karpenter-render/karpenter-render/internal/render/convert"
 )
 
 // rehearse renders every commit of the route, and returns the pools and classes of the last.
@@ -55,7 +56,7 @@ func (p *planner) render(commit config.Layer) (fleet, error) {
 		return nil, err
 	}
 	if result.Objects == nil {
-		result.Objects, _ = migrate.Run(p.Objects, result.Release, result.Options)
+		result.Objects = convert.Apply(p.Objects, result.Release, result.Options).Objects
 	}
 	return fleetOf(result.Objects), nil
 }
@@ -92,7 +93,7 @@ func (p *planner) judged(pools []Pool) finding.List {
 	var judged finding.List
 	for _, f := range p.findings {
 		s := subject{f.Code, f.Resource.Kind, f.Resource.Name, f.Field, when(f.Resource.Name == "", f.Message), f.Position}
-		aboutPool := f.Resource.Kind == migrate.NodePool || f.Resource.Kind == migrate.Provisioner
+		aboutPool := f.Resource.Kind == karpenter.NodePool || f.Resource.Kind == karpenter.Provisioner
 		overruled := aboutPool && f.Severity != finding.Error && f.Impact != finding.None && f.Impact != impacts[f.Resource.Name]
 		if seen[s] || overruled {
 			continue

@@ -8,9 +8,9 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/iam"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/iam"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
+	"github.com/karpenter-render/karpenter-render/internal/render/convert"
 )
 
 // A leg is the move from one release to the next that runs.
@@ -138,7 +138,7 @@ func (r *router) acceptReplacements(at release.Release) (accepted []string) {
 	}
 	own, _ := config.FromInput(r.Objects) // the commit's render reports what is wrong with the options
 	options, _ := config.Resolve(r.Defaults, own, layerOf(r.options))
-	for _, f := range migrate.Apply(r.Objects, at, options).Findings {
+	for _, f := range convert.Apply(r.Objects, at, options).Findings {
 		unavoidable := f.Code == finding.ReferenceCorrected || f.Code == finding.ClassChanged || f.Code == finding.GracePeriodLost
 		if unavoidable && options.Refuses(f) && !slices.Contains(accepted, string(f.Code)) {
 			accepted = append(accepted, string(f.Code))

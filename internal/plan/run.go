@@ -9,9 +9,9 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 )
 
@@ -142,7 +142,7 @@ func (p *planner) settleFrom() error {
 // pin has render choose the release, from the config object, the controller and the flags.
 func (p *planner) pin(objects []*manifest.Object, flags config.Layer) (render.Result, error) {
 	result, err := render.Run(render.Request{
-		Objects:   slices.DeleteFunc(slices.Clone(objects), migrate.IsKarpenter),
+		Objects:   slices.DeleteFunc(slices.Clone(objects), karpenter.IsKarpenter),
 		Defaults:  p.Defaults,
 		Overrides: flags.With("crds", config.CRDsNever),
 		CRDs:      p.CRDs,

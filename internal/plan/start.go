@@ -8,9 +8,10 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/render/convert"
 )
 
 // A state is what a cluster is taken to hold.
@@ -47,12 +48,12 @@ func (p *planner) start() *state {
 		s.partial = p.reportUnknown(unread)
 	}
 	if p.from.Before("0.32") {
-		objects = slices.DeleteFunc(slices.Clone(objects), func(o *manifest.Object) bool { return inFleet(o) && !migrate.IsAlpha(o) })
+		objects = slices.DeleteFunc(slices.Clone(objects), func(o *manifest.Object) bool { return inFleet(o) && !karpenter.IsAlpha(o) })
 	}
 	options, badOptions := p.startOptions(objects)
 	for _, f := range p.convert(s, objects, p.from, options) {
 		// Nothing says that the cluster has had this correction yet.
-		if f.Code == finding.ReferenceCorrected && !p.startIsRendered() && p.live.fleet[id{migrate.NodePool, f.Resource.Name}] == nil {
+		if f.Code == finding.ReferenceCorrected && !p.startIsRendered() && p.live.fleet[id{karpenter.NodePool, f.Resource.Name}] == nil {
 			s.drifts[f.Resource.Name] = append(s.drifts[f.Resource.Name], f.Message)
 		}
 	}
@@ -63,12 +64,12 @@ func (p *planner) start() *state {
 		}
 	}
 	s.written = maps.Clone(s.fleet)
-	if p.live.fleet.has(migrate.IsPool) {
-		maps.DeleteFunc(s.fleet, func(i id, _ *manifest.Object) bool { return i.kind == migrate.Provisioner })
+	if p.live.fleet.has(karpenter.IsNodePool) {
+		maps.DeleteFunc(s.fleet, func(i id, _ *manifest.Object) bool { return i.kind == karpenter.Provisioner })
 	}
 	for i, o := range p.live.fleet {
 		// Leftover alpha objects mean nothing to 0.33 and later.
-		if !migrate.IsAlpha(o) || p.from.Before("0.33") {
+		if !karpenter.IsAlpha(o) || p.from.Before("0.33") {
 			s.fleet[i] = o
 			delete(s.unknown, i)
 		}
@@ -118,7 +119,8 @@ func (p *planner) startOptions(objects []*manifest.Object) (config.Options, find
 // convert sets the state's fleet to the objects at a release. One that is refused there becomes
 // unknown, so that a change which mends it can still be planned.
 func (p *planner) convert(s *state, objects []*manifest.Object, at release.Release, options config.Options) finding.List {
-	converted, findings := migrate.Run(objects, at, options)
+	outcome := convert.Apply(objects, at, options)
+	converted, findings := outcome.Objects, outcome.Findings
 	s.fleet = fleetOf(converted)
 	given, refused := fleetOf(objects), map[id]bool{}
 	var errs finding.List
@@ -132,7 +134,7 @@ func (p *planner) convert(s *state, objects []*manifest.Object, at release.Relea
 		}
 	}
 	for i, o := range s.fleet {
-		if (refused[i] || refused[idOf(o.Source())]) && !migrate.IsAlpha(o) {
+		if (refused[i] || refused[idOf(o.Source())]) && !karpenter.IsAlpha(o) {
 			s.unknown[i] = true
 		}
 	}
@@ -162,7 +164,7 @@ func (p *planner) bridged(start *state) *state {
 	if at.AtLeast("1.0") {
 		at = release.MustParse("1.0.0").LastPatch()
 	}
-	if at.Before("0.32") || !start.fleet.has(func(o *manifest.Object) bool { return !migrate.IsAlpha(o) && o.APIVersion() != at.Storage(o.Kind()) }) {
+	if at.Before("0.32") || !start.fleet.has(func(o *manifest.Object) bool { return !karpenter.IsAlpha(o) && o.APIVersion() != at.Storage(o.Kind()) }) {
 		return start
 	}
 	s := new(state)
@@ -170,7 +172,7 @@ func (p *planner) bridged(start *state) *state {
 	s.unknown = maps.Clone(start.unknown)
 	options, _ := config.Resolve() // the defaults alone give no finding
 	options.Placeholders = p.options.Placeholders
-	for _, f := range p.convert(s, slices.DeleteFunc(start.fleet.sorted(), migrate.IsAlpha), at, options) {
+	for _, f := range p.convert(s, slices.DeleteFunc(start.fleet.sorted(), karpenter.IsAlpha), at, options) {
 		if f.Impact == finding.ReplacesNodes {
 			s.drifts[f.Resource.Name] = append(s.drifts[f.Resource.Name], f.Message)
 		}

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
-	"github.com/karpenter-render/karpenter-render/internal/iam"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/iam"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/release"
 )
 
 // steps collects those that apply.
@@ -41,7 +41,7 @@ func (r *router) leave(l leg) []Step {
 // retireAlpha moves the nodes from Provisioners to NodePools on 0.32, as far as a value of legacy.
 func (r *router) retireAlpha(at release.Release, until string) []Step {
 	var s steps
-	holdsAlpha := r.needs.alpha || r.from.Before("0.32") || r.live.fleet.has(migrate.IsAlpha)
+	holdsAlpha := r.needs.alpha || r.from.Before("0.32") || r.live.fleet.has(karpenter.IsAlpha)
 	if until == config.LegacyKeep {
 		return nil
 	}
@@ -150,7 +150,7 @@ func (r *router) move(l leg, optional bool) []Step {
 		text = "Commit these options. While 1.0 still runs, apply the render's NodePools first and its classes second. Its CRDs come after the controller."
 	}
 	// Manifests that are already newer than an optional stop have nothing to give it.
-	if optional && r.written.has(func(o *manifest.Object) bool { return !l.to.Serves(o.APIVersion(), o.Kind()) && !migrate.IsAlpha(o) }) {
+	if optional && r.written.has(func(o *manifest.Object) bool { return !l.to.Serves(o.APIVersion(), o.Kind()) && !karpenter.IsAlpha(o) }) {
 		r.options["version"] = l.to.String()
 		s.add(true, "Apply this release's CRDs, and leave the cluster's pools and classes as they are.", r.crdsCommand(l.to))
 	} else {

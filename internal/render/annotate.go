@@ -7,8 +7,8 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
 )
 
 // These are on an object's own metadata, which is not hashed.
@@ -27,7 +27,7 @@ const mostOnOthers = 10
 // NodePool and EC2NodeClass, or on the CRDs if there are none.
 func (r *run) annotate(objects []*manifest.Object, crds *placement) []*manifest.Object {
 	warnings := map[finding.Resource][]string{}
-	for _, f := range r.judged() {
+	for _, f := range r.policy().Apply(r.findings) {
 		if f.Severity == finding.Warning {
 			about := f.Resource
 			if about.APIVersion = ""; f.Code == finding.Placeholder {
@@ -41,7 +41,7 @@ func (r *run) annotate(objects []*manifest.Object, crds *placement) []*manifest.
 	}
 	var others []string
 	for _, o := range objects {
-		if o.Root != nil && o.Kind() != "" && !o.Edited() && !migrate.IsKarpenter(o) {
+		if o.Root != nil && o.Kind() != "" && !o.Edited() && !karpenter.IsKarpenter(o) {
 			for _, warning := range about(o) {
 				others = append(others, warning+" ("+o.Resource().String()+")")
 			}
@@ -53,7 +53,7 @@ func (r *run) annotate(objects []*manifest.Object, crds *placement) []*manifest.
 	general, shown := slices.Concat(warnings[finding.Resource{}], others), false
 	annotated := slices.Clone(objects)
 	for i, o := range objects {
-		if own := migrate.IsKarpenter(o) && !o.Fragment; own {
+		if own := karpenter.IsKarpenter(o) && !o.Fragment; own {
 			annotated[i], shown = withAnnotations(o, slices.Concat(about(o), about(o.Source()), general)), true
 		} else if o.Edited() {
 			annotated[i] = withAnnotations(o, about(o))

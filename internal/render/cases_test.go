@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
-	"github.com/karpenter-render/karpenter-render/internal/crd"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/crd"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
@@ -63,7 +63,7 @@ func caseRequest(t *testing.T, dir string) render.Request {
 		Objects:        append(settings, parseFile(t, filepath.Join(dir, "input.yaml"))...),
 		NotPruned:      settings[0].Annotation("test/pruned").Text() != "true",
 		RewritesSource: settings[0].Annotation("test/rewrites-source").Text() == "true",
-		Unwatched:      settings[0].Annotation("test/unwatched").Text() == "true",
+		WarningsHidden: settings[0].Annotation("test/unwatched").Text() == "true",
 		APIVersions:    strings.Fields(strings.ReplaceAll(settings[0].Annotation("test/api-versions").Text(), ",", " ")),
 	}
 }

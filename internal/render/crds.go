@@ -9,29 +9,24 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/config"
-	"github.com/karpenter-render/karpenter-render/internal/crd"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/crd"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/render/convert"
 )
 
 // ErrNoCRDs means that CRDs were needed and could not be had. A finding gives the cause.
 var ErrNoCRDs = errors.New("the release's CRDs cannot be had")
-
-// IsCRD reports whether an object is a CRD that some Karpenter release ships.
-func IsCRD(o *manifest.Object) bool {
-	return o.Kind() == "CustomResourceDefinition" && !o.Fragment && release.IsCRDName(o.Name())
-}
 
 func (r *run) emitsCRDs() bool {
 	if r.options.CRDs != config.CRDsAuto {
 		return r.options.CRDs == config.CRDsAlways
 	}
 	return len(r.controllers) > 0 || slices.ContainsFunc(r.Objects, func(o *manifest.Object) bool {
-		// CapacityBuffer's CRD is shared with another autoscaler, so it is no sign of Karpenter.
-		return IsCRD(o) && strings.Contains(o.Name(), ".karpenter.") || !r.ManyApps && migrate.UsesAWS(o)
+		return karpenter.IsOwnCRD(o) || !r.ManyApps && karpenter.UsesAWS(o)
 	})
 }
 
@@ -80,7 +75,7 @@ func (r *run) planCRDs(files []crd.File, objects []*manifest.Object) (placement,
 	rest := make([]*manifest.Object, 0, len(objects))
 	for _, o := range objects {
 		switch {
-		case !IsCRD(o):
+		case !karpenter.IsCRD(o):
 			rest = append(rest, o)
 		case slices.ContainsFunc(files, func(f crd.File) bool { return f.Name == o.Name() }):
 			p.replaced[o.Name()] = cmp.Or(p.replaced[o.Name()], o)
@@ -88,7 +83,7 @@ func (r *run) planCRDs(files []crd.File, objects []*manifest.Object) (placement,
 			r.findings.Add(o.Finding(finding.CRDKept, "", fmt.Sprintf("%s does not ship this CRD. It stays, protected, because pruning it would delete its objects.", r.target),
 				"Once it has no objects, remove it from git and delete it by hand."))
 			kept := o.Edit()
-			if migrate.Protect(kept); kept.Root.Equal(o.Root) {
+			if convert.Protect(kept); kept.Root.Equal(o.Root) {
 				kept = o
 			}
 			rest = append(rest, kept)
@@ -101,7 +96,7 @@ func (r *run) planCRDs(files []crd.File, objects []*manifest.Object) (placement,
 func (r *run) firstWave(objects []*manifest.Object) int {
 	var waves []int
 	for _, o := range objects {
-		isController := slices.ContainsFunc(r.controllers, func(c controller) bool { return c.Source() == o.Source() })
+		isController := slices.ContainsFunc(r.controllers, func(c cluster.Controller) bool { return c.Source() == o.Source() })
 		if o.Root != nil && !o.Fragment && (isController || r.target.Serves(o.APIVersion(), o.Kind())) {
 			// Argo CD too reads anything but a number as 0.
 			wave, _ := strconv.ParseInt(o.Annotation("argocd.argoproj.io/sync-wave").Text(), 10, 32)

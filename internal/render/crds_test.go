@@ -21,7 +21,7 @@ spec:
       labels: {app.kubernetes.io/name: karpenter}
     spec:
       containers:
-        - {name: controller, image: "registry.example:5000/karpenter/controller:1.0.14@sha256:0123"}
+        - {name: controller, image: "registry.example:5000/karpenter/controller:1.0.14@sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"}
 ---
 apiVersion: v1
 kind: Service

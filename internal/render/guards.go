@@ -7,8 +7,8 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 )
 
 // guard checks the move itself, whatever the objects say.
@@ -94,7 +94,7 @@ func (r *run) stopFromCluster() (line, evidence string) {
 
 func (r *run) clusterServes(version string) bool {
 	return slices.ContainsFunc(r.APIVersions, func(served string) bool {
-		return strings.HasPrefix(served+"/", migrate.CoreGroup+"/"+version+"/")
+		return strings.HasPrefix(served+"/", karpenter.CoreGroup+"/"+version+"/")
 	})
 }
 
@@ -118,7 +118,7 @@ func (r *run) guardAlpha() {
 		evidence = "nothing says which Karpenter version it runs"
 	}
 	for _, o := range r.Objects {
-		if migrate.IsAlpha(o) && !o.Fragment && !migrate.IsLocal(o) {
+		if karpenter.IsAlpha(o) && !o.Fragment && !karpenter.IsLocal(o) {
 			r.findings.Add(o.Finding(finding.AlphaStillLive, "", fmt.Sprintf("The cluster may still hold this %s, since %s. "+
 				"It would be removed from the output, and pruning a Provisioner deletes its nodes.", o.Kind(), evidence), fix))
 		}
@@ -141,7 +141,7 @@ func (r *run) droppedProvisioners() []string {
 	}
 	var names []string
 	for _, o := range r.Objects {
-		if migrate.IsAlpha(o) && migrate.IsPool(o) && !o.Fragment && !migrate.IsLocal(o) {
+		if karpenter.IsAlpha(o) && karpenter.IsNodePool(o) && !o.Fragment && !karpenter.IsLocal(o) {
 			names = append(names, o.Name())
 		}
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
 )
 
 // checkReadable refuses a broken Karpenter object, and lets a broken bystander pass.
@@ -19,7 +19,7 @@ func (r *run) checkReadable() {
 			r.findings.Add(*o.Problem)
 		case o.Problem != nil:
 			r.findings.Add(finding.UnreadableOther.New("The document is passed on unread. "+o.Problem.Message, o.Problem.Fix).At(o.Problem.Position))
-		case o.Root != nil && !migrate.IsKarpenter(o) && o.LooksLikeKarpenter():
+		case o.Root != nil && !karpenter.IsKarpenter(o) && o.LooksLikeKarpenter():
 			r.checkDisguised(o)
 		}
 	}
@@ -42,11 +42,11 @@ func (r *run) checkDisguised(o *manifest.Object) {
 func (r *run) reportPlaceholders() {
 	var found finding.List
 	for _, o := range r.Objects {
-		if !migrate.IsKarpenter(o) {
+		if !karpenter.IsKarpenter(o) {
 			continue
 		}
 		for path, n := range o.Root.Walk() {
-			if (r.placeholders.In(n.Value) || r.placeholders.In(n.Key)) && !migrate.IsFreeText(path) {
+			if (r.placeholders.In(n.Value) || r.placeholders.In(n.Key)) && !karpenter.IsFreeText(path) {
 				found.Add(o.FindingAt(finding.Placeholder, path, "", "Make sure that a later step substitutes each one."))
 			}
 		}
@@ -73,7 +73,7 @@ func (r *run) checkWhole(objects []*manifest.Object) {
 	type identity struct{ tree, kind, name string }
 	seen := map[identity]*manifest.Object{}
 	for _, o := range objects {
-		if o.Fragment || !migrate.IsPool(o) && !migrate.IsClass(o) {
+		if o.Fragment || !karpenter.IsNodePool(o) && !karpenter.IsNodeClass(o) {
 			continue
 		}
 		id := identity{o.Tree, o.Kind(), o.Name()}

@@ -10,10 +10,10 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/release"
-	"github.com/karpenter-render/karpenter-render/internal/validate"
+	"github.com/karpenter-render/karpenter-render/internal/render/validate"
 )
 
 // From 1.15 the API server admits any kubelet block, and the controller checks it
@@ -25,7 +25,7 @@ const stopsLaunches = "The API server admits that, but Karpenter launches no nod
 // which typed, a validator for the built-in release, has.
 func (r *run) checkOpenKubelet(class *manifest.Object, typed *validate.Validator) (finding.List, error) {
 	kubelet := class.Root.At("spec.kubelet")
-	if class.Kind() != migrate.EC2NodeClass || len(kubelet.Entries()) == 0 || !r.target.HasOpenKubelet() {
+	if class.Kind() != karpenter.EC2NodeClass || len(kubelet.Entries()) == 0 || !r.target.HasOpenKubelet() {
 		return nil, nil
 	}
 	var findings finding.List
@@ -77,7 +77,7 @@ func isInKubelet(path []string) bool {
 // checkExpression is for text where a number or a quantity belongs, which Karpenter takes for an expression.
 func (r *run) checkExpression(class *manifest.Object, value *manifest.Node, path ...string) finding.List {
 	for _, c := range r.controllers {
-		if strings.Contains(strings.ToLower(c.variable("AWS_FEATURE_GATES")), "nodeclasscel=true") {
+		if strings.Contains(strings.ToLower(c.Variable("AWS_FEATURE_GATES")), "nodeclasscel=true") {
 			return nil
 		}
 	}

@@ -1,8 +1,8 @@
-// Package render is the pipeline that every host runs:
+// Package render is the pipeline that every command and integration runs:
 //
-//	options -> release -> guards -> migrate -> workloads -> validate -> judge -> annotate -> CRDs
+//	options and version -> safety checks -> convert -> workloads -> validate -> annotate -> CRDs
 //
-// It is a pure function of its Request, and never learns which host called it. Each step adds its
+// It is a pure function of its Request, and never learns who called it. Each step adds its
 // findings and the run goes on, so that one run reports everything.
 package render
 
@@ -10,63 +10,89 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/crd"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/migrate/workload"
-	"github.com/karpenter-render/karpenter-render/internal/placeholder"
-	"github.com/karpenter-render/karpenter-render/internal/release"
+	"github.com/karpenter-render/karpenter-render/internal/render/convert"
+	"github.com/karpenter-render/karpenter-render/internal/render/convert/workload"
 )
 
 // A run is one render in progress.
 type run struct {
 	Request
 	options      config.Options
-	placeholders placeholder.Matcher
-	controllers  []controller
+	placeholders manifest.Placeholders
+	controllers  []cluster.Controller
 	target       release.Release
 	// standIn is the built-in release, if its CRDs validate in place of the target's.
 	standIn  release.Release
 	findings finding.List
 }
 
+func newRun(request Request, settings cluster.Settings) *run {
+	r := &run{Request: request, options: settings.Options, controllers: settings.Controllers, target: settings.Release}
+	r.options.RewritesSource = request.RewritesSource
+	r.placeholders = manifest.Placeholders{Extra: r.options.Placeholders}
+	return r
+}
+
 // Run renders. A problem in the input is a finding; an error means that the run itself broke.
-// The result has its findings either way.
+// The result has its findings either way, with strict and allow applied.
 func Run(request Request) (Result, error) {
-	r := &run{Request: request, findings: slices.Clone(request.Known)}
+	settings := request.Settings()
+	r := newRun(request, settings)
+	r.findings.Add(request.Known...)
+	for _, f := range settings.Findings {
+		// The version may be in what could not be read.
+		if f.Code != finding.NoVersion || !request.Known.Failed() {
+			r.findings.Add(f)
+		}
+	}
 	objects, err := r.render()
-	result := Result{Release: r.target, Options: r.options, Findings: r.judged()}
+	result := Result{Release: r.target, Options: r.options, Findings: r.policy().Apply(r.findings)}
 	if err == nil && !result.Findings.Failed() {
 		result.Objects = objects
 	}
 	return result, err
 }
 
-func (r *run) render() ([]*manifest.Object, error) {
-	r.readOptions()
+// Guard runs the safety checks on the move to a release, for a command that needs no output.
+// No policy has been applied to the findings.
+func Guard(request Request, settings cluster.Settings) finding.List {
+	r := newRun(request, settings)
+	r.guard()
+	return r.findings
+}
+
+// Convert converts and validates the objects for a release, for a command that needs no output.
+// The objects come back even if a finding is an error. No policy has been applied to the findings.
+func Convert(request Request, settings cluster.Settings) ([]*manifest.Object, finding.List, error) {
+	r := newRun(request, settings)
+	r.options.CRDs = config.CRDsNever
 	r.checkReadable()
-	r.controllers = findControllers(r.Objects)
-	if r.target = r.chooseRelease(); r.target.IsZero() {
+	objects, _, err := r.convert()
+	return objects, r.findings, err
+}
+
+func (r *run) policy() finding.Policy {
+	policy := r.options.Policy()
+	policy.WarningsHidden = r.WarningsHidden
+	return policy
+}
+
+func (r *run) render() ([]*manifest.Object, error) {
+	r.checkReadable()
+	if r.target.IsZero() {
 		return nil, nil
 	}
 	r.guard()
-	r.reportPlaceholders()
-
-	objects := r.Objects
-	if !r.InPlace {
-		objects = slices.DeleteFunc(slices.Clone(objects), config.IsObject)
-	}
-	outcome := migrate.Apply(objects, r.target, r.options)
-	r.findings.Add(outcome.Findings...)
-	objects = r.migrateWorkloads(outcome.Objects)
-
-	crds, err := r.loadCRDs(len(outcome.Checkable) > 0)
+	objects, crds, err := r.convert()
 	if err != nil {
 		return nil, err
-	}
-	if err := r.validate(outcome.Checkable, crds); err != nil {
-		return nil, fmt.Errorf("validating for %s: %w", r.target, err)
 	}
 	r.checkWhole(objects)
 
@@ -80,43 +106,36 @@ func (r *run) render() ([]*manifest.Object, error) {
 	return placed.before(objects)
 }
 
-func (r *run) readOptions() {
-	fromInput, findings := config.FromInput(r.Objects)
-	options, more := config.Resolve(r.Defaults, fromInput, r.Overrides)
-	r.findings.Add(slices.Concat(findings, more)...)
-	options.RewritesSource = r.RewritesSource
-	r.options, r.placeholders = options, placeholder.Matcher{Extra: options.Placeholders}
+// convert returns the converted objects, and the CRDs if they were needed.
+func (r *run) convert() ([]*manifest.Object, []crd.File, error) {
+	r.reportPlaceholders()
+	objects := r.Objects
+	if !r.InPlace {
+		objects = slices.DeleteFunc(slices.Clone(objects), config.IsObject)
+	}
+	outcome := convert.Apply(objects, r.target, r.options)
+	r.findings.Add(outcome.Findings...)
+	objects = r.migrateWorkloads(outcome.Objects)
+
+	crds, err := r.loadCRDs(len(outcome.Checkable) > 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := r.validate(outcome.Checkable, crds); err != nil {
+		return nil, nil, fmt.Errorf("validating for %s: %w", r.target, err)
+	}
+	return objects, crds, nil
 }
 
 // migrateWorkloads applies the workload rules to everything that mentions Karpenter and is not its own.
 func (r *run) migrateWorkloads(objects []*manifest.Object) []*manifest.Object {
 	migrated, dropped := slices.Clone(objects), r.droppedProvisioners()
 	for i, o := range objects {
-		if o.Root != nil && !migrate.IsKarpenter(o) && !IsCRD(o) {
+		if o.Root != nil && !karpenter.IsKarpenter(o) && !karpenter.IsCRD(o) {
 			var findings finding.List
 			migrated[i], findings = workload.Migrate(o, r.target, r.options, dropped...)
 			r.findings.Add(findings...)
 		}
 	}
 	return migrated
-}
-
-// judged returns the findings as the host, strict and allow weigh them.
-func (r *run) judged() finding.List {
-	judged := slices.Clone(r.findings)
-	for i, f := range judged {
-		entry, _ := f.Code.Entry()
-		switch allowed := r.options.Allows(f.Code); {
-		case f.Severity == finding.Error && allowed && entry.Allowed != "":
-			f.Severity, f.Message = finding.Warning, f.Message+" It is allowed, so "+entry.Allowed
-		case f.Severity != finding.Warning || allowed || f.Code == finding.KubernetesRange:
-		case r.Unwatched && entry.Unwatched, r.options.Strict:
-			f.Severity = finding.Error
-			if entry.Severity != finding.Error {
-				f.Fix += fmt.Sprintf(" To accept it, add %s to the option allow.", f.Code)
-			}
-		}
-		judged[i] = f
-	}
-	return judged.Sorted()
 }

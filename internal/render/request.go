@@ -1,11 +1,12 @@
 package render
 
 import (
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/config"
-	"github.com/karpenter-render/karpenter-render/internal/crd"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/crd"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/release"
 )
 
 // A Request is everything that a render depends on.
@@ -15,6 +16,8 @@ type Request struct {
 	Known finding.List
 	// Defaults are the host's. A KarpenterRender among the objects wins over them, and Overrides win over it.
 	Defaults, Overrides config.Layer
+	// Pins are the places outside the objects that set the version.
+	Pins []cluster.Pin
 	// CRDs gives a release's CRDs. The digest is the crdDigest option.
 	CRDs func(r release.Release, digest string) ([]crd.File, error)
 
@@ -22,8 +25,8 @@ type Request struct {
 	APIVersions []string
 	// Namespace is where objects without one will go, if that is known.
 	Namespace string
-	// Unwatched says that nobody sees warnings, which makes some of them errors.
-	Unwatched bool
+	// WarningsHidden says that nobody sees warnings, which makes some of them errors.
+	WarningsHidden bool
 	// ManyApps says that other renders feed the same cluster, so that Karpenter's objects alone
 	// are no reason to emit the CRDs.
 	ManyApps bool
@@ -35,6 +38,11 @@ type Request struct {
 	NotPruned bool
 	// OnlyCRDs says that the CRDs are all that was asked for, so that no input is needed.
 	OnlyCRDs bool
+}
+
+// Settings returns the version and the options that Run uses.
+func (r Request) Settings() cluster.Settings {
+	return cluster.Resolve(r.Objects, r.Pins, cluster.Layers{Defaults: r.Defaults, Overrides: r.Overrides})
 }
 
 // A Result is what a render gives.

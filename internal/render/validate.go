@@ -8,11 +8,11 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
-	"github.com/karpenter-render/karpenter-render/internal/crd"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/crd"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
-	"github.com/karpenter-render/karpenter-render/internal/validate"
+	"github.com/karpenter-render/karpenter-render/internal/render/validate"
 )
 
 func (r *run) validate(objects []*manifest.Object, crds []crd.File) error {
@@ -49,7 +49,7 @@ func (r *run) validate(objects []*manifest.Object, crds []crd.File) error {
 		reported[place{f.Code, f.Position}] = f.Line > 0
 	}
 	for _, f := range slices.Concat(lists...) {
-		if f.Resource.Kind != migrate.Provisioner && f.Resource.Kind != migrate.AWSNodeTemplate || !reported[place{f.Code, f.Position}] {
+		if f.Resource.Kind != karpenter.Provisioner && f.Resource.Kind != karpenter.AWSNodeTemplate || !reported[place{f.Code, f.Position}] {
 			r.findings.Add(f)
 		}
 	}

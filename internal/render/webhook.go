@@ -7,10 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/karpenter-render/karpenter-render/internal/crd"
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/crd"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/release"
 )
 
 // locateWebhook says whether the CRDs get the conversion webhook, and where it is.
@@ -22,7 +24,7 @@ func (r *run) locateWebhook() crd.Adaptation {
 	found := webhookInCRDs(r.Objects)
 	if len(r.controllers) > 0 {
 		c := r.controllers[0]
-		if c.webhookIsOff(r.target) {
+		if webhookIsOff(c, r.target) {
 			// Upstream's karpenter-crd chart leaves the webhook out in the same way.
 			if r.target.Before("1.0") && !r.options.IsSet("webhook") {
 				return crd.Adaptation{}
@@ -31,7 +33,7 @@ func (r *run) locateWebhook() crd.Adaptation {
 				"The CRDs use the conversion webhook, and this controller has it switched off. Requests for the other API version will fail.",
 				"Set the chart's webhook.enabled to true, or before 1.0 set the option webhook to false."))
 		}
-		found = c.webhook(r.Objects)
+		found = webhookOf(c, r.Objects)
 		found.namespace = cmp.Or(found.namespace, r.Namespace)
 	}
 	a.Service = cmp.Or(r.options.WebhookService, found.service)
@@ -48,9 +50,8 @@ func (r *run) locateWebhook() crd.Adaptation {
 
 // NeedsWebhookLocation reports whether Run would refuse the request for lack of the webhook's location.
 func NeedsWebhookLocation(request Request) bool {
-	r := &run{Request: request, controllers: findControllers(request.Objects)}
-	r.readOptions()
-	if r.target = r.chooseRelease(); r.target.IsZero() || !r.emitsCRDs() {
+	r := newRun(request, request.Settings())
+	if r.target.IsZero() || !r.emitsCRDs() {
 		return false
 	}
 	r.locateWebhook()
@@ -59,14 +60,14 @@ func NeedsWebhookLocation(request Request) bool {
 
 // webhookIsOff follows the controller's own default, which is off before 1.0
 // (karpenter v0.37.2, pkg/operator/options/options.go). Many charts leave the variable out to mean that.
-func (c controller) webhookIsOff(r release.Release) bool {
-	for _, variable := range c.container.Get("env").Items() {
+func webhookIsOff(c cluster.Controller, r release.Release) bool {
+	for _, variable := range c.Spec.Get("env").Items() {
 		if variable.Get("name").Text() == "DISABLE_WEBHOOK" {
 			off, err := strconv.ParseBool(variable.Get("value").Text())
 			return err == nil && off
 		}
 	}
-	return r.Before("1.0") && c.container.Get("envFrom").Empty()
+	return r.Before("1.0") && c.Spec.Get("envFrom").Empty()
 }
 
 // A webhook is where the controller serves conversion. A zero field is not known.
@@ -86,7 +87,7 @@ const (
 func webhookInCRDs(objects []*manifest.Object) webhook {
 	var found []webhook
 	for _, o := range objects {
-		if service := o.Root.At("spec.conversion.webhook.clientConfig.service"); service.Exists() && IsCRD(o) {
+		if service := o.Root.At("spec.conversion.webhook.clientConfig.service"); service.Exists() && karpenter.IsCRD(o) {
 			port, _ := service.Get("port").Int()
 			found = append(found, webhook{service: service.Get("name").Text(), namespace: service.Get("namespace").Text(), port: int(port)})
 		}
@@ -97,10 +98,10 @@ func webhookInCRDs(objects []*manifest.Object) webhook {
 	return found[0]
 }
 
-func (c controller) webhook(objects []*manifest.Object) webhook {
-	w := webhook{service: c.variable("KARPENTER_SERVICE"), namespace: c.Namespace()}
-	w.port, _ = strconv.Atoi(c.variable("WEBHOOK_PORT"))
-	service := c.service(objects)
+func webhookOf(c cluster.Controller, objects []*manifest.Object) webhook {
+	w := webhook{service: c.Variable("KARPENTER_SERVICE"), namespace: c.Namespace()}
+	w.port, _ = strconv.Atoi(c.Variable("WEBHOOK_PORT"))
+	service := serviceOf(c, objects)
 	if service == nil {
 		return w
 	}
@@ -111,9 +112,9 @@ func (c controller) webhook(objects []*manifest.Object) webhook {
 	return w
 }
 
-// service finds the Service that selects the controller's pods. One with a webhook port wins, then
+// serviceOf finds the Service that selects the controller's pods. One with a webhook port wins, then
 // the one that the controller names, which a name prefix can have made stale.
-func (c controller) service(objects []*manifest.Object) *manifest.Object {
+func serviceOf(c cluster.Controller, objects []*manifest.Object) *manifest.Object {
 	labels := c.Root.At("spec.template.metadata.labels")
 	var services []*manifest.Object
 	for _, o := range objects {
@@ -129,7 +130,7 @@ func (c controller) service(objects []*manifest.Object) *manifest.Object {
 	rank := func(o *manifest.Object) int {
 		if _, ok := webhookPort(o); ok {
 			return 0
-		} else if o.Name() == c.variable("KARPENTER_SERVICE") {
+		} else if o.Name() == c.Variable("KARPENTER_SERVICE") {
 			return 1
 		}
 		return 2

@@ -8,15 +8,16 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
-	"github.com/karpenter-render/karpenter-render/internal/build"
-	"github.com/karpenter-render/karpenter-render/internal/chart"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source/helm"
+	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
 
 // Stdin is the path that stands for standard input.
@@ -28,8 +29,8 @@ var ErrNoChart = errors.New("values were given, and no source is a chart")
 // Options say how sources are read.
 type Options struct {
 	Stdin io.Reader
-	Build build.Options
-	Chart chart.Options
+	Build kustomize.Options
+	Chart helm.Options
 }
 
 type reader struct {
@@ -96,12 +97,12 @@ func (r *reader) path(ctx context.Context, path string, named bool) error {
 	if named && path == Stdin {
 		return r.stream("stdin", r.Stdin, 0, true)
 	}
-	if name := filepath.Base(path); named && (build.IsKustomization(name) || name == "Chart.yaml") {
+	if name := filepath.Base(path); named && (kustomize.IsKustomization(name) || name == "Chart.yaml") {
 		path = filepath.Dir(path)
 	}
 	info, err := os.Stat(path)
 	switch {
-	case !named && (err != nil || !info.IsDir()) && !isManifestFile(path):
+	case !named && (err != nil || !info.IsDir()) && !IsManifestName(path):
 		return nil
 	case err != nil:
 		return err
@@ -120,7 +121,15 @@ func (r *reader) path(ctx context.Context, path string, named bool) error {
 	return r.stream(path, file, info.Size(), named)
 }
 
-func isManifestFile(path string) bool {
+var templateName = regexp.MustCompile(`(?i)\.(tpl|tmpl|tftpl|gotmpl|template|j2|jinja2?|erb|mustache)(\.(ya?ml|json))?$`)
+
+// IsTemplateName reports whether a file's name says that a template engine fills it in.
+func IsTemplateName(path string) bool {
+	return templateName.MatchString(path)
+}
+
+// IsManifestName reports whether a file is named as YAML or JSON.
+func IsManifestName(path string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
 }
 
@@ -138,9 +147,9 @@ func (r *reader) isNew(path string) bool {
 
 func (r *reader) folder(ctx context.Context, dir string) error {
 	switch {
-	case build.File(filesys.MakeFsOnDisk(), dir) != "":
+	case kustomize.File(filesys.MakeFsOnDisk(), dir) != "":
 		return r.kustomization(dir)
-	case chart.Is(dir):
+	case helm.Is(dir):
 		return r.chart(ctx, dir)
 	}
 	entries, err := os.ReadDir(dir)
@@ -180,9 +189,9 @@ func (r *reader) add(p part, past *finding.Finding) {
 }
 
 func (r *reader) kustomization(dir string) error {
-	objects, err := build.Kustomization(dir, r.Build)
+	objects, err := kustomize.Kustomization(dir, r.Build)
 	r.add(part{objects: objects}, r.budget.AdmitObjects(dir, objects))
-	if failure, ok := errors.AsType[*build.Error](err); ok {
+	if failure, ok := errors.AsType[*kustomize.Error](err); ok {
 		r.findings.Add(failure.Finding)
 		return nil
 	}

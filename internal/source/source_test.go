@@ -9,9 +9,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/karpenter-render/karpenter-render/internal/build"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
 
@@ -133,7 +133,7 @@ func TestBuiltFieldsPointAtTheirFiles(t *testing.T) {
 		"prod/kustomization.yaml": "resources: [../base]\npatches: [{path: patch.yaml}]\n", "prod/patch.yaml": "\n" + strings.Replace(pool, "weight: 1\n  limits: {cpu: 1}", "weight: 2", 1),
 	})
 	prefix := func(k *types.Kustomization) error { k.NamePrefix = "prod-"; return nil }
-	objects, _ := read(t, Options{Build: build.Options{Edit: prefix}}, "prod/kustomization.yaml")
+	objects, _ := read(t, Options{Build: kustomize.Options{Edit: prefix}}, "prod/kustomization.yaml")
 	got := []string{objects[0].Name(), objects[0].Root.At("spec.limits.cpu").Place(), objects[0].Root.At("spec.weight").Place()}
 	if diff := cmp.Diff([]string{"prod-web", "base/pool.yaml:7", "prod/patch.yaml:7"}, got); diff != "" {
 		t.Error(diff)
@@ -158,7 +158,7 @@ func TestKustomizationsThatAreRefused(t *testing.T) {
 		"repo/remote/kustomization.yaml": "resources: ['http://127.0.0.1:1/base']\n",
 		"repo/typo/kustomization.yaml":   "resorces: []\n",
 	})
-	objects, findings := read(t, Options{Build: build.Options{Root: "repo", Unrestricted: true, Offline: true}}, "repo")
+	objects, findings := read(t, Options{Build: kustomize.Options{Root: "repo", Unrestricted: true, Offline: true}}, "repo")
 	if len(objects) > 0 {
 		t.Errorf("got %s", summary(objects))
 	}

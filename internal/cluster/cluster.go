@@ -1,0 +1,52 @@
+// Package cluster says what one cluster receives, and chooses its Karpenter version. No other
+// package does. It reads no file: package discover fills these types in.
+package cluster
+
+import (
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// A Cluster is the apps that can be applied together, and the controller that serves them.
+type Cluster struct {
+	Name string
+	Apps []App
+	// Inherited holds the KarpenterRender object and the global settings that apply to the
+	// cluster, and lie outside its apps.
+	Inherited []*manifest.Object
+	// Pins are the places outside its apps that set the controller's version.
+	Pins []Pin
+	// Unread holds a finding for each source of its objects that could not be read or built.
+	Unread finding.List
+}
+
+// An AppKind says how an app's objects are made.
+type AppKind string
+
+// The kinds of app.
+const (
+	// Files are plain manifests, Terraform heredocs and manifests in ConfigMaps.
+	Files         AppKind = "files"
+	Kustomization AppKind = "kustomization"
+	Chart         AppKind = "chart"
+)
+
+// An App is the objects of one render.
+type App struct {
+	Name string  `json:"name"`
+	Kind AppKind `json:"kind"`
+	// Position is where the app is declared.
+	finding.Position
+	// Paths are the files or the folder that render takes for the app.
+	Paths   []string           `json:"-"`
+	Objects []*manifest.Object `json:"-"`
+}
+
+// Objects returns the objects of all the apps, in order, and then those that are inherited.
+func (c Cluster) Objects() []*manifest.Object {
+	var objects []*manifest.Object
+	for _, app := range c.Apps {
+		objects = append(objects, app.Objects...)
+	}
+	return append(objects, c.Inherited...)
+}

@@ -1,0 +1,44 @@
+package manifest
+
+import (
+	"regexp"
+	"strings"
+)
+
+var usualPlaceholder = regexp.MustCompile(`\$\{[^}]*\}|\$\([^)]+\)|\$[A-Za-z_]\w*|<path:[^>]+>|<<?[A-Za-z_][\w.\- ]*>>?`)
+
+// Placeholders is the text that another tool substitutes after the render, such as envsubst, Flux,
+// Terraform or a secrets plugin. It finds ${VAR}, $VAR, $(VAR), <NAME>, <path:a#b>, and what Extra matches.
+type Placeholders struct {
+	Extra *regexp.Regexp
+}
+
+// In reports whether text holds a placeholder.
+func (m Placeholders) In(text string) bool {
+	return strings.ContainsAny(text, "$<") && usualPlaceholder.MatchString(text) || m.Extra != nil && m.Extra.MatchString(text)
+}
+
+// Split cuts text at each comma that is not inside a placeholder.
+func (m Placeholders) Split(text string) []string {
+	spans := usualPlaceholder.FindAllStringIndex(text, -1)
+	if m.Extra != nil {
+		spans = append(spans, m.Extra.FindAllStringIndex(text, -1)...)
+	}
+	masked := []byte(text)
+	for _, span := range spans {
+		clear(masked[span[0]:span[1]])
+	}
+	var parts []string
+	start := 0
+	for i, b := range masked {
+		if b == ',' {
+			parts, start = append(parts, text[start:i]), i+1
+		}
+	}
+	return append(parts, text[start:])
+}
+
+// Replace puts other text in the place of each placeholder of the usual forms.
+func (m Placeholders) Replace(text, with string) string {
+	return usualPlaceholder.ReplaceAllLiteralString(text, with)
+}

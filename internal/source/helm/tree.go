@@ -1,0 +1,45 @@
+package helm
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+// copyTree follows links, as Helm does when it loads a chart; os.CopyFS would
+// copy them as links that no longer lead anywhere. Name is the path in the chart.
+// What the chart ignores was not inspected, and is not copied.
+func copyTree(from, to, name string, ignored ignoreRules) error {
+	info, err := os.Stat(from)
+	if err != nil {
+		return err
+	}
+	if !slices.Contains([]string{"", ".helmignore"}, name) && ignored.match(name, info.IsDir()) {
+		return nil
+	}
+	if info.Mode().IsRegular() {
+		data, err := os.ReadFile(from)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(to, data, 0o600)
+	}
+	if !info.IsDir() || info.Name() == ".git" {
+		return nil
+	}
+	entries, err := os.ReadDir(from)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(to, 0o700); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		child := entry.Name()
+		if err := copyTree(filepath.Join(from, child), filepath.Join(to, child), path.Join(name, child), ignored); err != nil {
+			return err
+		}
+	}
+	return nil
+}

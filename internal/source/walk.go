@@ -1,0 +1,197 @@
+package source
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+)
+
+// A File is a text file of a repository.
+type File struct {
+	// Path is relative to the working folder, with forward slashes.
+	Path string
+	// Data is the file as it is saved. manifest.Decode turns it into text.
+	Data []byte
+	Mode fs.FileMode
+}
+
+// A Walker finds the text files that matter. Its functions are called from several goroutines.
+type Walker struct {
+	// Keep chooses files by their path and their text, which comes in parts if it is long and is
+	// only valid during the call. Without it, the files that mention Karpenter are kept.
+	Keep func(path string, text []byte) bool
+	// Progress, if set, is called once for each file that has been looked at.
+	Progress func()
+}
+
+// MentionsKarpenter reports whether text has the name as people write it, or Karpenter's one kind
+// whose API group does not.
+func MentionsKarpenter(text []byte) bool {
+	return bytes.Contains(text, []byte("karpenter")) || bytes.Contains(text, []byte("Karpenter")) ||
+		bytes.Contains(text, []byte("KARPENTER")) || bytes.Contains(text, []byte("CapacityBuffer"))
+}
+
+// Walk returns the kept files at and below the paths, each once and sorted by path, and a finding
+// for each file or folder that could not be read. Past a limit on their sum it returns no files.
+//
+// It passes over .git, what git ignores, binary files and links: what a link inside the tree leads
+// to is found under its own name. A path that is given is read even if it is ignored or a link.
+func (w Walker) Walk(ctx context.Context, paths []string) ([]File, finding.List, error) {
+	run := &walk{Walker: w, queue: make(chan entry, 256), seen: map[string]bool{}}
+	if run.Keep == nil {
+		run.Keep = func(_ string, text []byte) bool { return MentionsKarpenter(text) }
+	}
+	var group errgroup.Group
+	for range runtime.GOMAXPROCS(0) {
+		group.Go(func() error { return run.readQueued(ctx) })
+	}
+	var err error
+	for _, path := range paths {
+		err = errors.Join(err, run.start(ctx, path))
+	}
+	close(run.queue)
+	if err := errors.Join(err, group.Wait()); err != nil {
+		return nil, nil, err
+	}
+	files := run.load()
+	return files, run.findings.Sorted(), nil
+}
+
+// A walk lists folders on one goroutine and scans files on the others. Only then does it load those that it keeps.
+type walk struct {
+	Walker
+	queue chan entry
+	seen  map[string]bool
+
+	mutex    sync.Mutex
+	kept     []entry
+	findings finding.List
+}
+
+// An entry is a file that the walk has come to.
+type entry struct {
+	path string
+	// named says that the user gave the file, as opposed to its folder.
+	named bool
+	// info is set once the file is kept.
+	info fs.FileInfo
+}
+
+func (w *walk) start(ctx context.Context, given string) error {
+	path, absolute, err := Locate(given)
+	if err != nil {
+		return fmt.Errorf("reading %s: %w", given, Cause(err))
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return fmt.Errorf("reading %s: %w", given, Cause(err))
+	case info.IsDir():
+		w.folder(ctx, path, inheritedIgnores(absolute))
+	case info.Mode().IsRegular():
+		w.enqueue(path, true)
+	default:
+		return fmt.Errorf("%s is neither a file nor a folder", given)
+	}
+	return nil
+}
+
+// Locate follows links, so that a file has one name and is later written where it really is.
+func Locate(given string) (relative, absolute string, err error) {
+	working, err := os.Getwd()
+	if err == nil {
+		working, err = filepath.EvalSymlinks(working)
+	}
+	if err == nil {
+		absolute, err = filepath.EvalSymlinks(given)
+	}
+	if err != nil {
+		return "", "", err
+	}
+	if !filepath.IsAbs(absolute) {
+		absolute = filepath.Join(working, absolute)
+	}
+	if relative, err = filepath.Rel(working, absolute); err != nil {
+		relative = absolute // on another drive
+	}
+	return relative, absolute, nil
+}
+
+func (w *walk) folder(ctx context.Context, dir string, rules ignores) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		w.report(unreadable(dir, err).As(finding.Error))
+	}
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
+		rules = repositoryIgnores(dir)
+	}
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" && e.Type().IsRegular() }) {
+		rules = rules.with(filepath.Join(dir, ".gitignore"))
+	}
+	for _, e := range entries {
+		switch name := e.Name(); {
+		case ctx.Err() != nil:
+			return
+		case name == ".git" || rules.match(name, e.IsDir()):
+		case e.IsDir():
+			w.folder(ctx, filepath.Join(dir, name), rules.enter(name))
+		case e.Type().IsRegular():
+			w.enqueue(filepath.Join(dir, name), false)
+		}
+	}
+}
+
+// enqueue takes a file once, or twice if it is named after its folder was: a named file may hold manifests whatever its name.
+func (w *walk) enqueue(path string, named bool) {
+	if wasNamed, seen := w.seen[path]; !seen || named && !wasNamed {
+		w.seen[path] = named
+		w.queue <- entry{path: filepath.ToSlash(path), named: named}
+	}
+}
+
+func (w *walk) readQueued(ctx context.Context) error {
+	s := newScanner(w.Keep)
+	for e := range w.queue {
+		if ctx.Err() != nil {
+			continue
+		}
+		switch info, err := s.scan(e); {
+		case err != nil:
+			w.report(e.unread(err))
+		case info != nil:
+			e.info = info
+			w.mutex.Lock()
+			w.kept = append(w.kept, e)
+			w.mutex.Unlock()
+		}
+		if w.Progress != nil {
+			w.Progress()
+		}
+	}
+	return ctx.Err()
+}
+
+func (w *walk) report(f finding.Finding) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.findings.Add(f)
+}
+
+// Cause strips the system call and the path from an error, for a message that names the path itself.
+func Cause(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
