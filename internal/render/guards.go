@@ -41,15 +41,15 @@ func (r *run) guardRelease() {
 }
 
 func (r *run) guardOptions() {
-	if legacy := r.options.Legacy; legacy != "" && legacy != config.LegacyDrop && r.target.AtLeast("0.33") {
+	if legacy := r.options.Legacy; legacy != "" && legacy != config.LegacyDrop && r.target.AtLeast(release.AlphaRemoved) {
 		r.flag(finding.InvalidOption, "legacy", fmt.Sprintf("legacy: %s needs the alpha API, which %s does not have.", legacy, r.target),
 			"Pin 0.32.10 until the alpha nodes are gone, then set legacy: drop.")
 	}
-	if r.options.SharedKubelet == config.KubeletAnnotate && r.target.AtLeast("1.1") {
+	if r.options.SharedKubelet == config.KubeletAnnotate && r.target.AtLeast(release.BetaRemoved) {
 		r.flag(finding.InvalidOption, "sharedKubelet", fmt.Sprintf("sharedKubelet: annotate needs an annotation that only 1.0 reads, and the target is %s.", r.target),
 			"Set sharedKubelet: split, first on 1.0.14.")
 	}
-	if !r.options.Webhook && r.target.Line() == "1.0" {
+	if !r.options.Webhook && r.target.Line() == release.V1API {
 		r.flag(finding.InvalidOption, "webhook", "1.0 stores v1 and still serves v1beta1, so without the webhook fields are silently lost.", "Unset webhook.")
 	}
 }
@@ -62,34 +62,17 @@ func (r *run) guardRoute() {
 			return
 		}
 	}
-	if stop, evidence := r.stopFromCluster(); stop != "" {
-		next := release.MustParse(stop + ".0").LastPatch()
+	served := release.Served{Alpha: r.clusterServes("v1alpha5"), Beta: r.clusterServes("v1beta1"), V1: r.clusterServes("v1")}
+	if next, evidence := served.Stop(r.target); !next.IsZero() {
 		r.flag(finding.ClusterSkipsStop, "version", fmt.Sprintf("The cluster serves %s, so the move to %s skips the mandatory stop at %s.", evidence, r.target, next),
 			fmt.Sprintf("Pin %s first. If the cluster's list is stale, add %s to the option allow.", next, finding.ClusterSkipsStop))
-	} else if r.options.From.IsZero() && r.clusterServes("v1beta1") && r.target.AtLeast("1.1") {
-		next := release.MustParse("1.0.0").LastPatch()
+	} else if r.options.From.IsZero() && served.Beta && r.target.AtLeast(release.BetaRemoved) {
+		next := release.LastPatchOf(release.V1API)
 		r.flag(finding.ClusterSkipsStop, "from",
 			fmt.Sprintf("The cluster serves v1beta1 and v1, so it runs either 1.0 or a late patch of 0.33 to 0.37. "+
 				"Before 1.0, it would store the objects for %s as v1beta1 and lose their kubelet settings.", r.target),
 			fmt.Sprintf("Set the option from to the version that runs, as in from: %s. If that is before 1.0, pin %s first.", next, next))
 	}
-}
-
-// stopFromCluster reads the cluster's API versions, which show its CRDs and not its controller.
-// Leftover alpha CRDs prove nothing, and v1beta1 beside v1 may be late 0.37 or 1.0.
-func (r *run) stopFromCluster() (line, evidence string) {
-	alpha, beta, v1 := r.clusterServes("v1alpha5"), r.clusterServes("v1beta1"), r.clusterServes("v1")
-	switch {
-	case alpha && !beta && !v1 && r.target.AtLeast("0.33"):
-		return "0.32", "only v1alpha5"
-	case beta && !v1 && r.target.AtLeast("1.1"):
-		return "1.0", "v1beta1 and not v1"
-	case v1 && !beta && r.target.Before("1.0"):
-		return "1.0", "v1 and not v1beta1"
-	case v1 && r.target.Before("0.32"):
-		return "0.32", "v1"
-	}
-	return "", ""
 }
 
 func (r *run) clusterServes(version string) bool {
@@ -101,14 +84,14 @@ func (r *run) clusterServes(version string) bool {
 // guardAlpha stops a render that would prune Provisioners which may still own nodes. They cannot
 // simply stay in the output, since a new cluster has no CRD for them.
 func (r *run) guardAlpha() {
-	if r.target.Before("0.33") || r.options.Legacy != "" {
+	if r.target.Before(release.AlphaRemoved) || r.options.Legacy != "" {
 		return
 	}
 	const fix = "If the cluster has no Provisioner, set legacy: drop. Otherwise first drain the alpha nodes on 0.32.10 with " +
 		"legacy: drain, until kubectl get machines.karpenter.sh lists none."
 	var evidence string
 	switch from := r.options.From; {
-	case !from.IsZero() && from.Before("0.33"):
+	case !from.IsZero() && from.Before(release.AlphaRemoved):
 		evidence = fmt.Sprintf("it runs %s", from)
 	case r.clusterServes("v1alpha5"):
 		evidence = "it serves karpenter.sh/v1alpha5"
@@ -128,14 +111,14 @@ func (r *run) guardAlpha() {
 // isPastAlpha reports whether from, or else the cluster's API versions, show that no Provisioner has nodes.
 func (r *run) isPastAlpha() bool {
 	if from := r.options.From; !from.IsZero() {
-		return from.AtLeast("0.33")
+		return from.AtLeast(release.AlphaRemoved)
 	}
 	return len(r.APIVersions) > 0 && !r.clusterServes("v1alpha5")
 }
 
 // droppedProvisioners names the Provisioners that may be live, and that this render removes.
 func (r *run) droppedProvisioners() []string {
-	drops := r.target.AtLeast("0.33") || r.target.AtLeast("0.32") && r.options.Legacy == config.LegacyDrop
+	drops := r.target.AtLeast(release.AlphaRemoved) || r.target.AtLeast(release.BetaAPI) && r.options.Legacy == config.LegacyDrop
 	if !drops || r.isPastAlpha() {
 		return nil
 	}
