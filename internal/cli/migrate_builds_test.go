@@ -76,7 +76,7 @@ func TestCheckReportsWhatItCouldNotBuild(t *testing.T) {
 			t.Fatal(err, stderr)
 		}
 		var got finding.Finding
-		isUnbuilt := func(f finding.Finding) bool { return f.Code == finding.BuildFailed || f.Code == finding.BuildSkipped }
+		isUnbuilt := func(f finding.Finding) bool { return f.Code == finding.BuildFailed || f.Code == finding.NotRead }
 		if i := slices.IndexFunc(report.Findings, isUnbuilt); i >= 0 {
 			got = report.Findings[i]
 		}
@@ -87,8 +87,8 @@ func TestCheckReportsWhatItCouldNotBuild(t *testing.T) {
 }
 
 func TestASkippedBuildCanBeAccepted(t *testing.T) {
-	work := migrateCase(t, "build-skipped").write(t)
-	for allow, want := range map[string]int{"patch-unused": 1, "build-skipped": 0} {
+	work := migrateCase(t, "not-read").write(t)
+	for allow, want := range map[string]int{"patch-unused": 1, "not-read": 0} {
 		if stdout, stderr, exit := withoutInput(t, "check", work, "--version=1.14.1", "--strict", "--allow", allow); exit != want {
 			t.Errorf("allowing %s: exit %d\n%s%s", allow, exit, stdout, stderr)
 		}

@@ -14,10 +14,13 @@ type Cluster struct {
 	// Inherited holds the KarpenterRender object and the global settings that apply to the
 	// cluster, and lie outside its apps.
 	Inherited []*manifest.Object
-	// Pins are the places outside its apps that set the controller's version.
+	// Pins are the places in its files, or near them, that set a Karpenter version.
 	Pins []Pin
 	// Unread holds a finding for each source of its objects that could not be read or built.
 	Unread finding.List
+
+	// configObjects and versionSetters are those of its objects that Resolve reads.
+	configObjects, versionSetters []*manifest.Object
 }
 
 // An AppKind says how an app's objects are made.
@@ -37,8 +40,12 @@ type App struct {
 	Kind AppKind `json:"kind"`
 	// Position is where the app is declared.
 	finding.Position
-	// Paths are the files or the folder that render takes for the app.
-	Paths   []string           `json:"-"`
+	// Paths are what render takes for the app. There are none if it has objects in heredocs or ConfigMaps.
+	Paths []string `json:"-"`
+	// Reads are the files that its objects are made from.
+	Reads []string `json:"-"`
+	// Unread says why it has no objects, if it could not be built.
+	Unread  finding.List       `json:"-"`
 	Objects []*manifest.Object `json:"-"`
 }
 

@@ -1,8 +1,8 @@
 package cluster
 
 import (
+	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,146 +11,111 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// A tree is files that can be applied to one cluster.
-type tree struct {
-	objects []*manifest.Object
+// Where no delivery tool says which apps go to which cluster, the layout does. Folders join from the
+// inside out, unless they conflict: each holds something of which a cluster has only one.
+
+// A group is apps that can be applied to one cluster.
+type group struct {
+	apps []*App
 	// names holds what there can be only one of in a cluster.
 	names map[string]bool
-	// rival says that another tree has one of those names, so that the two are different clusters.
-	rival bool
+	// conflicts says that another group has one of those names, so that the two are different clusters.
+	conflicts bool
+	// own is how many of the apps are not borrowed from another group.
+	own int
 }
 
-// Trees divides the objects of plain folders into the sets that can refer to each other. Folders
-// join from the inside out, unless they hold objects of the same name. A pool whose class is then
-// in another tree joins the nearest that has it.
-func Trees(objects []*manifest.Object) [][]*manifest.Object {
-	byFile := map[string][]*manifest.Object{}
-	for _, o := range objects {
-		byFile[o.File] = append(byFile[o.File], o)
-	}
-	trees := joinClasses(folderTrees(byFile, slices.Sorted(maps.Keys(byFile)), 0))
-	sets := make([][]*manifest.Object, len(trees))
-	for i, t := range trees {
-		sets[i] = t.objects
-	}
-	return sets
+// groupsOf divides apps by the folders of their files.
+func groupsOf(apps []*App) []*group {
+	sorted := slices.SortedStableFunc(slices.Values(apps), func(a, b *App) int { return cmp.Compare(a.File, b.File) })
+	return groupsBelow(sorted, 0)
 }
 
-// folderTrees returns the trees of the files whose paths agree up to an offset.
-func folderTrees(byFile map[string][]*manifest.Object, paths []string, offset int) []*tree {
-	var own, below []*tree
-	for len(paths) > 0 {
-		slash := strings.IndexByte(paths[0][offset:], '/')
+// groupsBelow returns the groups of the apps whose files agree up to an offset.
+func groupsBelow(apps []*App, offset int) []*group {
+	var own, below []*group
+	for len(apps) > 0 {
+		slash := strings.IndexByte(apps[0].File[offset:], '/')
 		if slash < 0 {
-			// Both generations of one pool may lie side by side in a folder.
-			own, paths = append(own, newTree(byFile[paths[0]], (*manifest.Object).Kind)), paths[1:]
+			// Two API versions of one object may lie side by side in a folder.
+			own = append(own, &group{apps: apps[:1:1], names: uniqueNames(apps[:1], versionedKind)})
+			apps = apps[1:]
 			continue
 		}
-		folder, end := paths[0][:offset+slash+1], 1
-		for end < len(paths) && strings.HasPrefix(paths[end], folder) {
+		folder, end := apps[0].File[:offset+slash+1], 1
+		for end < len(apps) && strings.HasPrefix(apps[end].File, folder) {
 			end++
 		}
-		below, paths = append(below, folderTrees(byFile, paths[:end], len(folder))...), paths[end:]
+		below = append(below, groupsBelow(apps[:end], len(folder))...)
+		apps = apps[end:]
 	}
-	own = joinFriends(own)
-	for _, t := range own {
-		t.names = newTree(t.objects, karpenter.CurrentKind).names
+	own = joinCompatible(own)
+	for _, g := range own {
+		g.names = uniqueNames(g.apps, karpenter.CurrentKind)
 	}
-	return joinFriends(append(own, below...))
+	return joinCompatible(append(own, below...))
 }
 
-func newTree(objects []*manifest.Object, kind func(*manifest.Object) string) *tree {
-	t := &tree{objects: objects, names: map[string]bool{}}
-	for _, o := range objects {
-		switch {
-		case config.IsObject(o), karpenter.IsGlobalSettings(o):
-			t.names[o.Kind()] = true
-		case karpenter.IsAnyProvider(o):
-			t.names[kind(o)+"/"+o.Name()] = true
+func versionedKind(o *manifest.Object) string {
+	return o.APIVersion() + " " + o.Kind()
+}
+
+func uniqueNames(apps []*App, kind func(*manifest.Object) string) map[string]bool {
+	names := map[string]bool{}
+	for _, app := range apps {
+		if len(FindControllers(app.Objects)) > 0 || slices.ContainsFunc(app.Objects, installsController) {
+			names["controller"] = true
+		}
+		for _, o := range app.Objects {
+			switch {
+			case config.IsObject(o), karpenter.IsGlobalSettings(o):
+				names[o.Kind()] = true
+			case karpenter.IsAnyProvider(o):
+				names[kind(o)+"/"+o.Name()] = true
+				// Two overlays of one base are two clusters, whatever prefix they give its names.
+				if app.Kind == Kustomization && o.Line > 0 {
+					names[o.Place()] = true
+				}
+			}
 		}
 	}
-	return t
+	return names
 }
 
-// joinFriends makes one tree of those that have no rival.
-func joinFriends(trees []*tree) []*tree {
+// installsController leaves out the objects that only say where the chart comes from.
+func installsController(o *manifest.Object) bool {
+	return (o.Kind() == "HelmRelease" || o.Kind() == "Application") && len(chartPins([]*manifest.Object{o})) > 0
+}
+
+// joinCompatible makes one group of those that conflict with no other.
+func joinCompatible(groups []*group) []*group {
 	count := map[string]int{}
-	for _, t := range trees {
-		for name := range t.names {
+	for _, g := range groups {
+		for name := range g.names {
 			count[name]++
 		}
 	}
-	var apart []*tree
-	joined := &tree{names: map[string]bool{}}
-	for _, t := range trees {
-		for name := range t.names {
-			t.rival = t.rival || count[name] > 1
+	var apart []*group
+	joined := &group{names: map[string]bool{}}
+	for _, g := range groups {
+		for name := range g.names {
+			g.conflicts = g.conflicts || count[name] > 1
 		}
-		if t.rival {
-			apart = append(apart, t)
+		if g.conflicts {
+			apart = append(apart, g)
 		} else {
-			joined.absorb(t)
+			joined.apps = append(joined.apps, g.apps...)
+			maps.Copy(joined.names, g.names)
 		}
 	}
-	if len(joined.objects) > 0 {
+	if len(joined.apps) > 0 {
 		apart = append(apart, joined)
 	}
 	return apart
 }
 
-func (t *tree) absorb(other *tree) {
-	t.objects = append(t.objects, other.objects...)
-	maps.Copy(t.names, other.names)
-	other.objects, other.names = nil, nil
-}
-
-// joinClasses joins each tree to those that hold the classes it lacks.
-func joinClasses(trees []*tree) []*tree {
-	home := map[*manifest.Object]*tree{}
-	classes := map[string][]*manifest.Object{}
-	for _, t := range trees {
-		for _, o := range t.objects {
-			if home[o] = t; karpenter.CurrentKind(o) == karpenter.EC2NodeClass {
-				classes[o.Name()] = append(classes[o.Name()], o)
-			}
-		}
-	}
-	var links [][2]*manifest.Object
-	for _, t := range trees {
-		for _, pool := range t.objects {
-			if name := karpenter.NodeClassName(pool); name != nil && !t.names[karpenter.EC2NodeClass+"/"+name.Value] {
-				for _, class := range classesFor(pool, classes[name.Value], home) {
-					links = append(links, [2]*manifest.Object{pool, class})
-				}
-			}
-		}
-	}
-	for _, link := range links {
-		if t, other := home[link[0]], home[link[1]]; t != other {
-			for _, o := range other.objects {
-				home[o] = t
-			}
-			t.absorb(other)
-		}
-	}
-	return slices.DeleteFunc(trees, func(t *tree) bool { return len(t.objects) == 0 })
-}
-
-// classesFor chooses among the classes of the name that a pool refers to, none of which is in its
-// tree. Several that are equally near matter only if a kubelet has to move; the engine then reports
-// the reference as ambiguous.
-func classesFor(pool *manifest.Object, classes []*manifest.Object, home map[*manifest.Object]*tree) []*manifest.Object {
-	classes = slices.DeleteFunc(slices.Clone(classes), func(class *manifest.Object) bool { return home[pool].rivals(home[class]) })
-	classes = Nearest(pool.File, classes)
-	if len(classes) > 1 && !hasKubelet(pool) &&
-		!slices.ContainsFunc(classes, func(class *manifest.Object) bool { return slices.ContainsFunc(home[class].objects, hasKubelet) }) {
-		return nil
-	}
-	return classes
-}
-
-func (t *tree) rivals(other *tree) bool {
-	for name := range t.names {
+func (g *group) conflictsWith(other *group) bool {
+	for name := range g.names {
 		if other.names[name] {
 			return true
 		}
@@ -158,37 +123,109 @@ func (t *tree) rivals(other *tree) bool {
 	return false
 }
 
+func (g *group) has(match func(*manifest.Object) bool) bool {
+	return slices.ContainsFunc(g.apps, func(app *App) bool { return slices.ContainsFunc(app.Objects, match) })
+}
+
+// A location is the app and the group of an object.
+type location struct {
+	object *manifest.Object
+	app    *App
+	group  *group
+}
+
+// A link is a NodePool whose group lacks its EC2NodeClass, and the nearest classes of that name.
+type link struct {
+	pool    location
+	classes []location
+}
+
+func linksOf(groups []*group) []link {
+	var pools []location
+	classes := map[string][]location{}
+	for _, g := range groups {
+		for _, app := range g.apps {
+			for _, o := range app.Objects {
+				name := karpenter.NodeClassName(o)
+				switch {
+				case karpenter.CurrentKind(o) == karpenter.EC2NodeClass:
+					classes[o.Name()] = append(classes[o.Name()], location{o, app, g})
+				case name != nil && !g.names[karpenter.EC2NodeClass+"/"+name.Value]:
+					pools = append(pools, location{o, app, g})
+				}
+			}
+		}
+	}
+	var links []link
+	for _, pool := range pools {
+		var candidates []location
+		for _, class := range classes[karpenter.NodeClassName(pool.object).Value] {
+			if !pool.group.conflictsWith(class.group) {
+				candidates = append(candidates, class)
+			}
+		}
+		if len(candidates) > 0 {
+			links = append(links, link{pool, Nearest(pool.app.File, candidates, func(l location) string { return l.app.File })})
+		}
+	}
+	return links
+}
+
+// ConversionSets divides the objects of plain files into the sets that have to be converted
+// together: each cluster's, joined with those of the clusters that share its EC2NodeClasses.
+func ConversionSets(objects []*manifest.Object) [][]*manifest.Object {
+	groups := groupsOf(FileApps(objects))
+	joined := map[*group]*group{}
+	find := func(g *group) *group {
+		for joined[g] != nil {
+			g = joined[g]
+		}
+		return g
+	}
+	for _, l := range linksOf(groups) {
+		// Several classes that are equally near matter only if a kubelet has to move. The conversion
+		// then reports the reference as ambiguous.
+		if len(l.classes) > 1 && !hasKubelet(l.pool.object) &&
+			!slices.ContainsFunc(l.classes, func(class location) bool { return class.group.has(hasKubelet) }) {
+			continue
+		}
+		for _, class := range l.classes {
+			if into, from := find(l.pool.group), find(class.group); into != from {
+				joined[from] = into
+			}
+		}
+	}
+	var sets [][]*manifest.Object
+	index := map[*group]int{}
+	for _, g := range groups {
+		if _, seen := index[find(g)]; !seen {
+			index[find(g)] = len(sets)
+			sets = append(sets, nil)
+		}
+		for _, app := range g.apps {
+			sets[index[find(g)]] = append(sets[index[find(g)]], app.Objects...)
+		}
+	}
+	return sets
+}
+
+// FileApps makes an app of each file that holds some of the objects.
+func FileApps(objects []*manifest.Object) []*App {
+	var apps []*App
+	byFile := map[string]*App{}
+	for _, o := range objects {
+		app := byFile[o.File]
+		if app == nil {
+			app = &App{Name: o.File, Kind: Files, Paths: []string{o.File}, Reads: []string{o.File}}
+			app.File = o.File
+			byFile[o.File], apps = app, append(apps, app)
+		}
+		app.Objects = append(app.Objects, o)
+	}
+	return apps
+}
+
 func hasKubelet(pool *manifest.Object) bool {
 	return !pool.Root.At("spec.kubeletConfiguration").Empty() || !pool.Root.At("spec.template.spec.kubelet").Empty() ||
 		pool.Annotation(karpenter.KubeletAnnotation) != nil
-}
-
-// Nearest returns the objects whose files have the most leading folders in common with a file, and
-// among those the most names anywhere in their paths, as pools/prod and classes/prod have.
-func Nearest(file string, objects []*manifest.Object) []*manifest.Object {
-	from := strings.Split(file, "/")
-	var nearest []*manifest.Object
-	var best []int
-	for _, o := range objects {
-		score := []int{0, 0}
-		for i, name := range strings.Split(o.File, "/") {
-			if i == score[0] && i < len(from) && name == from[i] {
-				score[0]++
-			}
-			if slices.ContainsFunc(from, func(other string) bool { return stem(other) == stem(name) }) {
-				score[1]++
-			}
-		}
-		switch order := slices.Compare(score, best); {
-		case order > 0:
-			nearest, best = []*manifest.Object{o}, score
-		case order == 0:
-			nearest = append(nearest, o)
-		}
-	}
-	return nearest
-}
-
-func stem(name string) string {
-	return strings.TrimSuffix(name, path.Ext(name))
 }

@@ -33,7 +33,7 @@ func TestTrees(t *testing.T) {
 			objects = append(objects, manifest.Parse(name, []byte(documents[kind])).Objects...)
 		}
 		var trees []string
-		for _, tree := range cluster.Trees(objects) {
+		for _, tree := range cluster.ConversionSets(objects) {
 			var files []string
 			for _, o := range tree {
 				files = append(files, o.File)

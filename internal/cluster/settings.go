@@ -46,7 +46,7 @@ func Resolve(objects []*manifest.Object, others []Pin, layers Layers) Settings {
 	running := s.runningReleases()
 	pins := chartPins(objects)
 	if len(pins) == 0 {
-		pins = others
+		pins = controllerPins(others)
 	}
 
 	switch version := options.Version; {

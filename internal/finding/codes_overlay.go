@@ -13,7 +13,7 @@ const (
 	HeredocEmptied      Code = "heredoc-emptied"
 	InterpolationMoved  Code = "interpolation-moved"
 	OutsidePaths        Code = "outside-paths"
-	BuildSkipped        Code = "build-skipped"
+	NotRead             Code = "not-read"
 	UnfinishedWrite     Code = "unfinished-write"
 )
 
@@ -73,10 +73,10 @@ func overlayCodes() []Entry {
 				"that names files outside its folder needs --load-restrictor LoadRestrictionsNone, and helmCharts needs --enable-helm.",
 		},
 		{
-			Code: BuildSkipped, Severity: Warning,
-			Summary: "A kustomization needs a Helm chart, a remote base or a plugin, and was not built",
-			Detail: "check runs no Helm and no plugin, and fetches nothing. The kustomization's own files are checked, but not what " +
-				"only its build gives. To check that too, pipe kustomize build into karpenter-render render -.",
+			Code: NotRead, Severity: Warning,
+			Summary: "A place that defines Karpenter objects could not be evaluated",
+			Detail: "check and plan fetch nothing and run no plugin, and they render a chart only with its default values. What such a " +
+				"kustomization, chart or template gives is not checked. To check it, pipe its output into karpenter-render render -.",
 		},
 		{
 			Code: HeredocSplit, Severity: Warning,

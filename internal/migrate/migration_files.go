@@ -110,7 +110,7 @@ func (j *job) sort(paths []string, groups []*overlay.Group) (trees [][]*manifest
 		loose = append(append(loose, objects...), j.addBlocks(inConfigMaps(objects), &templates)...)
 	}
 	j.note(loose)
-	return cluster.Trees(loose), templates
+	return cluster.ConversionSets(loose), templates
 }
 
 // isUnrelated finds the documents that were not parsed, and the broken ones that are not Karpenter's.
@@ -193,5 +193,5 @@ func (j *job) inherited(file string, isKind func(*manifest.Object) bool) []*mani
 	if len(above) == 0 && len(free) == 1 {
 		return free
 	}
-	return cluster.Nearest(file, above)
+	return cluster.Nearest(file, above, func(o *manifest.Object) string { return o.File })
 }

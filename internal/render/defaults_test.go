@@ -96,6 +96,7 @@ func workloadDefaults() []defaultsCase {
 	timed := []string{podOf("Deployment", "karpenter.sh/do-not-disrupt: 1h", "")}
 	return []defaultsCase{
 		{name: "1.0 ends do-not-evict", input: protected, options: "version=1.0.14 from=0.37.8", refused: refused(finding.WorkloadOutdated)},
+		{name: "the cluster shows it", input: protected, options: "version=1.0.14", cluster: "karpenter.sh/v1beta1", refused: refused(finding.WorkloadOutdated)},
 		{name: "do-not-evict was dead before", input: protected, options: "version=1.14.1 from=1.0.14"},
 		{name: "do-not-evict still works", input: protected, options: "version=0.37.8 from=0.32.10"},
 		{name: "a rollback ends a timed protection", input: timed, options: "version=1.8.6 from=1.14.1", refused: refused(finding.WorkloadTooNew)},
@@ -131,6 +132,7 @@ func kubeletDefaults() []defaultsCase {
 		{name: "keep-name-for spares the old one", input: keepName, options: "version=1.14.1 from=1.14.1", want: map[string]string{"NodePool/a:spec.template.spec.nodeClassRef.name": "main"}},
 		{name: "split is asked for", input: two, options: "version=1.14.1 sharedKubelet=split", want: map[string]string{"NodePool/b:spec.template.spec.nodeClassRef.name": "main"}},
 
+		{name: "the class has a block of its own", input: []string{leftover[0], one[1]}, options: "version=1.14.1 from=1.14.1", refused: refused(finding.KubeletMoved)},
 		{name: "a leftover annotation", input: leftover, options: "version=1.14.1", cluster: "karpenter.sh/v1", refused: refused(finding.OldField)},
 		{name: "an annotation in effect", input: leftover, options: "version=1.14.1 from=1.0.14 sharedKubelet=split", want: map[string]string{onClass: "map[maxPods:20]"}},
 

@@ -130,10 +130,15 @@ func (r *run) convert() ([]*manifest.Object, []crd.File, error) {
 // migrateWorkloads applies the workload rules to everything that mentions Karpenter and is not its own.
 func (r *run) migrateWorkloads(objects []*manifest.Object) []*manifest.Object {
 	migrated, dropped := slices.Clone(objects), r.droppedProvisioners()
+	options := r.options
+	// A cluster that serves v1beta1 and not v1 runs a release whose keys are those of the first beta.
+	if options.From.IsZero() && r.clusterServes("v1beta1") && !r.clusterServes("v1") {
+		options.From, _ = release.Release{}.FirstServing(karpenter.Beta.NodePool().APIVersion, karpenter.NodePool)
+	}
 	for i, o := range objects {
 		if o.Root != nil && !karpenter.IsKarpenter(o) && !karpenter.IsCRD(o) {
 			var findings finding.List
-			migrated[i], findings = workload.Migrate(o, r.target, r.options, dropped...)
+			migrated[i], findings = workload.Migrate(o, r.target, options, dropped...)
 			r.findings.Add(findings...)
 		}
 	}

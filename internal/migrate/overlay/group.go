@@ -111,7 +111,7 @@ func (g *Graph) Mark(objects []*manifest.Object) {
 			plain = append(plain, o)
 		}
 	}
-	for _, tree := range cluster.Trees(plain) {
+	for _, tree := range cluster.ConversionSets(plain) {
 		for _, o := range tree {
 			o.Tree = tree[0].File
 		}

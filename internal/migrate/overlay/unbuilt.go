@@ -38,7 +38,7 @@ func (t *Translation) ReportUnbuilt(builder Builder, severity finding.Severity) 
 		case failure != nil && failure.Code != finding.BuildFailed && reaches:
 			t.Findings.Add(failure.Finding)
 		case blocked && (reaches || slices.ContainsFunc(layers, (*Layer).fetchesKarpenter)):
-			t.Findings.Add(finding.BuildSkipped.New(
+			t.Findings.Add(finding.NotRead.New(
 				"This kustomization was not built, because "+o.cause+". Objects that only its build gives are not checked.",
 				"Pipe kustomize build, with the flags that you deploy it with, into karpenter-render render -.").At(root.place()))
 		case reaches:

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -31,7 +32,7 @@ func (s *set) readSettings() {
 	}
 	read := map[*manifest.Object]settings{}
 	for _, e := range s.edits {
-		found := closest(configMaps[e.Tree], e.File, func(o *manifest.Object) string { return o.File })
+		found := cluster.Nearest(e.File, configMaps[e.Tree], func(o *manifest.Object) string { return o.File })
 		if e.generation() == v1 || e.generation() == beta && e.target.Before("0.33") || len(found) == 0 {
 			continue
 		}

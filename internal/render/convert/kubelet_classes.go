@@ -177,7 +177,7 @@ func (f *family) adopt(v *variant) {
 		}
 		return
 	}
-	overwrites := !f.class.at(classKubelet).Empty()
+	overwritten := kubeletKey(f.class.at(classKubelet))
 	setKubelet(f.class, v.kubelet)
 	for _, twin := range f.twins {
 		setKubelet(twin, v.kubelet.Bare())
@@ -186,12 +186,17 @@ func (f *family) adopt(v *variant) {
 		fmt.Sprintf("The EC2NodeClass takes the kubelet block of NodePool %s. A NodePool in another app that uses the class gets it too, "+
 			"and has its nodes replaced.", v.pools[0].Name()),
 		"Render all the NodePools of an EC2NodeClass together.")
-	if overwrites {
+	if overwritten != "" {
 		moved = moved.As(finding.Warning)
-		moved.Message += " It replaces the class's own block."
+		moved.Message += " It replaces the class's own block, " + overwritten + "."
 	}
 	// From 1.1 on, an earlier render has moved it already. With no from, this is a first install.
-	if options := f.class.options; f.class.fromBetween("0.19", "1.1") && options.SharedKubelet != config.KubeletSplit {
+	switch {
+	case f.class.options.SharedKubelet == config.KubeletSplit:
+	case overwritten != "":
+		moved = moved.As(finding.Error)
+		moved.Fix = "Keep the kubelet block in one place, or set sharedKubelet: split for the NodePool's to win."
+	case f.class.fromBetween("0.19", "1.1"):
 		moved = moved.As(finding.Error)
 		moved.Fix = "If all the NodePools of this EC2NodeClass are in this input, set sharedKubelet: split."
 	}

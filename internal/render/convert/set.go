@@ -7,6 +7,7 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -130,39 +131,19 @@ func (d directory) nearest(from *Edit, name string) []*Edit {
 	if present := slices.DeleteFunc(slices.Clone(found), func(e *Edit) bool { return e.Name() != name }); len(present) > 0 {
 		found = present
 	}
-	return closest(found, from.File, func(e *Edit) string { return e.File })
+	return closest(found, from.File)
 }
 
-// closest keeps the candidates whose folder shares the most with a file's.
-func closest[T any](candidates []T, file string, fileOf func(T) string) []T {
-	if len(candidates) < 2 {
-		return candidates
-	}
-	var best []T
-	most := -1
-	for _, candidate := range candidates {
-		switch shared := sharedFolders(file, fileOf(candidate)); {
-		case shared > most:
-			best, most = []T{candidate}, shared
-		case shared == most:
-			best = append(best, candidate)
+// closest keeps the candidates whose files are nearest to a file. Identical copies of the nearest
+// that are as many folders away stay beside it, so that they are all edited alike.
+func closest(candidates []*Edit, file string) []*Edit {
+	nearest := cluster.Nearest(file, candidates, func(e *Edit) string { return e.File })
+	for _, e := range candidates {
+		if !slices.Contains(nearest, e) && cluster.AsNear(file, e.File, nearest[0].File) && e.at("spec").Equal(nearest[0].at("spec")) {
+			nearest = append(slices.Clip(nearest), e)
 		}
 	}
-	return best
-}
-
-// sharedFolders scores how close two files are. Being in the very same folder counts once more.
-func sharedFolders(a, b string) int {
-	folders := func(file string) []string {
-		parts := strings.FieldsFunc(file, func(r rune) bool { return r == '/' || r == '\\' })
-		return append(parts[:max(len(parts)-1, 0)], "")
-	}
-	x, y := folders(a), folders(b)
-	n := 0
-	for n < min(len(x), len(y)) && x[n] == y[n] {
-		n++
-	}
-	return n
+	return nearest
 }
 
 // A family is a class and the pools that use it. Twins are identical copies of the class.
