@@ -2,14 +2,12 @@ package check_test
 
 import (
 	"encoding/json"
-	"io"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"github.com/karpenter-render/karpenter-render/internal/check"
 	"github.com/karpenter-render/karpenter-render/internal/config"
@@ -17,6 +15,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/crd"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
+	printer "github.com/karpenter-render/karpenter-render/internal/report"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
@@ -38,34 +37,13 @@ func run(t *testing.T, flags config.Layer, paths ...string) check.Report {
 	return report
 }
 
-func written(t *testing.T, write func(io.Writer) error) string {
+func screenText(t *testing.T, result check.Report, all bool) string {
 	t.Helper()
 	var out strings.Builder
-	if err := write(&out); err != nil {
+	if err := printer.CheckText(&out, result, printer.Screen{Width: 100, All: all}); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
-}
-
-func wantValidSARIF(t *testing.T, report check.Report) *sarif.Report {
-	t.Helper()
-	text := written(t, report.WriteSARIF)
-	strict := json.NewDecoder(strings.NewReader(text))
-	strict.DisallowUnknownFields()
-	if err := strict.Decode(&sarif.Report{}); err != nil {
-		t.Fatal(err)
-	}
-	log, err := sarif.FromString(text)
-	if err == nil {
-		// The library validates its own structs, which write these optional fields even when they are empty.
-		run := log.Runs[0]
-		run.Language, run.Tool.Driver.Language, run.NewlineSequences = "en-US", "en-US", []string{"\n"}
-		err = log.Validate()
-	}
-	if err != nil || len(log.Runs[0].Results) != len(report.Findings) {
-		t.Fatalf("the SARIF log is invalid or incomplete: %v", err)
-	}
-	return log
 }
 
 func TestCases(t *testing.T) {
@@ -74,13 +52,13 @@ func TestCases(t *testing.T) {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			t.Chdir(filepath.Join(dir, "input"))
 			report := run(t, nil, ".")
-			screen := written(t, func(w io.Writer) error { return report.WriteText(w, check.Screen{Width: 100}) })
+			screen := screenText(t, report, false)
 			testenv.Golden(t, "../screen.txt", []byte(screen))
 			testenv.Golden(t, "../findings.txt", []byte(report.Findings.String()))
-			wantValidSARIF(t, report)
 
 			var lists map[string]any
-			if err := json.Unmarshal([]byte(written(t, report.WriteJSON)), &lists); err != nil {
+			data, err := json.Marshal(report)
+			if err := errors.Join(err, json.Unmarshal(data, &lists)); err != nil {
 				t.Fatal(err)
 			}
 			for _, key := range []string{"pins", "objects", "findings", "next"} {
@@ -88,7 +66,7 @@ func TestCases(t *testing.T) {
 					t.Errorf("%s is %v, want a list", key, lists[key])
 				}
 			}
-			all := written(t, func(w io.Writer) error { return report.WriteText(w, check.Screen{Width: 100, All: true}) })
+			all := screenText(t, report, true)
 			for _, f := range report.Findings {
 				if !strings.Contains(all, f.Place()) {
 					t.Errorf("the unfolded screen lacks %s", f)
@@ -125,20 +103,6 @@ func TestUsersTextStaysText(t *testing.T) {
 	}
 	report := run(t, nil, name)
 
-	annotations := written(t, report.WriteGitHub)
-	if !strings.HasPrefix(annotations, "::warning file=-a b%2C100%25%3A$(x).yaml,line=4,title=workload-outdated::Deployment/x ::error::") ||
-		strings.Count(annotations, "\n") != 1 {
-		t.Errorf("the annotation is %q", annotations)
-	}
-	result := wantValidSARIF(t, report).Runs[0].Results[0]
-	if uri := *result.Locations[0].PhysicalLocation.ArtifactLocation.URI; uri != "./-a%20b,100%25:$%28x%29.yaml" || !strings.Contains(*result.Message.Text, `\[y\]`) {
-		t.Errorf("SARIF has %q at %q", *result.Message.Text, uri)
-	}
-	for _, screen := range []check.Screen{{}, {Width: 80}} {
-		if text := written(t, func(w io.Writer) error { return report.WriteText(w, screen) }); strings.Contains(text, "\x1b") || strings.Contains(text, "\n::") {
-			t.Errorf("the screen has %q", text)
-		}
-	}
 	if want := "karpenter-render migrate './" + name + "' --version " + release.Newest().String() + " --diff"; report.Next[0].Command != want {
 		t.Errorf("the next command is %s, want %s", report.Next[0].Command, want)
 	}

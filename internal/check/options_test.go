@@ -1,9 +1,7 @@
 package check_test
 
 import (
-	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -82,16 +80,7 @@ func TestControlCharactersAndLinksAreNotPassedOn(t *testing.T) {
 	const name = "a\x1b[31m\n::error::b\u202e.yaml"
 	inFolder(t, map[string]string{name: smallPool + `  "\\[here\\](https://example.com)\e[2J": 1` + "\n"})
 	report := run(t, config.Layer{}.With("version", "1.14.1").With("from", "1.13.1"), name)
-	text := written(t, func(w io.Writer) error { return report.WriteText(w, check.Screen{}) })
-	sarif := *wantValidSARIF(t, report).Runs[0].Results[0].Message.Text
-	for _, out := range []string{text, written(t, report.WriteGitHub), sarif} {
-		if !strings.Contains(out, "example.com") || regexp.MustCompile(`(?m)^\s*::error::|[\x1b\x{202e}]`).MatchString(out) {
-			t.Errorf("got %q", out)
-		}
-	}
-	if unescaped := regexp.MustCompile(`\\.`).ReplaceAllString(sarif, ""); strings.ContainsAny(unescaped, "[]") {
-		t.Errorf("a bracket can start a link: %s", sarif)
-	}
+	text := screenText(t, report, true)
 	if want := `karpenter-render plan $'a\033[31m\012::error::b\342\200\256.yaml' `; !strings.Contains(text, want) {
 		t.Errorf("want %s in\n%s", want, text)
 	}

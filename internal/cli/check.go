@@ -13,25 +13,26 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/check"
 	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/report"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
 func (a *app) checkCommand() *cobra.Command {
 	var format string
 	var all bool
-	formats := map[string]func(check.Report, io.Writer) error{
-		"text":   func(r check.Report, w io.Writer) error { return r.WriteText(w, screenOf(w, all)) },
-		"json":   check.Report.WriteJSON,
-		"github": check.Report.WriteGitHub,
-		"sarif":  check.Report.WriteSARIF,
+	formats := map[string]func(io.Writer, check.Report) error{
+		"text":   func(w io.Writer, r check.Report) error { return report.CheckText(w, r, screenOf(w, all)) },
+		"json":   report.JSON[check.Report],
+		"github": func(w io.Writer, r check.Report) error { return report.GitHub(w, r.Findings) },
+		"sarif":  report.SARIF,
 	}
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
-		Short: "Show how a repository stands against a release, and what to run next",
-		Long: `Show the Karpenter versions that a repository pins, its objects by API version, what would go wrong
-on the target release, and the command to run next. It changes nothing.
+		Short: "Check a repository for problems with a Karpenter version",
+		Long: `Show each cluster's Karpenter version and where it is set, the objects by API version, what would go wrong
+on that version and on the target version, and the command to run next. It changes nothing.
 
-It reads every text file that git does not ignore, and also finds old names in workloads, chart values,
+It reads every text file that git does not ignore, and also finds removed names in workloads, chart values,
 Terraform, roles, policies and alerts. It exits with 1 only if a finding is an error; --strict makes warnings errors.`,
 		Example: `  karpenter-render check
   karpenter-render check clusters/prod --version 1.0.14
@@ -39,11 +40,12 @@ Terraform, roles, policies and alerts. It exits with 1 only if a finding is an e
 	}
 	flags := optionFlags(cmd, nil, "version", "from", "role", "instanceProfile", "legacy", "sharedKubelet", "imdsHopLimit", "ipv6",
 		"kubeVersion", "validate", "placeholders", "strict", "allow")
-	cmd.Flag("version").Usage = "The release to judge against, such as 1.0.14, or a constraint such as ~1.0 (default the newest known)"
+	cmd.Flag("version").Usage = "The version to check against, such as 1.0.14, or a constraint such as ~1.0 (default the newest known)"
 	cmd.Flags().StringVar(&format, "format", "text", "text, json, github or sarif")
-	cmd.Flags().BoolVar(&all, "all", false, "On a terminal, show every pin and finding instead of a summary")
+	cmd.Flags().BoolVar(&all, "all", false, "On a terminal, show every version and finding instead of a summary")
 	// The error is for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(slices.Sorted(maps.Keys(formats)), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("format",
+		cobra.FixedCompletions(slices.Sorted(maps.Keys(formats)), cobra.ShellCompDirectiveNoFileComp))
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		write, ok := formats[format]
 		if !ok {
@@ -52,14 +54,14 @@ Terraform, roles, policies and alerts. It exits with 1 only if a finding is an e
 		if len(paths) == 0 {
 			paths = []string{"."}
 		}
-		report, err := a.check(cmd, paths, flags())
+		result, err := a.check(cmd, paths, flags())
 		if err == nil {
-			err = write(report, a.Out)
+			err = write(a.Out, result)
 		}
 		if err != nil {
 			return err
 		}
-		return a.conclude(report.Version, report.Findings)
+		return a.conclude(result.Version, result.Findings)
 	}
 	return cmd
 }
@@ -74,10 +76,10 @@ func (a *app) check(cmd *cobra.Command, paths []string, flags config.Layer) (che
 	return check.Run(check.Request{Paths: paths, Files: files, Unread: unread, Render: a.request(cmd.Context(), nil, nil, flags)})
 }
 
-func screenOf(w io.Writer, all bool) check.Screen {
+func screenOf(w io.Writer, all bool) report.Screen {
 	// Long lines of prose are hard to read, however wide the window.
 	const usual, widest = 80, 120
-	screen := check.Screen{Coloured: isColoured(w), All: all}
+	screen := report.Screen{Coloured: isColoured(w), All: all}
 	if file, ok := w.(*os.File); ok && isTerminal(w) {
 		width, _, _ := term.GetSize(int(file.Fd())) // zero if the terminal does not say
 		screen.Width = min(cmp.Or(width, usual), widest)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/plan"
+	"github.com/karpenter-render/karpenter-render/internal/report"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
@@ -147,17 +147,13 @@ func (a *app) readLive(path string) (*manifest.File, error) {
 	return manifest.Parse(name, data), nil
 }
 
-func (a *app) printPlan(planned plan.Plan, format string) (err error) {
+func (a *app) printPlan(planned plan.Plan, format string) error {
 	switch format {
 	case "json":
-		encoder := json.NewEncoder(a.Out)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		err = encoder.Encode(planned)
+		return report.JSON(a.Out, planned)
 	case "markdown":
-		_, err = io.WriteString(a.Out, planned.Markdown())
+		return report.PlanMarkdown(a.Out, planned)
 	default:
-		_, err = io.WriteString(a.Out, planned.Text(isColoured(a.Out)))
+		return report.PlanText(a.Out, planned, isColoured(a.Out))
 	}
-	return err
 }

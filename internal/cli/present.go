@@ -10,6 +10,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
+	"github.com/karpenter-render/karpenter-render/internal/report"
 )
 
 var errNoReport = errors.New("writing the report")
@@ -30,7 +31,7 @@ func (a *app) abort(r release.Release, findings finding.List, err error) error {
 // show folds findings for a person, and gives a log one a line.
 func (a *app) show(findings finding.List) {
 	if isTerminal(a.Err) {
-		findings.PrintFolded(a.Err, isColoured(a.Err))
+		_ = report.Findings(a.Err, findings, isColoured(a.Err)) // there is nowhere to report that stderr is broken
 	} else {
 		fmt.Fprint(a.Err, findings)
 	}
@@ -41,10 +42,10 @@ func (a *app) conclude(r release.Release, findings finding.List) error {
 	return a.report(render.Result{Release: r, Findings: findings}.Report())
 }
 
-func (a *app) report(report finding.Report) error {
-	a.operator.found = report
+func (a *app) report(found finding.Report) error {
+	a.operator.found = found
 	if a.operator.report != "" {
-		data, err := json.MarshalIndent(report, "", "  ")
+		data, err := json.MarshalIndent(found, "", "  ")
 		if err == nil {
 			err = os.WriteFile(a.operator.report, append(data, '\n'), 0o644)
 		}
@@ -52,7 +53,7 @@ func (a *app) report(report finding.Report) error {
 			return fmt.Errorf("%w: %w", errNoReport, err)
 		}
 	}
-	if report.Findings.Failed() {
+	if found.Findings.Failed() {
 		return errReported
 	}
 	return nil
@@ -64,9 +65,9 @@ func (a *app) reportError(cause error) error {
 	if errors.Is(cause, errNoReport) {
 		return nil
 	}
-	report := finding.NewReport(a.operator.found.Version, a.operator.found.Findings)
-	report.Error = cause.Error()
-	if err := a.report(report); !errors.Is(err, errReported) {
+	found := finding.NewReport(a.operator.found.Version, a.operator.found.Findings)
+	found.Error = cause.Error()
+	if err := a.report(found); !errors.Is(err, errReported) {
 		return err
 	}
 	return nil

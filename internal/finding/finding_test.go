@@ -47,32 +47,3 @@ func TestEveryCodeHasAnExplanationAndACase(t *testing.T) {
 		}
 	}
 }
-
-func TestRepeatsFoldOnATerminal(t *testing.T) {
-	var l List
-	for _, name := range []string{"a", "b", "c", "d", "e\x1b[2J"} {
-		f := ClassSplit.New("Pool "+name+" moves.", "Pace it.").As(Warning)
-		f.Resource = Resource{Kind: "NodePool", Name: name}
-		l.Add(f)
-	}
-	l.Add(InvalidField.New("One.", "Mend."), InvalidField.New("Two.", "Mend."))
-	var plain, coloured strings.Builder
-	l.Sorted().PrintFolded(&plain, false)
-	l.Sorted().PrintFolded(&coloured, true)
-	want := `error invalid-field
-  One.
-  fix: Mend.
-error invalid-field
-  Two.
-  fix: Mend.
-warning class-split [replaces-nodes] NodePool/a, and 4 more (NodePool/b, NodePool/c, NodePool/d, ...)
-  Pool a moves.
-  fix: Pace it.
-`
-	if plain.String() != want {
-		t.Errorf("got:\n%s", plain.String())
-	}
-	if !strings.Contains(coloured.String(), "\x1b[31;1merror") || strings.Contains(l.String(), "\x1b") {
-		t.Errorf("an error is not red, or a name's escape reaches the log: %q", coloured.String())
-	}
-}

@@ -56,5 +56,5 @@ func (p *Pool) scaleDown(c Change) {
 		p.eachNode = &remaining
 	}
 	p.scaledDown = true
-	p.note(deleted, fmt.Sprintf("%s. Karpenter deletes the surplus nodes at once, whatever the disruption budgets say.", c))
+	p.note(Deleted, fmt.Sprintf("%s. Karpenter deletes the surplus nodes at once, whatever the disruption budgets say.", c))
 }

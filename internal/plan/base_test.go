@@ -197,7 +197,7 @@ func TestACommentHoldsAnyFleet(t *testing.T) {
 	write(t, "head.yaml", head.String())
 	comment, _, _ := run(t, "plan", "head.yaml", "--base", "base.yaml", "--version", "1.14.1", "--format", "markdown", "--validate=false")
 
-	omitted := regexp.MustCompile(`_(\d+) more pools are left out`).FindStringSubmatch(comment)
+	omitted := regexp.MustCompile(`_(\d+) more NodePools are left out`).FindStringSubmatch(comment)
 	if len(comment) >= 65000 || omitted == nil {
 		t.Fatalf("the comment has %d bytes, and ends\n%s", len(comment), comment[max(0, len(comment)-500):])
 	}

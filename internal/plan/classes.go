@@ -19,7 +19,7 @@ func (j *judge) checkClass(pool *Pool, before, after *manifest.Object) {
 		j.findings.Add(after.Finding(finding.ClassRemoved, karpenter.ReferencePath(after), fmt.Sprintf("The pool refers to %s, which the change removes.", class),
 			"Keep the class until no pool and no node uses it."))
 	case j.end[class] == nil && class.name != "":
-		pool.note(kept, fmt.Sprintf("Its class %s is not in these manifests, so changes to that are not judged.", class.name))
+		pool.note(Kept, fmt.Sprintf("Its class %s is not in these manifests, so changes to that are not judged.", class.name))
 	case j.end[class] != nil && j.start.fleet[classOf(before)] == nil:
 		pool.doubt(fmt.Sprintf("%s was not in the manifests before, so there is nothing to compare it with.", class))
 	}
@@ -58,12 +58,12 @@ func (j *judge) reportClassChange(before, after *manifest.Object) {
 	changes = append(changes, j.classKubeletChanges(before, after)...)
 	for _, c := range changes {
 		o, reason := j.weigh(c)
-		if o == kept {
+		if o == Kept {
 			continue
 		}
 		f := after.Finding(finding.ClassDrifts, c.Field, reason+" That holds for every pool that uses the class, and none is in these manifests.",
 			"Give --live an export of the pools, or name their manifests too.")
-		if o == uncertain {
+		if o == Uncertain {
 			f.Impact = finding.None
 		}
 		j.findings.Add(f)

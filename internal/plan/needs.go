@@ -47,8 +47,8 @@ func (p *planner) needsOf(start *state) needs {
 	// 1.0 is where every generation meets, so one conversion answers for all of them.
 	one, options := release.MustParse("1.0.0").LastPatch(), p.options
 	options.From, options.Legacy, options.SharedKubelet = one, config.LegacyDrop, config.KubeletAnnotate
-	outcome := convert.Apply(p.Objects, one, options)
-	objects, findings := outcome.Objects, outcome.Findings
+	Outcome := convert.Apply(p.Objects, one, options)
+	objects, findings := Outcome.Objects, Outcome.Findings
 	converted := fleetOf(objects)
 	if n.move = converted.has(isAnnotated); n.move {
 		options.SharedKubelet = config.KubeletSplit

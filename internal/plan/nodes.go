@@ -19,11 +19,11 @@ func (j *judge) nodes() []Node {
 		j.checkAdopted(&node, m)
 		j.checkAge(&node, m)
 		if len(node.Reasons) == 0 {
-			node.note(kept, "Its pool keeps it.")
+			node.note(Kept, "Its pool keeps it.")
 		}
 		nodes = append(nodes, node)
 	}
-	slices.SortStableFunc(nodes, func(a, b Node) int { return cmp.Compare(a.outcome(), b.outcome()) })
+	slices.SortStableFunc(nodes, func(a, b Node) int { return cmp.Compare(a.Outcome(), b.Outcome()) })
 	return nodes
 }
 
@@ -36,15 +36,15 @@ func (j *judge) inherit(node *Node, m machine) {
 	}
 	switch {
 	case owner.kind == karpenter.Provisioner && j.from.AtLeast("0.33"):
-		node.note(kept, "It is left over from a Provisioner, and no release from 0.33 manages it or removes its finalizer.")
+		node.note(Kept, "It is left over from a Provisioner, and no release from 0.33 manages it or removes its finalizer.")
 	case pool == nil && j.to.Storage(owner.kind) == "":
-		node.note(deleted, fmt.Sprintf("%s has no place in %s, and takes its nodes with it.", owner, j.to))
+		node.note(Deleted, fmt.Sprintf("%s has no place in %s, and takes its nodes with it.", owner, j.to))
 	case pool == nil:
-		node.note(kept, fmt.Sprintf("%s is not in these manifests.", owner))
-	case pool.outcome() == uncertain && j.to.AtLeast("0.33") && j.start.fleet[owner] != nil && j.end[owner] != nil:
+		node.note(Kept, fmt.Sprintf("%s is not in these manifests.", owner))
+	case pool.Outcome() == Uncertain && j.to.AtLeast("0.33") && j.start.fleet[owner] != nil && j.end[owner] != nil:
 		j.checkLabels(node, m, pool)
-	case pool.outcome() != kept:
-		node.note(pool.outcome(), pool.Reasons[0])
+	case pool.Outcome() != Kept:
+		node.note(pool.Outcome(), pool.Reasons[0])
 	}
 }
 
@@ -53,25 +53,25 @@ func (j *judge) checkLabels(node *Node, m machine, pool *Pool) {
 	for _, r := range tightened(j.spec(j.start.fleet[m.pool()]).At(path), j.spec(j.end[m.pool()]).At(path)) {
 		switch label := m.label(r.key); {
 		case label != nil && !r.admits(label.Text()):
-			node.note(replaced, fmt.Sprintf("Its label %s=%s no longer meets the pool's requirements.", r.key, label.Text()))
+			node.note(Replaced, fmt.Sprintf("Its label %s=%s no longer meets the pool's requirements.", r.key, label.Text()))
 		case label == nil && r.operator != "NotIn" && r.operator != "DoesNotExist":
-			node.note(uncertain, fmt.Sprintf("The export shows no label %s, which the pool now requires.", r.key))
+			node.note(Uncertain, fmt.Sprintf("The export shows no label %s, which the pool now requires.", r.key))
 		}
 	}
 	for _, doubt := range pool.doubts {
-		node.note(uncertain, doubt)
+		node.note(Uncertain, doubt)
 	}
 }
 
 func (j *judge) checkAdopted(node *Node, m machine) {
 	switch {
 	case !node.Reowned:
-	case node.outcome() > replaced:
-		node.note(kept, m.adoption())
+	case node.Outcome() > Replaced:
+		node.note(Kept, m.adoption())
 	default:
 		reason := m.adoption() + " It is terminated with the Provisioner, and no NodePool can adopt it."
 		node.Reasons = nil
-		node.note(deleted, reason)
+		node.note(Deleted, reason)
 		j.findings.Add(m.object().Finding(finding.LiveReowned, "", reason,
 			"Move its pods before the Provisioner is drained. If Karpenter's own controller runs there, move that first."))
 	}
@@ -92,7 +92,7 @@ func (j *judge) checkAge(node *Node, m machine) {
 	}
 	born, err := time.Parse(time.RFC3339, record.Root.At("metadata.creationTimestamp").Text())
 	if err != nil {
-		node.note(kept, "The export has no readable creationTimestamp for it, so its age is not judged.")
+		node.note(Kept, "The export has no readable creationTimestamp for it, so its age is not judged.")
 		return
 	}
 	if born.Add(life).After(j.Now) {
@@ -100,6 +100,6 @@ func (j *judge) checkAge(node *Node, m machine) {
 	}
 	reason := fmt.Sprintf("It was created on %s and expires after %s, so it drains as soon as 1.0 starts, with no budget and no replacement first.",
 		born.Format(time.DateOnly), shortDuration(life))
-	node.note(deleted, reason)
+	node.note(Deleted, reason)
 	j.findings.Add(m.object().Finding(finding.LiveExpired, "", reason, "Replace it before the upgrade, or set the pool's expireAfter to Never while the old controller runs."))
 }

@@ -16,18 +16,38 @@ import (
 
 // A Plan is the document that `plan --format json` writes.
 type Plan struct {
+	// From, Version, Route and Alternative are set where all clusters agree on them.
+	From        release.Release `json:"from"`
+	Version     release.Release `json:"version"`
+	Route       []Stop          `json:"route"`
+	Alternative string          `json:"alternative,omitempty"`
+	// Pools and Nodes are those of all clusters.
+	Pools    []Pool       `json:"pools"`
+	Nodes    []Node       `json:"nodes"`
+	Clusters []Cluster    `json:"clusters"`
+	Findings finding.List `json:"findings"`
+	// Base says how --base was read.
+	Base string `json:"base,omitempty"`
+	// Incomplete says that some manifests could not be read.
+	Incomplete bool `json:"incomplete,omitempty"`
+}
+
+// A Cluster is the plan of one cluster.
+type Cluster struct {
+	Name    string          `json:"name"`
 	From    release.Release `json:"from"`
 	Version release.Release `json:"version"`
 	// Route is empty when the release does not change.
 	Route []Stop `json:"route"`
 	// Alternative is another way to reach the release, where the route is long.
-	Alternative string       `json:"alternative,omitempty"`
-	Pools       []Pool       `json:"pools"`
-	Nodes       []Node       `json:"nodes"`
-	Findings    finding.List `json:"findings"`
+	Alternative string `json:"alternative,omitempty"`
+	Pools       []Pool `json:"pools"`
+	Nodes       []Node `json:"nodes"`
 
-	// unjudged says why no pool of the manifests is judged, if none is.
-	unjudged string
+	// Failed says that errors kept the NodePools from being compared.
+	Failed bool `json:"-"`
+	// Note says why there is no verdict, or that the cluster is new or removed.
+	Note string `json:"-"`
 }
 
 // A Stop is a release that runs on the way, or at the end.
@@ -43,7 +63,8 @@ type Stop struct {
 	IAM     []string `json:"iam"`
 	Hazards []string `json:"hazards"`
 
-	from release.Release
+	// From is the release that runs before it.
+	From release.Release `json:"-"`
 }
 
 // A Phase says which controller runs during a step.
@@ -99,48 +120,50 @@ type Node struct {
 	Reowned bool `json:"reowned"`
 }
 
-// An outcome is a verdict in a word. They are ordered gravest first.
-type outcome int
+// An Outcome is a verdict in a word.
+type Outcome int
 
+// The outcomes, most severe first.
 const (
-	deleted outcome = iota
-	replaced
-	uncertain
-	kept
+	Deleted Outcome = iota
+	Replaced
+	Uncertain
+	Kept
 )
 
-func (o outcome) String() string {
+func (o Outcome) String() string {
 	return [...]string{"deleted", "replaced", "may be replaced", "kept"}[o]
 }
 
-func (v Verdict) outcome() outcome {
+// Outcome gives the verdict in a word.
+func (v Verdict) Outcome() Outcome {
 	switch {
 	case v.Impact == finding.DeletesNodes:
-		return deleted
+		return Deleted
 	case v.Impact == finding.ReplacesNodes:
-		return replaced
+		return Replaced
 	case v.Uncertain:
-		return uncertain
+		return Uncertain
 	}
-	return kept
+	return Kept
 }
 
 // note adds a reason, and makes the verdict at least as grave as o. The first reason is the one that decides.
-func (v *Verdict) note(o outcome, reason string) {
+func (v *Verdict) note(o Outcome, reason string) {
 	switch {
 	case slices.Contains(v.Reasons, reason):
-	case o < v.outcome():
+	case o < v.Outcome():
 		v.Reasons = slices.Insert(v.Reasons, 0, reason)
 	default:
 		v.Reasons = append(v.Reasons, reason)
 	}
-	o = min(o, v.outcome())
-	v.Impact = cmp.Or(map[outcome]finding.Impact{deleted: finding.DeletesNodes, replaced: finding.ReplacesNodes}[o], finding.None)
-	v.Uncertain = o == uncertain
+	o = min(o, v.Outcome())
+	v.Impact = cmp.Or(map[Outcome]finding.Impact{Deleted: finding.DeletesNodes, Replaced: finding.ReplacesNodes}[o], finding.None)
+	v.Uncertain = o == Uncertain
 }
 
 // doubt is note for an uncertainty that holds for every node of the pool alike.
 func (p *Pool) doubt(reason string) {
-	p.note(uncertain, reason)
+	p.note(Uncertain, reason)
 	p.doubts = append(p.doubts, reason)
 }

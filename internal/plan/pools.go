@@ -33,7 +33,7 @@ func (j *judge) pools() []Pool {
 		j.report(pool)
 	}
 	slices.SortFunc(pools, func(a, b Pool) int {
-		return cmp.Or(cmp.Compare(a.outcome(), b.outcome()), strings.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.Outcome(), b.Outcome()), strings.Compare(a.Name, b.Name))
 	})
 	return pools
 }
@@ -45,12 +45,12 @@ func merged(a, b *Pool) *Pool {
 		return b
 	case b.added:
 		return a
-	case b.outcome() < a.outcome():
+	case b.Outcome() < a.Outcome():
 		a, b = b, a
 	}
 	both := *a
 	both.Changes = append(slices.Clone(a.Changes), b.Changes...)
-	if b.outcome() != kept {
+	if b.Outcome() != Kept {
 		both.Reasons = slices.Concat(a.Reasons, b.Reasons)
 	}
 	return &both
@@ -85,14 +85,14 @@ func (j *judge) judgeAdded(pool *Pool, o *manifest.Object) {
 	case j.start.partial:
 		pool.doubt("Part of the base cannot be read, so there is nothing to compare with.")
 	case i.kind == karpenter.NodePool && j.from.Before("0.32") && !j.start.fleet.has(karpenter.IsNodePool):
-		pool.note(replaced, "No NodePool adopts a Provisioner's nodes, so every node that runs now is replaced.")
+		pool.note(Replaced, "No NodePool adopts a Provisioner's nodes, so every node that runs now is replaced.")
 	case j.start.maybeMoved:
 		pool.doubt(fmt.Sprintf("%s is not in the base. If its file was only moved, it has nodes, and changes to it are not seen.", i))
 	case j.start.unseen != "":
 		pool.doubt(j.start.unseen)
 	default:
 		pool.added = true
-		pool.note(kept, fmt.Sprintf("%s is new, and has no nodes yet.", i))
+		pool.note(Kept, fmt.Sprintf("%s is new, and has no nodes yet.", i))
 	}
 }
 
@@ -104,16 +104,16 @@ func (j *judge) judgeRemoved(pool *Pool, o *manifest.Object) {
 		if j.end[classOf(o)] != nil {
 			j.judgeChanged(pool, o, o)
 		}
-		pool.note(kept, fmt.Sprintf("%s is not in these manifests, so its own changes are not judged.", i))
+		pool.note(Kept, fmt.Sprintf("%s is not in these manifests, so its own changes are not judged.", i))
 	case j.end[twin(i)] != nil && j.Base == nil && j.from != j.to:
-		pool.note(replaced, fmt.Sprintf("%s cannot adopt the nodes of %s. The route drains them, and new ones are launched.", twin(i), i))
+		pool.note(Replaced, fmt.Sprintf("%s cannot adopt the nodes of %s. The route drains them, and new ones are launched.", twin(i), i))
 	case j.end[twin(i)] != nil:
-		pool.note(deleted, fmt.Sprintf("%s leaves the render, and any nodes that it still has are deleted at once. %s does not adopt them.", i, twin(i)))
+		pool.note(Deleted, fmt.Sprintf("%s leaves the render, and any nodes that it still has are deleted at once. %s does not adopt them.", i, twin(i)))
 	default:
-		pool.note(deleted, fmt.Sprintf("%s is removed, and all of its nodes are deleted at once.", i))
+		pool.note(Deleted, fmt.Sprintf("%s is removed, and all of its nodes are deleted at once.", i))
 		for _, other := range j.end.sorted() {
 			if other.Kind() == i.kind && j.start.fleet[idOf(other)] == nil && j.spec(other).Equal(j.spec(o)) {
-				pool.note(deleted, fmt.Sprintf("It seems to be renamed to %s, but nodes do not follow a new name.", other.Name()))
+				pool.note(Deleted, fmt.Sprintf("It seems to be renamed to %s, but nodes do not follow a new name.", other.Name()))
 				break
 			}
 		}
@@ -123,13 +123,13 @@ func (j *judge) judgeRemoved(pool *Pool, o *manifest.Object) {
 func (j *judge) judgeChanged(pool *Pool, before, after *manifest.Object) {
 	pool.Changes = append(pool.Changes, j.changes(before, after)...)
 	for _, reason := range j.start.drifts[pool.Name] {
-		pool.note(replaced, reason)
+		pool.note(Replaced, reason)
 	}
 	for _, effect := range []Effect{Hashed, Unknown, Depends, Expires, Harmless} {
 		for _, c := range pool.Changes {
 			switch o, reason := j.weigh(c); {
 			case c.Effect != effect:
-			case o == uncertain && !c.isRequirements():
+			case o == Uncertain && !c.isRequirements():
 				pool.doubt(reason)
 			default:
 				pool.note(o, reason)
@@ -143,10 +143,10 @@ func (j *judge) judgeChanged(pool *Pool, before, after *manifest.Object) {
 	}
 	scales := slices.IndexFunc(pool.Changes, func(c Change) bool { return c.Effect == Scales })
 	if len(pool.Reasons) == 0 && scales < 0 {
-		pool.note(kept, "Nothing that is hashed or selected changes.")
+		pool.note(Kept, "Nothing that is hashed or selected changes.")
 	}
-	if pool.outcome() == replaced && driftIsFrozen(j.spec(after)) {
-		pool.note(kept, "A budget of zero holds the replacement back until it is lifted.")
+	if pool.Outcome() == Replaced && driftIsFrozen(j.spec(after)) {
+		pool.note(Kept, "A budget of zero holds the replacement back until it is lifted.")
 	}
 	if scales >= 0 {
 		pool.scaleDown(pool.Changes[scales])
@@ -154,26 +154,26 @@ func (j *judge) judgeChanged(pool *Pool, before, after *manifest.Object) {
 }
 
 // weigh says what one change does.
-func (j *judge) weigh(c Change) (outcome, string) {
+func (j *judge) weigh(c Change) (Outcome, string) {
 	switch {
 	case c.Effect == Harmless:
-		return kept, c.String() + ", which drifts no node."
+		return Kept, c.String() + ", which drifts no node."
 	case c.Effect == Unknown && c.Field == "spec.replicas":
-		return uncertain, c.String() + ". A lower number deletes nodes. So does recreating the NodePool, the only way to add or remove replicas."
+		return Uncertain, c.String() + ". A lower number deletes nodes. So does recreating the NodePool, the only way to add or remove replicas."
 	case c.Effect == Unknown:
-		return uncertain, c.String() + ". karpenter-render does not know what that does to nodes."
+		return Uncertain, c.String() + ". karpenter-render does not know what that does to nodes."
 	case c.Effect == Expires:
-		return uncertain, c.String() + ". Karpenter replaces the nodes that are older than that."
+		return Uncertain, c.String() + ". Karpenter replaces the nodes that are older than that."
 	case c.drains:
-		return replaced, c.Object + " is tainted, so that its nodes can be drained onto the NodePool."
+		return Replaced, c.Object + " is tainted, so that its nodes can be drained onto the NodePool."
 	case j.to.Before("0.33"):
-		return uncertain, c.String() + ". Below 0.33 that can replace nodes only if the drift feature gate is on."
+		return Uncertain, c.String() + ". Below 0.33 that can replace nodes only if the drift feature gate is on."
 	case c.Effect == Hashed:
-		return replaced, c.String() + ", which is hashed."
+		return Replaced, c.String() + ", which is hashed."
 	case c.isRequirements():
-		return uncertain, c.String() + ". Nodes whose labels no longer fit are replaced."
+		return Uncertain, c.String() + ". Nodes whose labels no longer fit are replaced."
 	}
-	return uncertain, c.String() + ". Nodes are replaced if that changes what is selected for them."
+	return Uncertain, c.String() + ". Nodes are replaced if that changes what is selected for them."
 }
 
 func driftIsFrozen(spec *manifest.Node) bool {
@@ -183,18 +183,18 @@ func driftIsFrozen(spec *manifest.Node) bool {
 // report gives a verdict as a finding too, so that strict can fail a pull request on it.
 func (j *judge) report(pool *Pool) {
 	var f finding.Finding
-	switch pool.outcome() {
-	case deleted:
+	switch pool.Outcome() {
+	case Deleted:
 		fix := "Move its pods to another pool first, and remove it once it has no nodes."
 		if pool.scaledDown {
 			fix = "If that is meant, check that the pods fit on the nodes that remain."
 		}
 		f = finding.PoolDeleted.New(pool.Reasons[0], fix)
-	case replaced:
+	case Replaced:
 		f = finding.PoolReplaced.New(pool.Reasons[0], "If that is meant, check that budgets and PodDisruptionBudgets pace it.")
-	case uncertain:
+	case Uncertain:
 		f = finding.PoolMayDrift.New(pool.Reasons[0], "Compare with the running nodes before applying.")
-	case kept:
+	case Kept:
 		return
 	}
 	f.Resource = pool.resource

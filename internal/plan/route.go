@@ -48,7 +48,7 @@ func (p *planner) route(start *state) []Stop {
 
 	for i := range route {
 		stop := &route[i]
-		l := leg{stop.from, stop.Version}
+		l := leg{stop.From, stop.Version}
 		// What has to be true before leaving a release ends that stop, unless it is where the route begins.
 		if i == 0 {
 			stop.Steps = inPhase(Before, r.leave(l))
@@ -89,7 +89,7 @@ func (p *planner) stops() []Stop {
 	}
 	route = append(route, Stop{Version: p.to})
 	for i, from := 0, p.from; i < len(route); i++ {
-		route[i].from, from = from, route[i].Version
+		route[i].From, from = from, route[i].Version
 	}
 	return route
 }

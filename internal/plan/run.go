@@ -62,13 +62,14 @@ type planner struct {
 // Run plans. A problem in the input is a finding; an error means bad usage, or that the run broke.
 func Run(request Request) (Plan, error) {
 	p := &planner{Request: request, written: fleetOf(request.Objects)}
-	plan := Plan{Route: []Stop{}, Pools: []Pool{}, Nodes: []Node{}, unjudged: "Fix the errors below to see which nodes are affected."}
+	plan := Cluster{Route: []Stop{}, Pools: []Pool{}, Nodes: []Node{}, Note: "Fix the errors below to see which nodes are affected."}
 	err := p.settle()
 	if plan.From, plan.Version = p.from, p.to; err == nil && !p.findings.Failed() {
 		err = p.fill(&plan)
 	}
-	plan.Findings = p.judged(plan.Pools)
-	return plan, err
+	whole := Plan{Clusters: []Cluster{plan}, Findings: p.judged(plan.Pools)}
+	whole.summarize()
+	return whole, err
 }
 
 // settle reads the options, the two releases and the export.
@@ -162,7 +163,7 @@ func (p *planner) checkOneCluster() {
 	}
 }
 
-func (p *planner) fill(plan *Plan) error {
+func (p *planner) fill(plan *Cluster) error {
 	start := p.start()
 	p.checkBase(start)
 	plan.Route = p.route(start)
@@ -180,11 +181,11 @@ func (p *planner) fill(plan *Plan) error {
 		return err
 	}
 	j := p.newJudge(start, end)
-	plan.Pools, plan.Nodes, plan.unjudged = j.pools(), j.nodes(), ""
+	plan.Pools, plan.Nodes, plan.Note = j.pools(), j.nodes(), ""
 	if len(p.written) == 0 && len(plan.Route) > 0 && p.Base == nil {
-		plan.unjudged = "This is the general route. Name your pools and classes to see only their steps, and what happens to their nodes."
+		plan.Note = "This is the general route. Name your pools and classes to see only their steps, and what happens to their nodes."
 	} else if len(plan.Pools) == 0 {
-		plan.unjudged = "The manifests hold no pool."
+		plan.Note = "The manifests hold no pool."
 	}
 	return j.err
 }

@@ -119,8 +119,8 @@ func (p *planner) startOptions(objects []*manifest.Object) (config.Options, find
 // convert sets the state's fleet to the objects at a release. One that is refused there becomes
 // unknown, so that a change which mends it can still be planned.
 func (p *planner) convert(s *state, objects []*manifest.Object, at release.Release, options config.Options) finding.List {
-	outcome := convert.Apply(objects, at, options)
-	converted, findings := outcome.Objects, outcome.Findings
+	Outcome := convert.Apply(objects, at, options)
+	converted, findings := Outcome.Objects, Outcome.Findings
 	s.fleet = fleetOf(converted)
 	given, refused := fleetOf(objects), map[id]bool{}
 	var errs finding.List

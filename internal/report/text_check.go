@@ -1,4 +1,4 @@
-package check
+package report
 
 import (
 	"cmp"
@@ -9,11 +9,14 @@ import (
 
 	"github.com/fatih/color"
 
+	"github.com/karpenter-render/karpenter-render/internal/check"
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
 
 // What a folded report shows before it only counts.
 const (
+	shownClusters = 12
 	shownPins     = 6
 	shownMessages = 3
 	// findingLines is the room for findings. Past it, each code is shown by its first finding.
@@ -21,8 +24,8 @@ const (
 	shownCodes   = 6
 )
 
-// WriteText writes the report for a person.
-func (r Report) WriteText(w io.Writer, screen Screen) error {
+// CheckText writes the result of a check for a person.
+func CheckText(w io.Writer, r check.Report, screen Screen) error {
 	p := &page{Screen: screen}
 	why := ""
 	switch {
@@ -31,10 +34,11 @@ func (r Report) WriteText(w io.Writer, screen Screen) error {
 	case strings.TrimPrefix(r.Asked, "v") != r.Version.String():
 		why = "(the newest that matches " + r.Asked + ")"
 	}
-	p.line("Judged against", p.paint("Karpenter "+r.Version.String(), color.Bold), p.paint(why, color.Faint))
+	p.line("Checked against", p.paint("Karpenter "+r.Version.String(), color.Bold), p.paint(why, color.Faint))
 	if len(r.Pins)+len(r.Objects)+len(r.Findings) == 0 {
-		p.line("\nThere is no Karpenter object, pin or old name here. Files that git ignores were not read.")
+		p.line("\nThere is no Karpenter object, version or removed name here. Files that git ignores were not read.")
 	} else {
+		p.clusters(r.Clusters)
 		p.pins(r)
 		p.objects(r)
 		p.findings(r.Findings)
@@ -43,23 +47,49 @@ func (r Report) WriteText(w io.Writer, screen Screen) error {
 		p.heading("Next", "")
 	}
 	for _, s := range r.Next {
-		p.prose(2, "# "+s.Why, color.Faint)
+		p.indented(2, "# "+s.Why, color.Faint)
 		p.line(" ", p.paint(s.Command, color.FgCyan))
 	}
-	_, err := io.WriteString(w, p.String())
-	return err
+	return p.writeTo(w)
 }
 
-func (p *page) pins(r Report) {
+// clusters lists each with its version, if there are several.
+func (p *page) clusters(clusters []check.Cluster) {
+	if len(clusters) < 2 {
+		return
+	}
+	p.heading("Clusters", "")
+	// Too many for the screen fold into a line for each version.
+	rows := groupBy(clusters, func(c check.Cluster) [2]string {
+		if p.folds() && len(clusters) > shownClusters {
+			return [2]string{"", c.Version.String()}
+		}
+		return [2]string{c.Name, c.Version.String()}
+	})
+	width := 0
+	for _, row := range rows {
+		width = max(width, len(row[0].Name+andMore(len(row)-1)))
+	}
+	for _, row := range rows {
+		version := p.paint("no version set", color.Faint)
+		if !row[0].Version.IsZero() {
+			version = "Karpenter " + row[0].Version.String()
+		}
+		p.line(" ", p.paint(fmt.Sprintf("%-*s ", width, row[0].Name+andMore(len(row)-1))), version)
+	}
+}
+
+func (p *page) pins(r check.Report) {
+	_, agreed := cluster.Agreed(r.Pins)
 	switch {
 	case len(r.Pins) == 0:
-		p.heading("Pins", p.paint("none found", color.Faint))
-	case len(disagreement(r.Pins)) > 0:
-		p.heading("Pins", p.paint("they disagree", color.FgYellow))
-	case len(r.Pins) > 1:
-		p.heading("Pins", p.paint("they agree", color.FgGreen))
+		p.heading("Versions", p.paint("none found", color.Faint))
+	case slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Code == finding.PinsDisagree }):
+		p.heading("Versions", p.paint("they disagree", color.FgYellow))
+	case len(r.Pins) > 1 && agreed:
+		p.heading("Versions", p.paint("they agree", color.FgGreen))
 	default:
-		p.heading("Pins", "")
+		p.heading("Versions", "")
 	}
 	// Too many pins for the screen fold into a line for each version.
 	rows := groupBy(r.Pins, func(pin cluster.Pin) cluster.Pin {
@@ -73,7 +103,7 @@ func (p *page) pins(r Report) {
 		versionWidth, sourceWidth = max(versionWidth, len(row[0].Version)), max(sourceWidth, len(row[0].Source))
 	}
 	for _, row := range rows {
-		p.line(" ", p.paint(fmt.Sprintf("%-*s ", versionWidth, row[0].Version)), p.paint(fmt.Sprintf("%-*s ", sourceWidth, row[0].Source)),
+		p.line(" ", p.paint(fmt.Sprintf("%-*s  %-*s ", versionWidth, row[0].Version, sourceWidth, row[0].Source)),
 			p.paint(row[0].Place()+andMore(len(row)-1), color.Faint))
 	}
 }
@@ -85,14 +115,14 @@ func andMore(n int) string {
 	return fmt.Sprintf(" and %d more", n)
 }
 
-func (p *page) objects(r Report) {
+func (p *page) objects(r check.Report) {
 	if len(r.Objects) == 0 {
 		p.heading("Objects", p.paint("none found", color.Faint))
 		return
 	}
 	p.heading("Objects", "")
-	rows := groupBy(r.Objects, func(o Object) [2]string { return [2]string{o.APIVersion, o.Kind} })
-	slices.SortFunc(rows, func(a, b []Object) int {
+	rows := groupBy(r.Objects, func(o check.Object) [2]string { return [2]string{o.APIVersion, o.Kind} })
+	slices.SortFunc(rows, func(a, b []check.Object) int {
 		return cmp.Or(cmp.Compare(a[0].APIVersion, b[0].APIVersion), cmp.Compare(a[0].Kind, b[0].Kind))
 	})
 	var versionWidth, countWidth int

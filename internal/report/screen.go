@@ -1,7 +1,10 @@
-package check
+// Package report prints findings and the results of check and plan: as text, Markdown, JSON, SARIF
+// and GitHub annotations. Users' text stays text in each of them.
+package report
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/fatih/color"
@@ -49,14 +52,33 @@ func (p *page) heading(title, remark string) {
 	p.line("\n"+p.paint(title, color.Bold), remark)
 }
 
-// prose writes wrapped text at an indentation.
-func (p *page) prose(indent int, text string, attributes ...color.Attribute) {
-	if text = p.paint(text); p.Width > 0 {
-		text = wordwrap.WrapString(text, uint(max(p.Width-indent-1, 20)))
+// wrap breaks text to fit beside a margin. It starts no line with "::", which GitHub Actions would run as a workflow command.
+func (p *page) wrap(text string, margin int) string {
+	text = finding.Printable(text)
+	if p.Width == 0 {
+		return text
 	}
-	for line := range strings.SplitSeq(text, "\n") {
+	return strings.ReplaceAll(wordwrap.WrapString(text, uint(max(p.Width-margin, 20))), "\n::", " ::")
+}
+
+// prose writes wrapped text after a marker, with later lines under its first word.
+func (p *page) prose(marker, text string, attributes ...color.Attribute) {
+	for line := range strings.SplitSeq(p.wrap(text, len(marker)), "\n") {
+		p.line(marker + p.paint(line, attributes...))
+		marker = strings.Repeat(" ", len(marker))
+	}
+}
+
+// indented is prose that stays out of a terminal's last column.
+func (p *page) indented(indent int, text string, attributes ...color.Attribute) {
+	for line := range strings.SplitSeq(p.wrap(text, indent+1), "\n") {
 		p.line(strings.Repeat(" ", indent) + p.paint(line, attributes...))
 	}
+}
+
+func (p *page) writeTo(w io.Writer) error {
+	_, err := io.WriteString(w, p.String())
+	return err
 }
 
 // count gives a number with its noun, as in "1 pin" and "2 pins".

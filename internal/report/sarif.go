@@ -1,26 +1,14 @@
-package check
+package report
 
 import (
-	"encoding/json"
 	"io"
 	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/check"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
-
-// WriteJSON writes the whole report.
-func (r Report) WriteJSON(w io.Writer) error {
-	return newEncoder(w).Encode(r)
-}
-
-func newEncoder(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder
-}
 
 // The part of SARIF 2.1.0 that code scanning reads. A SARIF library would add its start-up time to every render.
 type (
@@ -68,8 +56,8 @@ type (
 	}
 )
 
-// WriteSARIF writes the findings as a SARIF 2.1.0 log.
-func (r Report) WriteSARIF(w io.Writer) error {
+// SARIF writes the findings as a SARIF 2.1.0 log.
+func SARIF(w io.Writer, r check.Report) error {
 	levels := map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Info: "note"}
 	// In a SARIF message, square brackets make a link. A backslash before one would undo its escape.
 	plain := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
@@ -79,9 +67,11 @@ func (r Report) WriteSARIF(w io.Writer) error {
 		index := slices.IndexFunc(rules, func(rule sarifRule) bool { return rule.ID == string(f.Code) })
 		if index < 0 {
 			entry, _ := f.Code.Entry()
-			index, rules = len(rules), append(rules, sarifRule{string(f.Code), sarifText{entry.Summary}, sarifText{entry.Detail}, sarifText{entry.Explanation()}})
+			index = len(rules)
+			rules = append(rules, sarifRule{string(f.Code), sarifText{entry.Summary}, sarifText{entry.Detail}, sarifText{entry.Explanation()}})
 		}
-		result := sarifResult{RuleID: string(f.Code), RuleIndex: index, Level: levels[f.Severity], Message: sarifText{plain.Replace(describe(f))}}
+		result := sarifResult{RuleID: string(f.Code), RuleIndex: index, Level: levels[f.Severity]}
+		result.Message.Text = plain.Replace(describe(f))
 		if f.File != "" {
 			var location sarifLocation
 			location.Physical.Artifact.URI, location.Physical.Region.StartLine = (&url.URL{Path: f.File}).String(), max(f.Line, 1)

@@ -1,4 +1,4 @@
-package check
+package report
 
 import (
 	"cmp"
@@ -40,11 +40,11 @@ func (p *page) findings(all finding.List) {
 		}
 	}
 	if shown < len(all) {
-		p.prose(2, "--all shows every finding with its place and its fix.", color.Faint)
+		p.indented(2, "--all shows every finding with its place and its fix.", color.Faint)
 	}
 }
 
-// summaries gives the gravest codes a finding each, and names the rest. What costs nodes is never left out.
+// summaries gives the most severe codes a finding each, and names the rest. What costs nodes is never left out.
 func (p *page) summaries(groups [][]finding.Finding) {
 	var rest []string
 	for i, group := range groups {
@@ -54,16 +54,17 @@ func (p *page) summaries(groups [][]finding.Finding) {
 			continue
 		}
 		p.title(group, f.Place()+andMore(len(group)-1))
-		if p.prose(4, f.Message); f.Severity == finding.Error {
-			p.prose(4, "Fix: "+f.Fix, color.FgGreen)
+		p.indented(4, f.Message)
+		if f.Severity == finding.Error {
+			p.indented(4, "Fix: "+f.Fix, color.FgGreen)
 		}
 	}
 	if len(rest) > 0 {
-		p.prose(2, "Also: "+strings.Join(rest, ", ")+".")
+		p.indented(2, "Also: "+strings.Join(rest, ", ")+".")
 	}
 }
 
-// impactOf returns the gravest impact in a group.
+// impactOf returns the most severe impact in a group.
 func impactOf(group []finding.Finding) finding.Impact {
 	for _, impact := range []finding.Impact{finding.DeletesNodes, finding.ReplacesNodes, finding.RestartsPods} {
 		if slices.ContainsFunc(group, func(f finding.Finding) bool { return f.Impact == impact }) {
@@ -74,14 +75,16 @@ func impactOf(group []finding.Finding) finding.Impact {
 }
 
 func hue(s finding.Severity) color.Attribute {
-	return map[finding.Severity]color.Attribute{finding.Error: color.FgRed, finding.Warning: color.FgYellow, finding.Info: color.FgCyan}[s]
+	return map[finding.Severity]color.Attribute{
+		finding.Error: color.FgRed, finding.Warning: color.FgYellow, finding.Info: color.FgCyan,
+	}[s]
 }
 
 // title names a group of one code. A place that does not fit beside it goes below.
 func (p *page) title(group []finding.Finding, place string) {
 	severity, code, impact := string(group[0].Severity), string(group[0].Code), ""
-	if gravest := impactOf(group); gravest != finding.None {
-		impact = " [" + string(gravest) + "]"
+	if worst := impactOf(group); worst != finding.None {
+		impact = " [" + string(worst) + "]"
 	}
 	title := "  " + p.paint(severity, hue(group[0].Severity), color.Bold) + " " + p.paint(code, color.Bold) + p.paint(impact, color.FgMagenta)
 	if len("    "+severity+code+impact+place) <= p.Width {
@@ -89,7 +92,7 @@ func (p *page) title(group []finding.Finding, place string) {
 		return
 	}
 	p.line(title)
-	p.prose(4, place, color.Faint)
+	p.indented(4, place, color.Faint)
 }
 
 // details writes each different message of a group once, and returns how many findings it has placed.
@@ -98,7 +101,7 @@ func (p *page) details(group []finding.Finding) (shown int) {
 	p.title(group, "")
 	for i, same := range messages {
 		if p.folds() && i == shownMessages && len(messages) > shownMessages+1 {
-			p.prose(4, strings.TrimSpace(andMore(len(slices.Concat(messages[i:]...)))), color.Faint)
+			p.indented(4, strings.TrimSpace(andMore(len(slices.Concat(messages[i:]...)))), color.Faint)
 			break
 		}
 		placed := same
@@ -106,10 +109,10 @@ func (p *page) details(group []finding.Finding) (shown int) {
 			placed = same[:1]
 		}
 		for _, f := range placed {
-			p.prose(4, strings.TrimSpace(f.Place()+" "+f.Resource.String())+andMore(len(same)-len(placed)), color.Faint)
+			p.indented(4, subject(f)+andMore(len(same)-len(placed)), color.Faint)
 		}
-		p.prose(6, same[0].Message)
-		p.prose(6, "Fix: "+same[0].Fix, color.FgGreen)
+		p.indented(6, same[0].Message)
+		p.indented(6, "Fix: "+same[0].Fix, color.FgGreen)
 		shown += len(placed)
 	}
 	return shown

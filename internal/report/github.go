@@ -1,4 +1,4 @@
-package check
+package report
 
 import (
 	"fmt"
@@ -8,14 +8,14 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
 
-// WriteGitHub writes the findings as GitHub Actions workflow commands, which become annotations.
-func (r Report) WriteGitHub(w io.Writer) error {
+// GitHub writes the findings as GitHub Actions workflow commands, which become annotations.
+func GitHub(w io.Writer, findings finding.List) error {
 	// Without these escapes, a name in a manifest could end the line and issue a command of its own.
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	commands := map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Info: "notice"}
 	var out strings.Builder
-	for _, f := range r.Findings {
+	for _, f := range findings {
 		fmt.Fprintf(&out, "::%s ", commands[f.Severity])
 		if f.File != "" {
 			fmt.Fprintf(&out, "file=%s,", finding.Printable(property.Replace(f.File)))
