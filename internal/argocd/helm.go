@@ -15,6 +15,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 	"github.com/karpenter-render/karpenter-render/internal/source/helm"
+	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
 
 // chartOptions gives what Argo CD would pass to `helm template`.
@@ -135,8 +136,11 @@ func (l *loader) loadChart(ctx context.Context) error {
 	if l.findings.Failed() {
 		return nil
 	}
-	objects, findings, err := source.Chart(ctx, l.Dir, opts)
-	l.objects = objects
-	l.findings.Add(findings...)
+	built, err := source.Open(ctx, []string{l.Dir}, source.Options{}).Build(ctx, source.Spec{Path: l.Dir, Helm: &opts})
+	if built.Obstacle != nil && built.Obstacle.Need == kustomize.NeedsHelm {
+		return errors.New("rendering a chart needs Helm 3 or 4 on PATH")
+	}
+	l.objects = built.Objects
+	l.findings.Add(built.Findings...)
 	return err
 }

@@ -22,7 +22,7 @@ import (
 
 func run(t *testing.T, flags config.Layer, paths ...string) check.Report {
 	t.Helper()
-	files, unread, err := source.Walker{Keep: check.Matters}.Walk(t.Context(), paths)
+	files, unread, err := source.Open(t.Context(), paths, source.Options{Keep: check.Matters}).Files()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -115,7 +115,7 @@ func TestNoOldObjectOfTheCorpusIsLeftUnsaid(t *testing.T) {
 	if len(report.Objects) < 100 {
 		t.Fatalf("found only %d objects", len(report.Objects))
 	}
-	files, _, _ := source.Walker{}.Walk(t.Context(), []string{"."})
+	files, _, _ := source.Open(t.Context(), []string{"."}, source.Options{}).Files()
 	for _, file := range files {
 		for i, line := range strings.Split(string(file.Data), "\n") {
 			old := strings.Contains(line, "karpenter.sh/v1alpha5") ||

@@ -69,7 +69,7 @@ Terraform, roles, policies and alerts. It exits with 1 only if a finding is an e
 func (a *app) check(cmd *cobra.Command, paths []string, flags config.Layer) (check.Report, error) {
 	count, done := a.fileProgress()
 	defer done()
-	files, unread, err := source.Walker{Keep: check.Matters, Progress: count}.Walk(cmd.Context(), paths)
+	files, unread, err := source.Open(cmd.Context(), paths, source.Options{Keep: check.Matters, Progress: count}).Files()
 	if err != nil {
 		return check.Report{}, err
 	}

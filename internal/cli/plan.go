@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/plan"
 	"github.com/karpenter-render/karpenter-render/internal/report"
@@ -74,7 +75,10 @@ With --live it starts from what the cluster holds, and judges each node.`,
 }
 
 func (a *app) planRequest(ctx context.Context, paths []string, own planFlags, overrides config.Layer, options source.Options) (plan.Request, error) {
-	read, present := source.Read, paths
+	read := func(ctx context.Context, paths []string, options source.Options) ([]*manifest.Object, finding.List, error) {
+		return source.Open(ctx, paths, options).Objects(ctx)
+	}
+	present := paths
 	if own.base != "" && slices.ContainsFunc(paths, isGone) {
 		// The change removes these paths. readBase refuses one that the base lacks too.
 		read, present = readSide, slices.DeleteFunc(slices.Clone(paths), isGone)

@@ -107,12 +107,12 @@ func valuesGaps(files []string, locate locator) (gaps finding.List) {
 
 // readSide reads one side of a change. It need hold no chart, since the values may be for the other side's.
 func readSide(ctx context.Context, paths []string, options source.Options) ([]*manifest.Object, finding.List, error) {
-	objects, findings, err := source.Read(ctx, paths, options)
+	objects, findings, err := source.Open(ctx, paths, options).Objects(ctx)
 	if !errors.Is(err, source.ErrNoChart) || slices.Contains(paths, source.Stdin) {
 		return objects, findings, err
 	}
 	options.Chart.ValueFiles, options.Chart.Set = nil, nil
-	return source.Read(ctx, paths, options)
+	return source.Open(ctx, paths, options).Objects(ctx)
 }
 
 // relocated moves each path, and leaves out those for which move gives "".

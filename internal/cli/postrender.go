@@ -22,7 +22,7 @@ through the plugin in helm-plugin/. Helm shows few of its findings or none, so p
 	defaults := config.Layer{}.With("crds", config.CRDsNever)
 	overrides := optionFlags(cmd, defaults)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		objects, findings, err := source.Read(cmd.Context(), []string{source.Stdin}, source.Options{Stdin: a.In})
+		objects, findings, err := source.Open(cmd.Context(), []string{source.Stdin}, source.Options{Stdin: a.In}).Objects(cmd.Context())
 		if err != nil {
 			return err
 		} else if findings.Failed() {

@@ -28,7 +28,7 @@ or the current folder if stdin is a terminal.`,
 			paths = []string{source.Stdin}
 		}
 		options := sources(overrides())
-		objects, findings, err := source.Read(cmd.Context(), paths, options)
+		objects, findings, err := source.Open(cmd.Context(), paths, options).Objects(cmd.Context())
 		if err != nil {
 			return err
 		}

@@ -24,7 +24,7 @@ import (
 func (m Migrator) Plan(ctx context.Context, paths []string, progress func()) (Migration, error) {
 	matters := func(path string, text []byte) bool { return Matters(path, text) || scan.Matters(path, text) }
 	keep := func(path string, text []byte) bool { return embedded.IsTerraform(path) || matters(path, text) }
-	files, unread, err := source.Walker{Keep: keep, Progress: progress}.Walk(ctx, paths)
+	files, unread, err := source.Open(ctx, paths, source.Options{Keep: keep, Progress: progress}).Files()
 	if err != nil {
 		return Migration{}, err
 	}
@@ -84,7 +84,7 @@ func (m *Migrator) lookAround(ctx context.Context, paths []string, progress func
 		}
 	}
 	keep := func(path string, _ []byte) bool { return kustomize.IsKustomization(path) || embedded.IsTerraform(path) }
-	files, findings, err := source.Walker{Keep: keep, Progress: progress}.Walk(ctx, slices.Compact(scopes))
+	files, findings, err := source.Open(ctx, slices.Compact(scopes), source.Options{Keep: keep, Progress: progress}).Files()
 	m.keepTerraform(files)
 	for _, f := range files {
 		if kustomize.IsKustomization(f.Path) {

@@ -52,7 +52,7 @@ func enter(t *testing.T, files map[string]string) {
 
 func read(t *testing.T, options Options, paths ...string) ([]*manifest.Object, finding.List) {
 	t.Helper()
-	objects, findings, err := Read(t.Context(), paths, options)
+	objects, findings, err := Open(t.Context(), paths, options).Objects(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,7 +79,7 @@ func TestFolders(t *testing.T) {
 	if got, want := summary(objects), "dash odd json k-used linked stdin text"; got != want || len(findings) > 0 {
 		t.Errorf("got %q, want %q\n%s", got, want, findings)
 	}
-	if _, _, err := Read(t.Context(), []string{"missing"}, Options{}); err == nil {
+	if _, _, err := Open(t.Context(), []string{"missing"}, Options{}).Objects(t.Context()); err == nil {
 		t.Error("a missing path is no error")
 	}
 }

@@ -15,25 +15,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
-
-// A File is a text file of a repository.
-type File struct {
-	// Path is relative to the working folder, with forward slashes.
-	Path string
-	// Data is the file as it is saved. manifest.Decode turns it into text.
-	Data []byte
-	Mode fs.FileMode
-}
-
-// A Walker finds the text files that matter. Its functions are called from several goroutines.
-type Walker struct {
-	// Keep chooses files by their path and their text, which comes in parts if it is long and is
-	// only valid during the call. Without it, the files that mention Karpenter are kept.
-	Keep func(path string, text []byte) bool
-	// Progress, if set, is called once for each file that has been looked at.
-	Progress func()
-}
 
 // MentionsKarpenter reports whether text has the name as people write it, or Karpenter's one kind
 // whose API group does not.
@@ -42,16 +25,12 @@ func MentionsKarpenter(text []byte) bool {
 		bytes.Contains(text, []byte("KARPENTER")) || bytes.Contains(text, []byte("CapacityBuffer"))
 }
 
-// Walk returns the kept files at and below the paths, each once and sorted by path, and a finding
-// for each file or folder that could not be read. Past a limit on their sum it returns no files.
+// walkPaths finds the files for Workspace.Files.
 //
-// It passes over .git, what git ignores, binary files and links: what a link inside the tree leads
+// It skips .git, what git ignores, binary files and links: what a link inside the repository leads
 // to is found under its own name. A path that is given is read even if it is ignored or a link.
-func (w Walker) Walk(ctx context.Context, paths []string) ([]File, finding.List, error) {
-	run := &walk{Walker: w, queue: make(chan entry, 256), seen: map[string]bool{}}
-	if run.Keep == nil {
-		run.Keep = func(_ string, text []byte) bool { return MentionsKarpenter(text) }
-	}
+func walkPaths(ctx context.Context, paths []string, options Options) (walked, error) {
+	run := &walk{Options: options, queue: make(chan entry, 256), seen: map[string]bool{}}
 	var group errgroup.Group
 	for range runtime.GOMAXPROCS(0) {
 		group.Go(func() error { return run.readQueued(ctx) })
@@ -62,15 +41,15 @@ func (w Walker) Walk(ctx context.Context, paths []string) ([]File, finding.List,
 	}
 	close(run.queue)
 	if err := errors.Join(err, group.Wait()); err != nil {
-		return nil, nil, err
+		return walked{}, err
 	}
 	files := run.load()
-	return files, run.findings.Sorted(), nil
+	return walked{files, run.findings.Sorted()}, nil
 }
 
 // A walk lists folders on one goroutine and scans files on the others. Only then does it load those that it keeps.
 type walk struct {
-	Walker
+	Options
 	queue chan entry
 	seen  map[string]bool
 
@@ -161,7 +140,7 @@ func (w *walk) enqueue(path string, named bool) {
 }
 
 func (w *walk) readQueued(ctx context.Context) error {
-	s := newScanner(w.Keep)
+	s := newScanner(w.keeps)
 	for e := range w.queue {
 		if ctx.Err() != nil {
 			continue
@@ -180,6 +159,13 @@ func (w *walk) readQueued(ctx context.Context) error {
 		}
 	}
 	return ctx.Err()
+}
+
+func (w *walk) keeps(path string, text []byte) bool {
+	if w.Keep == nil {
+		return kustomize.IsKustomization(path) || MentionsKarpenter(text)
+	}
+	return kustomize.IsKustomization(path) || w.Keep(path, text)
 }
 
 func (w *walk) report(f finding.Finding) {

@@ -126,7 +126,7 @@ func (w *walk) load() []File {
 			w.report(*past)
 			return nil
 		}
-		files = append(files, File{Path: e.path, Data: data, Mode: e.info.Mode()})
+		files = append(files, newFile(e.path, data))
 	}
 	return files
 }

@@ -26,9 +26,9 @@ func plantTree(t *testing.T, files map[string]string) {
 	}
 }
 
-func wantWalked(t *testing.T, w Walker, paths []string, want ...string) {
+func wantWalked(t *testing.T, w Options, paths []string, want ...string) {
 	t.Helper()
-	files, findings, err := w.Walk(t.Context(), paths)
+	files, findings, err := Open(t.Context(), paths, w).Files()
 	if err != nil || len(findings) > 0 {
 		t.Fatal(err, findings)
 	}
@@ -54,18 +54,18 @@ func TestWalkHonoursIgnoreRules(t *testing.T) {
 		"only/.gitignore": "*\n!*/\n!*.yaml\n", "only/deep/a.yaml": k, "only/deep/a.txt": k,
 		"module/.git": "gitdir: elsewhere", "module/c.bak": k,
 	})
-	wantWalked(t, Walker{}, []string{"."}, "a.yaml", "apps/out/a.yaml", "keep.bak", "module/c.bak", "only/deep/a.yaml")
-	wantWalked(t, Walker{}, []string{"apps", "./apps/out"}, "apps/out/a.yaml")
-	wantWalked(t, Walker{}, []string{"out", "a.bak"}, "a.bak", "out/a.yaml")
+	wantWalked(t, Options{}, []string{"."}, "a.yaml", "apps/out/a.yaml", "keep.bak", "module/c.bak", "only/deep/a.yaml")
+	wantWalked(t, Options{}, []string{"apps", "./apps/out"}, "apps/out/a.yaml")
+	wantWalked(t, Options{}, []string{"out", "a.bak"}, "a.bak", "out/a.yaml")
 }
 
 func TestWalkKeepsTextThatMatters(t *testing.T) {
 	plantTree(t, map[string]string{
 		"tree/binary": "karpenter\x00", "tree/other.yaml": "kind: Service", "tree/empty": "",
-		"tree/wide.yaml":     "\xff\xfek\x00a\x00r\x00p\x00e\x00n\x00t\x00e\x00r\x00",
-		"tree/long.txt":      strings.Repeat("x", window-4) + "karpenter",
-		"outside/pool.yaml":  "karpenter",
-		"tree/kustomization": "resources: []",
+		"tree/wide.yaml":    "\xff\xfek\x00a\x00r\x00p\x00e\x00n\x00t\x00e\x00r\x00",
+		"tree/long.txt":     strings.Repeat("x", window-4) + "karpenter",
+		"outside/pool.yaml": "karpenter",
+		"tree/notes":        "resources: []",
 	})
 	for link, target := range map[string]string{"tree/out": "../outside", "tree/twin": "wide.yaml", "tree/loop": "."} {
 		if err := os.Symlink(target, link); err != nil {
@@ -73,18 +73,18 @@ func TestWalkKeepsTextThatMatters(t *testing.T) {
 		}
 	}
 	var looked atomic.Int32
-	wantWalked(t, Walker{Progress: func() { looked.Add(1) }}, []string{"tree"}, "tree/long.txt", "tree/wide.yaml")
+	wantWalked(t, Options{Progress: func() { looked.Add(1) }}, []string{"tree"}, "tree/long.txt", "tree/wide.yaml")
 	if looked.Load() != 6 {
 		t.Errorf("progress counted %d files, want 6", looked.Load())
 	}
-	wantWalked(t, Walker{}, []string{"tree/out"}, "outside/pool.yaml")
-	byName := Walker{Keep: func(path string, _ []byte) bool { return filepath.Base(path) == "kustomization" }}
-	wantWalked(t, byName, []string{"."}, "tree/kustomization")
+	wantWalked(t, Options{}, []string{"tree/out"}, "outside/pool.yaml")
+	byName := Options{Keep: func(path string, _ []byte) bool { return filepath.Base(path) == "notes" }}
+	wantWalked(t, byName, []string{"."}, "tree/notes")
 }
 
 func TestWalkRefusesAMissingPath(t *testing.T) {
 	plantTree(t, nil)
-	if _, _, err := (Walker{}).Walk(t.Context(), []string{"absent"}); err == nil || !strings.Contains(err.Error(), "reading absent") {
+	if _, _, err := Open(t.Context(), []string{"absent"}, Options{}).Files(); err == nil || !strings.Contains(err.Error(), "reading absent") {
 		t.Errorf("got %v, want an error that names the path", err)
 	}
 }
@@ -93,7 +93,7 @@ func TestWalkPassesOverBinariesWithAManifestsName(t *testing.T) {
 	plantTree(t, map[string]string{
 		"karpenter/secrets.yaml": "\x00GITCRYPT\x00\x8f\x12", "karpenter/._pool.yaml": "\x00\x05\x16\x07\x00\x02", "karpenter/pool.yaml": "a: 1",
 	})
-	wantWalked(t, Walker{Keep: func(string, []byte) bool { return true }}, []string{"."}, "karpenter/pool.yaml")
+	wantWalked(t, Options{Keep: func(string, []byte) bool { return true }}, []string{"."}, "karpenter/pool.yaml")
 }
 
 // Permissions do not stop root, so this gives the error of opening the file.

@@ -1,19 +1,56 @@
+// Package source turns files, folders, streams, kustomizations and charts into objects.
+//
+// A Workspace walks its paths once, parses each file once, and builds each Spec once.
 package source
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source/helm"
+	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// ErrNoChart means that values would have been ignored.
+var ErrNoChart = errors.New("values were given, and no source is a chart")
+
+// Options say how a workspace is read.
+type Options struct {
+	Stdin io.Reader
+	// Build and Chart are the settings for a Spec that has none of its own.
+	Build kustomize.Options
+	Chart helm.Options
+
+	// Keep chooses the files that Files returns, by their path and their text. The text comes in parts if it
+	// is long, and is only valid during the call. Without Keep, the files that mention Karpenter are chosen.
+	// Kustomizations always are. It is called from several goroutines.
+	Keep func(path string, text []byte) bool
+	// Progress, if set, is called once for each file that the walk has looked at, from several goroutines.
+	Progress func()
+}
 
 // A Workspace is the files at and below some paths. It is the one way to turn files into objects.
 type Workspace struct {
 	paths   []string
 	options Options
-	walker  Walker
 	files   func() (walked, error)
+	graph   func() *kustomize.Graph
+
+	mutex  sync.Mutex
+	builds map[string]func() (Result, error)
 }
 
 type walked struct {
@@ -22,30 +59,133 @@ type walked struct {
 }
 
 // Open returns the workspace of some files and folders. It reads nothing yet.
-func Open(ctx context.Context, paths []string, options Options, walker Walker) *Workspace {
-	w := &Workspace{paths: paths, options: options, walker: walker}
-	w.files = sync.OnceValues(func() (walked, error) {
-		files, findings, err := walker.Walk(ctx, paths)
-		return walked{files, findings}, err
-	})
+func Open(ctx context.Context, paths []string, options Options) *Workspace {
+	return newWorkspace(paths, options, func() (walked, error) { return walkPaths(ctx, paths, options) })
+}
+
+func newWorkspace(paths []string, options Options, walk func() (walked, error)) *Workspace {
+	w := &Workspace{paths: paths, options: options, files: sync.OnceValues(walk), builds: map[string]func() (Result, error){}}
+	w.graph = sync.OnceValue(w.loadGraph)
 	return w
 }
 
 // Paths are the files and folders as the user named them.
 func (w *Workspace) Paths() []string { return w.paths }
 
-// Files returns the text files that matter, sorted by path, and a finding for each that could not be read.
+// Files returns the text files that Options.Keep chooses, each once and sorted by path, and a finding for
+// each that could not be read. Past a limit on their sum it returns no files.
 func (w *Workspace) Files() ([]File, finding.List, error) {
 	all, err := w.files()
-	return all.files, all.findings, err
+	return slices.Clone(all.files), slices.Clone(all.findings), err
 }
 
-// A Spec names a file, a folder, a kustomization or a chart.
-type Spec struct {
-	Path string
+// File returns one of Files by its path.
+func (w *Workspace) File(path string) (File, bool) {
+	all, _ := w.files() // Files reports the error
+	i, found := slices.BinarySearchFunc(all.files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	if !found {
+		return File{}, false
+	}
+	return all.files[i], true
 }
 
-// Build returns the objects of one source. A source that is at fault gives findings, and no error.
-func (w *Workspace) Build(ctx context.Context, spec Spec) ([]*manifest.Object, finding.List, error) {
-	return Read(ctx, []string{spec.Path}, w.options)
+// Kustomizations returns the top-level kustomizations that reach a file which mentions Karpenter or names
+// its kinds, sorted by path. Their paths are spelled as File.Path is. There are none if Files fails.
+func (w *Workspace) Kustomizations() []kustomize.Root { return w.graph().Roots() }
+
+// Kustomized reports whether a file is a kustomization or a Component, or is named by any of them.
+func (w *Workspace) Kustomized(path string) bool { return w.graph().Reads(path) }
+
+func (w *Workspace) loadGraph() *kustomize.Graph {
+	all, _ := w.files() // Files reports the error
+	var paths []string
+	for _, f := range all.files {
+		paths = append(paths, f.Path)
+	}
+	return kustomize.LoadGraph(paths, w.readNamed)
+}
+
+// readNamed reads a file that a kustomization names, which the walk may not have kept. The build reports one that cannot be read.
+func (w *Workspace) readNamed(name string) (string, []byte, bool) {
+	if f, ok := w.File(name); ok {
+		return f.Path, f.Data, true
+	}
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > manifest.MaxInput {
+		return "", nil, false
+	}
+	resolved, _, err := Locate(name)
+	if err != nil {
+		return "", nil, false
+	}
+	data, err := os.ReadFile(resolved)
+	return filepath.ToSlash(resolved), data, err == nil
+}
+
+// A Result is what a source comes to.
+type Result struct {
+	// Objects are shared by all who ask for the same Spec. Change only the copies that Edit gives.
+	Objects []*manifest.Object
+	// Findings hold an error if the source was not built.
+	Findings finding.List
+	// Obstacle is set if the build failed only for want of a flag, the network, a plugin or helm.
+	// A failure without one means that the source is broken.
+	Obstacle *Obstacle
+}
+
+// An Obstacle says why a source was not built, though it may be sound.
+type Obstacle = kustomize.Obstacle
+
+// Build returns the objects of one source, and builds equal specs once. A source that is at fault gives findings, and no error.
+func (w *Workspace) Build(ctx context.Context, spec Spec) (Result, error) {
+	key, err := json.Marshal(spec)
+	if err != nil {
+		return Result{}, fmt.Errorf("building %s: %w", spec.Path, err)
+	}
+	w.mutex.Lock()
+	build := w.builds[string(key)]
+	if build == nil {
+		build = sync.OnceValues(func() (Result, error) { return w.build(ctx, spec) })
+		w.builds[string(key)] = build
+	}
+	w.mutex.Unlock()
+	result, err := build()
+	result.Objects, result.Findings = slices.Clone(result.Objects), slices.Clone(result.Findings)
+	return result, err
+}
+
+func (w *Workspace) build(ctx context.Context, spec Spec) (Result, error) {
+	r := w.newReader()
+	var err error
+	switch {
+	case spec.Helm != nil:
+		err = r.chart(ctx, spec.Path, *spec.Helm)
+	case spec.Kustomize != nil:
+		err = r.kustomization(spec.Path, r.Build)
+	default:
+		err = r.path(ctx, spec.Path, true)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	return r.result(), nil
+}
+
+// Objects returns the objects of all the paths, in order. A folder with a kustomization or a Chart.yaml is
+// one source. Any other is searched, in order of name, for .yaml, .yml and .json files and for such
+// folders, leaving out hidden ones. A source that is at fault gives findings, and no error.
+func (w *Workspace) Objects(ctx context.Context) ([]*manifest.Object, finding.List, error) {
+	r := w.newReader()
+	for _, path := range w.paths {
+		if err := r.path(ctx, path, true); err != nil {
+			return nil, nil, err
+		}
+	}
+	switch {
+	case r.noHelm != nil:
+		return nil, nil, r.noHelm
+	case !r.full && r.charts == 0 && len(r.Chart.ValueFiles)+len(r.Chart.Set) > 0:
+		return nil, nil, ErrNoChart
+	}
+	result := r.result()
+	return result.Objects, result.Findings, nil
 }

@@ -42,7 +42,7 @@ type Options struct {
 	// Confine, if set, is asked about each link in the chart and each file://
 	// dependency, and returns an error for a path that may not be read. With it,
 	// a values schema may refer to nothing outside itself.
-	Confine func(path string) error
+	Confine func(path string) error `json:"-"`
 }
 
 // An Error means that the chart or its values are at fault. Any other error
@@ -51,6 +51,8 @@ type Error struct {
 	Message string
 	// Limit is set if the fault is a limit. Its file is absolute, a path from the chart's folder, or empty.
 	Limit *finding.Finding
+	// Offline says that the chart only lacks dependencies, which an offline run does not download.
+	Offline bool
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -31,7 +31,8 @@ func buildDependencies(ctx context.Context, dir, scratch string, opts Options) (
 			folders = append(folders, filepath.Join(dir, path))
 		case repository == "":
 		case opts.Offline:
-			return "", &Error{Message: fmt.Sprintf("the chart needs a dependency from %s, and this run is offline: run `helm dependency build` first", repository)}
+			message := fmt.Sprintf("the chart needs a dependency from %s, and this run is offline: run `helm dependency build` first", repository)
+			return "", &Error{Message: message, Offline: true}
 		default:
 			remote = append(remote, repository)
 		}

@@ -59,7 +59,11 @@ func IsKustomization(path string) bool {
 }
 
 // An Error is a kustomization that does not build.
-type Error struct{ finding.Finding }
+type Error struct {
+	finding.Finding
+	// Obstacle is nil if the kustomization is broken.
+	Obstacle *Obstacle
+}
 
 func (e *Error) Error() string { return e.Message }
 
@@ -83,11 +87,8 @@ func Kustomization(dir string, options Options) ([]*manifest.Object, error) {
 	if err == nil {
 		err = v.checkLayering(objects)
 	}
-	// kustomize flattens errors into text, so the view keeps its own.
-	if failure := v.failure; failure != nil || errors.As(err, &failure) {
-		return nil, failure
-	} else if err != nil {
-		return nil, buildError(file, err)
+	if err != nil || v.failure != nil {
+		return nil, v.explain(file, err)
 	}
 	for _, o := range objects {
 		o.Relocate(file, v.sourcesOf(o)...)
@@ -135,22 +136,44 @@ func buildError(file string, err error) *Error {
 			"The copy operations of a JSON patch add more than the limit of 2 MiB to an object.", "Copy less.")
 	}
 	message := strings.Join(strings.Fields(err.Error()), " ")
-	fix := "Correct it until kustomize build succeeds."
-	switch {
-	case strings.Contains(message, "security; file"):
-		fix = "Move the file below its kustomization, or set the load restrictor to LoadRestrictionsNone."
-	case strings.Contains(message, "--enable-helm"):
-		fix = "Enable Helm, as with --enable-helm."
+	return refusal(finding.Position{File: file}, "The kustomization does not build: "+message+".", "Correct it until kustomize build succeeds.")
+}
+
+// explain gives a failed build its cause. kustomize flattens errors into text, so the view keeps its own.
+func (v *view) explain(file string, err error) *Error {
+	failure, isOurs := v.failure, true
+	if failure == nil {
+		failure, isOurs = errors.AsType[*Error](err)
 	}
-	return refusal(finding.Position{File: file}, "The kustomization does not build: "+message+".", fix)
+	if !isOurs {
+		failure = buildError(file, err)
+	}
+	if failure.Code != finding.BuildFailed {
+		return failure
+	}
+	failure.Obstacle = v.obstacle(failure)
+	switch {
+	case isOurs || failure.Obstacle == nil:
+	case failure.Obstacle.Need == NeedsLoadRestrictor:
+		failure.Fix = "Move the file below its kustomization, or set the load restrictor to LoadRestrictionsNone."
+	case failure.Obstacle.Need == NeedsHelmFlag:
+		failure.Fix = "Enable Helm, as with --enable-helm."
+	}
+	return failure
+}
+
+// lacking marks a failure that is no fault of the source.
+func (e *Error) lacking(need Need, cause string) *Error {
+	e.Obstacle = &Obstacle{need, cause}
+	return e
 }
 
 func refusal(at finding.Position, message, fix string) *Error {
-	return &Error{finding.BuildFailed.New(message, fix).At(at)}
+	return &Error{Finding: finding.BuildFailed.New(message, fix).At(at)}
 }
 
 func pastLimit(at finding.Position, message, fix string) *Error {
-	return &Error{finding.LimitExceeded.New(message, fix).At(at)}
+	return &Error{Finding: finding.LimitExceeded.New(message, fix).At(at)}
 }
 
 // sourcesOf finds the files' objects that a built one came from. A prefix or suffix hides the

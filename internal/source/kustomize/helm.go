@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -51,13 +52,18 @@ func (v *view) checkChart(kustomization string, c helmChart) error {
 		return nil
 	}
 	if missing && v.Offline {
-		return v.fail(refusal(v.at(kustomization), fmt.Sprintf("The chart %s is remote, and this run is offline.", c.Name), onlineFix))
+		return v.fail(refusal(v.at(kustomization), fmt.Sprintf("The chart %s is remote, and this run is offline.", c.Name), onlineFix).
+			lacking(NeedsNetwork, fmt.Sprintf("the chart %s is remote, and is not fetched", c.Name)))
 	}
 	err := v.tryChart(dir, folder, c)
 	if failure, ok := errors.AsType[*helm.Error](err); ok {
-		return v.fail(&Error{failure.Finding(v.display(folder))})
+		return v.fail(&Error{Finding: failure.Finding(v.display(folder))})
 	} else if err != nil {
-		return v.fail(buildError(v.display(kustomization), err))
+		failure := buildError(v.display(kustomization), err)
+		if errors.Is(err, exec.ErrNotFound) {
+			failure.Obstacle = NoHelm()
+		}
+		return v.fail(failure)
 	}
 	return nil
 }
@@ -135,11 +141,11 @@ func (v *view) tryChart(dir, folder string, c helmChart) error {
 	}
 	program.Stdin = string(inline)
 	output, err := program.Run(context.Background(), trial.AsHelmArgs(c.home(dir))...)
-	if failure, ok := errors.AsType[*helm.Error](err); ok && failure.Limit != nil {
+	if failure, ok := errors.AsType[*helm.Error](err); ok && failure.Limit != nil || errors.Is(err, exec.ErrNotFound) {
 		return err
 	}
 	if _, problem := screen(&v.budget, "", output); problem != nil {
-		return v.fail(&Error{problem.At(v.at(filepath.Join(folder, "Chart.yaml")))})
+		return v.fail(&Error{Finding: problem.At(v.at(filepath.Join(folder, "Chart.yaml")))})
 	}
 	return nil
 }

@@ -119,7 +119,7 @@ func (r *references) addData(sources types.KvPairSources) {
 func (v *view) checkReferences(kustomization string, r references) error {
 	for _, text := range slices.Concat(r.inline, r.plugins, texts(r.patches)) {
 		if _, problem := screen(&v.budget, "", []byte(text)); problem != nil {
-			return v.fail(&Error{problem.At(v.at(kustomization))})
+			return v.fail(&Error{Finding: problem.At(v.at(kustomization))})
 		}
 	}
 	for _, name := range slices.Concat(r.layers, r.files, oneLiners(r.plugins), oneLiners(texts(r.patches))) {
@@ -170,6 +170,11 @@ var (
 	fileScheme = regexp.MustCompile(`(?i)^(git::)?file://`)
 	gitAddress = regexp.MustCompile(`(?i)^(git::)?(github\.com[/:]|[a-z][a-z0-9-]*@)`)
 )
+
+// IsRemote reports whether kustomize downloads or clones a name that is no local file's.
+func IsRemote(name string) bool {
+	return hasScheme.MatchString(name) || gitAddress.MatchString(name)
+}
 
 func (v *view) isRemote(dir, name string) bool {
 	return hasScheme.MatchString(name) || gitAddress.MatchString(name) && !v.Exists(within(dir, name))

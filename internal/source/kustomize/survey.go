@@ -42,7 +42,7 @@ func (s *survey) layer(kustomization string, k types.Kustomization) int {
 	r, dir := referencesOf(k), filepath.Dir(kustomization)
 	for _, text := range slices.Concat(r.inline, r.plugins, texts(r.patches)) {
 		if past := s.total.admit("", text); past != nil {
-			_ = s.fail(&Error{past.At(s.at(kustomization))})
+			_ = s.fail(&Error{Finding: past.At(s.at(kustomization))})
 			return 0
 		}
 	}
@@ -84,7 +84,7 @@ func (s *survey) path(path string) int {
 	}
 	var k types.Kustomization
 	if problem != nil {
-		_ = s.fail(&Error{*problem})
+		_ = s.fail(&Error{Finding: *problem})
 	} else if isFolder && k.Unmarshal(data) == nil {
 		s.counted[resolved] = s.layer(path, k)
 	}

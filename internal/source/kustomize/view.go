@@ -137,14 +137,14 @@ func (v *view) read(path string) ([]byte, error) {
 		return nil, err
 	}
 	if dir := filepath.Dir(path); journal.IsUnfinished(dir) {
-		return nil, v.fail(&Error{finding.Unfinished(v.display(filepath.Join(dir, journal.Name)))})
+		return nil, v.fail(&Error{Finding: finding.Unfinished(v.display(filepath.Join(dir, journal.Name)))})
 	}
 	if info, err := os.Stat(path); err == nil {
 		v.unread -= int(info.Size())
 		if null, _ := os.Stat(os.DevNull); info.Mode()&fs.ModeDevice != 0 && !os.SameFile(info, null) {
 			return nil, v.fail(pastLimit(v.at(path), "This is a device, which may have no end.", "Name a regular file."))
 		} else if v.unread < 0 {
-			return nil, v.fail(&Error{manifest.InputTooLarge(v.display(path))})
+			return nil, v.fail(&Error{Finding: manifest.InputTooLarge(v.display(path))})
 		}
 	}
 	if v.Root != "" && v.FS == nil {
@@ -157,7 +157,7 @@ func (v *view) read(path string) ([]byte, error) {
 func (v *view) parse(path string, data []byte) (*manifest.File, error) {
 	file, problem := screen(&v.budget, v.display(path), data)
 	if problem != nil {
-		return nil, v.fail(&Error{*problem})
+		return nil, v.fail(&Error{Finding: *problem})
 	}
 	return file, nil
 }

@@ -1,7 +1,7 @@
-// Package source turns files, folders, streams, kustomizations and charts into objects.
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,19 +20,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
 
-// Stdin is the path that stands for standard input.
-const Stdin = "-"
-
-// ErrNoChart means that values would have been ignored.
-var ErrNoChart = errors.New("values were given, and no source is a chart")
-
-// Options say how sources are read.
-type Options struct {
-	Stdin io.Reader
-	Build kustomize.Options
-	Chart helm.Options
-}
-
+// A reader gathers the objects of some sources, within the limits on their sum.
 type reader struct {
 	Options
 	parts    []part
@@ -44,6 +32,12 @@ type reader struct {
 	unread int64
 	full   bool
 	charts int
+
+	// obstacle is that of the first source that was not built, and broken says that another had none.
+	obstacle *Obstacle
+	broken   bool
+	// noHelm is the error of looking for helm, if a chart needed it.
+	noHelm error
 }
 
 // A part is a file that is still to be parsed, or the objects of a build. Files are parsed once all
@@ -66,27 +60,28 @@ func (p part) parse() []*manifest.Object {
 	return nil
 }
 
-// Read returns the objects of the paths, in order. A folder with a kustomization or a Chart.yaml is
-// one source. Any other is searched, in order of name, for .yaml, .yml and .json files and for such
-// folders, leaving out hidden ones. A source that is at fault gives findings, and no error.
-func Read(ctx context.Context, paths []string, options Options) ([]*manifest.Object, finding.List, error) {
-	r := &reader{Options: options, seen: map[string]bool{}, unread: manifest.MaxInput}
-	for _, path := range paths {
-		if err := r.path(ctx, path, true); err != nil {
-			return nil, nil, err
-		}
-	}
+func (w *Workspace) newReader() *reader {
+	return &reader{Options: w.options, seen: map[string]bool{}, unread: manifest.MaxInput}
+}
+
+func (r *reader) result() Result {
+	result := Result{Findings: r.findings}
 	if r.full {
-		return nil, r.findings, nil
+		return result
 	}
-	if r.charts == 0 && len(options.Chart.ValueFiles)+len(options.Chart.Set) > 0 {
-		return nil, nil, ErrNoChart
+	if !r.broken {
+		result.Obstacle = r.obstacle
 	}
-	var objects []*manifest.Object
 	for _, p := range r.parts {
-		objects = append(objects, p.parse()...)
+		result.Objects = append(result.Objects, p.parse()...)
 	}
-	return objects, r.findings, nil
+	return result
+}
+
+// fail records a source that was not built.
+func (r *reader) fail(f finding.Finding, obstacle *Obstacle) {
+	r.findings.Add(f)
+	r.obstacle, r.broken = cmp.Or(r.obstacle, obstacle), r.broken || obstacle == nil
 }
 
 // path reads one source. Named says that the user gave it, as opposed to its folder.
@@ -148,9 +143,9 @@ func (r *reader) isNew(path string) bool {
 func (r *reader) folder(ctx context.Context, dir string) error {
 	switch {
 	case kustomize.File(filesys.MakeFsOnDisk(), dir) != "":
-		return r.kustomization(dir)
+		return r.kustomization(dir, r.Build)
 	case helm.Is(dir):
-		return r.chart(ctx, dir)
+		return r.chart(ctx, dir, r.Chart)
 	}
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
@@ -188,20 +183,12 @@ func (r *reader) add(p part, past *finding.Finding) {
 	r.parts = append(r.parts, p)
 }
 
-func (r *reader) kustomization(dir string) error {
-	objects, err := kustomize.Kustomization(dir, r.Build)
+func (r *reader) kustomization(dir string, options kustomize.Options) error {
+	objects, err := kustomize.Kustomization(dir, options)
 	r.add(part{objects: objects}, r.budget.AdmitObjects(dir, objects))
 	if failure, ok := errors.AsType[*kustomize.Error](err); ok {
-		r.findings.Add(failure.Finding)
+		r.fail(failure.Finding, failure.Obstacle)
 		return nil
 	}
-	return err
-}
-
-func (r *reader) chart(ctx context.Context, dir string) error {
-	r.charts++
-	objects, findings, err := Chart(ctx, dir, r.Chart)
-	r.add(part{objects: objects}, r.budget.AdmitObjects(dir, objects))
-	r.findings.Add(findings...)
 	return err
 }

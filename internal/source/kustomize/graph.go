@@ -1,0 +1,262 @@
+package kustomize
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/yaml"
+
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// A Reader gives a file's bytes and its real path, with forward slashes and links followed.
+// It is not ok for a folder, or for a name that is no file's.
+type Reader func(path string) (resolved string, data []byte, ok bool)
+
+// A Root is a kustomization that no other includes.
+type Root struct {
+	// Dir is the folder that kustomize is run on, and Path the kustomization in it.
+	Dir, Path string
+	// Reads are the local files that its build reads, sorted: Path, bases, patches and generators' data.
+	Reads []string
+}
+
+// A Graph says which files some kustomizations read, without building them.
+type Graph struct {
+	read   Reader
+	layers []*layer
+	// byDir holds nil for a folder that has no kustomization.
+	byDir map[string]*layer
+	// resolved holds the real path for each name that was tried, or "".
+	resolved map[string]string
+	// relevant has an entry for each file that is read, which is true if it has to do with Karpenter.
+	relevant map[string]bool
+}
+
+// A layer is one kustomization or Component.
+type layer struct {
+	dir, path                       string
+	isComponent, included, isBroken bool
+	files                           []string
+	below                           []*layer
+	// missing and remote are the names that are neither a file nor a layer.
+	missing, remote []string
+	// outside is a file that is not below dir.
+	outside  string
+	hasChart bool
+}
+
+var karpenterKind = regexp.MustCompile(`\b(Provisioner|AWSNodeTemplate|NodePool|EC2NodeClass)\b`)
+
+// NamesKarpenterKind finds a patch or a Component whose target names one of Karpenter's kinds, and never Karpenter itself.
+func NamesKarpenterKind(text string) bool {
+	// The substrings are far faster to look for than the pattern.
+	return (strings.Contains(text, "Node") || strings.Contains(text, "Provisioner")) && karpenterKind.MatchString(text)
+}
+
+// IsFluxObject reports whether a file with a kustomization's name holds Flux's Kustomization object instead.
+func IsFluxObject(data []byte) bool {
+	const flux = "kustomize.toolkit.fluxcd.io"
+	text := manifest.Decode(data)
+	if !strings.Contains(text, flux) || new(manifest.Budget).AdmitAll("", text) != nil {
+		return false
+	}
+	for _, o := range manifest.ParseAll("", data).Objects {
+		switch {
+		case o.Group() == flux:
+			return true
+		case o.Root.Is(manifest.Map) && (o.APIVersion() == "" || o.Group() == "kustomize.config.k8s.io"):
+			return false
+		}
+	}
+	return false
+}
+
+// LoadGraph reads the kustomizations among some files, and whatever they name, wherever that lies.
+func LoadGraph(paths []string, read Reader) *Graph {
+	g := &Graph{read: read, byDir: map[string]*layer{}, resolved: map[string]string{}, relevant: map[string]bool{}}
+	for _, name := range paths {
+		if IsKustomization(name) {
+			g.layer(path.Dir(name))
+		}
+	}
+	// What a broken kustomization was meant to name is unknown, so it stands for the files of its folder.
+	for _, name := range paths {
+		if l := g.byDir[path.Dir(name)]; l != nil && l.isBroken {
+			g.addFile(l, path.Base(name))
+		}
+	}
+	return g
+}
+
+// Roots returns the top-level kustomizations that reach a file which mentions Karpenter or names its kinds, sorted by path.
+func (g *Graph) Roots() []Root {
+	var roots []Root
+	reached := map[*layer]bool{}
+	add := func(top *layer) {
+		reads := map[string]bool{}
+		isRelevant := false
+		for _, l := range top.reach() {
+			reached[l] = true
+			for _, name := range l.files {
+				reads[name] = true
+				isRelevant = isRelevant || g.relevant[name]
+			}
+		}
+		if isRelevant && !top.isComponent {
+			roots = append(roots, Root{Dir: top.dir, Path: top.path, Reads: slices.Sorted(maps.Keys(reads))})
+		}
+	}
+	for _, l := range g.layers {
+		if !l.included {
+			add(l)
+		}
+	}
+	// Kustomizations that include each other have no top. One stands for them, and its build reports the cycle.
+	for _, l := range g.layers {
+		if !reached[l] {
+			add(l)
+		}
+	}
+	slices.SortFunc(roots, func(a, b Root) int { return strings.Compare(a.Path, b.Path) })
+	return roots
+}
+
+// Reads reports whether a file is a kustomization or a Component, or is named by one.
+func (g *Graph) Reads(path string) bool {
+	_, isRead := g.relevant[path]
+	return isRead
+}
+
+// reach returns a layer and all that it includes, each once.
+func (l *layer) reach() []*layer {
+	all, seen := []*layer{l}, map[*layer]bool{l: true}
+	for i := 0; i < len(all); i++ {
+		for _, below := range all[i].below {
+			if !seen[below] {
+				seen[below] = true
+				all = append(all, below)
+			}
+		}
+	}
+	return all
+}
+
+func (g *Graph) layer(dir string) *layer {
+	if l, seen := g.byDir[dir]; seen {
+		return l
+	}
+	g.byDir[dir] = nil
+	for _, name := range konfig.RecognizedKustomizationFileNames() {
+		resolved, data, ok := g.read(path.Join(dir, name))
+		if !ok || IsFluxObject(data) {
+			continue
+		}
+		l := g.byDir[path.Dir(resolved)]
+		if l != nil {
+			g.byDir[dir] = l
+			return l
+		}
+		l = &layer{dir: path.Dir(resolved), path: resolved, files: []string{resolved}}
+		g.byDir[dir], g.byDir[l.dir] = l, l
+		g.layers = append(g.layers, l)
+		g.load(l, manifest.Decode(data))
+		return l
+	}
+	return nil
+}
+
+func (g *Graph) load(l *layer, text string) {
+	g.relevant[l.path] = isRelevant(text)
+	var k types.Kustomization
+	if l.isBroken = k.Unmarshal([]byte(text)) != nil; l.isBroken {
+		_ = yaml.Unmarshal([]byte(text), &k) // this keeps the fields that are right, and the build reports the others
+	}
+	l.isComponent = k.Kind == types.ComponentKind
+	g.addReferences(l, referencesOf(k))
+}
+
+func (g *Graph) addReferences(l *layer, r references) {
+	for _, name := range slices.Concat(r.layers, oneLiners(r.plugins)) {
+		if g.addFile(l, name) {
+			continue
+		}
+		if below := g.layer(l.locate(name)); below != nil {
+			below.included = true
+			l.below = append(l.below, below)
+		} else {
+			l.addAbsent(name)
+		}
+	}
+	for _, name := range slices.Concat(r.files, r.data, oneLiners(texts(r.patches))) {
+		if !g.addFile(l, name) {
+			l.addAbsent(name)
+		}
+	}
+	for _, chart := range r.charts {
+		l.hasChart = true
+		for _, name := range slices.Concat([]string{chart.ValuesFile}, chart.AdditionalValuesFiles) {
+			g.addFile(l, name)
+		}
+	}
+	for _, text := range r.plugins {
+		if _, data, ok := g.read(l.locate(text)); ok {
+			text = manifest.Decode(data)
+		}
+		if _, problem := screen(&budget{}, "", []byte(text)); problem != nil {
+			continue // the build reports it
+		}
+		for _, named := range pluginReferences(text) {
+			g.addReferences(l, named)
+		}
+	}
+}
+
+// addFile reports whether an entry of a layer names a file.
+func (g *Graph) addFile(l *layer, entry string) bool {
+	if entry == "" {
+		return false
+	}
+	name := l.locate(entry)
+	if _, tried := g.resolved[name]; !tried {
+		g.resolved[name] = ""
+		if resolved, data, ok := g.read(name); ok {
+			g.resolved[name], g.relevant[resolved] = resolved, isRelevant(manifest.Decode(data))
+		}
+	}
+	resolved := g.resolved[name]
+	if resolved == "" {
+		return false
+	}
+	l.files = append(l.files, resolved)
+	if !isBelow(l.dir, resolved) {
+		l.outside = entry
+	}
+	return true
+}
+
+func isRelevant(text string) bool {
+	return manifest.MentionsKarpenter(text) || NamesKarpenterKind(text)
+}
+
+func (l *layer) addAbsent(name string) {
+	switch {
+	case name == "" || strings.HasPrefix(name, "{"): // an inline patch
+	case IsRemote(name):
+		l.remote = append(l.remote, name)
+	default:
+		l.missing = append(l.missing, name)
+	}
+}
+
+func (l *layer) locate(name string) string {
+	if path.IsAbs(name) {
+		return path.Clean(name)
+	}
+	return path.Join(l.dir, name)
+}
