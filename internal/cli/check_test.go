@@ -15,7 +15,7 @@ func TestCheck(t *testing.T) {
 		{"clean/input", 0, "the newest release", ""},
 		{"clean/input --version 1.0", 0, "Karpenter 1.0.14 (the newest that matches 1.0)", ""},
 		{"fleet/input", 0, "\nwarning dead-metric fleet/input/monitoring/rules.yaml:4: ", ""},
-		{"fleet/input/monitoring --version 0.37.8", 0, "no Karpenter object, pin or old name", ""},
+		{"fleet/input/monitoring --version 0.37.8", 0, "no Karpenter object, version or removed name", ""},
 		{"fleet/input --strict --format github", 1, "::error file=fleet/input/apps/encoder.yaml,line=8,", ""},
 		{"fleet/input --format json", 0, `"version": "0.36.2"`, ""},
 		{"fleet/input --format sarif", 0, `"ruleId": "pins-disagree"`, ""},
