@@ -10,7 +10,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/e2e/internal/harness"
 )
 
-// The proof inside migrate uses kustomize as a library. This one uses the program.
+// The verification inside migrate uses kustomize as a library. This one uses the program.
 func TestMigratedOverlaysBuildToWhatTheyRenderedTo(t *testing.T) {
 	t.Parallel()
 	specs := func(stream string) map[string]any {

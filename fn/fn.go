@@ -15,7 +15,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/render"
 )
 
-// A Function holds what its operator decides. Everything else comes from the ResourceList.
+// A Function holds the administrator's settings. Everything else comes from the ResourceList.
 type Function struct {
 	// CRDSource is a folder or base URL, and upstream's repository if empty.
 	CRDSource string

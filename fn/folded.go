@@ -22,7 +22,8 @@ var (
 
 // unfold returns an item with its folded scalars as they are in its file.
 func unfold(o *manifest.Object) *manifest.Object {
-	if text, _ := o.YAML(); !strings.Contains(text, " >") || !foldedHeader.MatchString(text) || pathOf(o.Parsed()) == "" || len(o.Repeats) > 0 {
+	if text, _ := o.YAML(); !strings.Contains(text, " >") || !foldedHeader.MatchString(text) || pathOf(o.Parsed()) == "" ||
+		len(o.Repeats) > 0 {
 		return o
 	}
 	restored, changed := o.Edit(), false

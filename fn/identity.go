@@ -47,15 +47,15 @@ func (l *resourceList) prepare() []*manifest.Object {
 // separateIdentities lets one object of those made from an item go on being that item. The others
 // go to the end of its file: kpt fails on a repeated index, and silently drops a repeated id.
 func separateIdentities(objects []*manifest.Object) []*manifest.Object {
-	heirs := map[*manifest.Object]*manifest.Object{}
+	primary := map[*manifest.Object]*manifest.Object{}
 	for _, o := range objects {
 		source := o.Source()
-		if heirs[source] == nil || o.Kind() == source.Kind() && o.Name() == source.Name() {
-			heirs[source] = o
+		if primary[source] == nil || o.Kind() == source.Kind() && o.Name() == source.Name() {
+			primary[source] = o
 		}
 	}
 	for i, o := range objects {
-		if heirs[o.Source()] == o {
+		if primary[o.Source()] == o {
 			continue
 		}
 		o.Unannotate(isIdentity)

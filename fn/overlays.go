@@ -15,13 +15,19 @@ import (
 // objects, and the objects of several clusters.
 
 // markOverlays tells patches from objects and one cluster's files from another's. It refuses a
-// patch that would have to be translated, since a function cannot prove that by a build.
+// patch that would have to be translated, since a function cannot verify that with a build.
 func markOverlays(request render.Request) finding.List {
 	files := filesOf(request.Objects)
 	graph := overlay.Load(slices.Sorted(maps.Keys(files)), func(path string) (string, []byte, bool) {
 		return path, files[path], files[path] != nil
 	})
-	graph.Mark(slices.DeleteFunc(slices.Clone(request.Objects), func(o *manifest.Object) bool { return o.Root == nil }))
+	var parsed []*manifest.Object
+	for _, o := range request.Objects {
+		if o.Root != nil {
+			parsed = append(parsed, o)
+		}
+	}
+	graph.Mark(parsed)
 	settings := request.Settings()
 	if settings.Release.IsZero() {
 		return nil
@@ -37,7 +43,7 @@ func markOverlays(request render.Request) finding.List {
 		}
 		for _, place := range places {
 			findings.Add(finding.PatchNeedsMigrate.New(
-				"A patch or target in this file is written for the old objects, and would miss or spoil the converted ones.",
+				"A patch or target in this file is written for the old API. After conversion it would not match, or would set the wrong fields.",
 				"List this function under transformers: in the outermost kustomization, or run karpenter-render migrate on the folder.",
 			).At(finding.Position{File: place.File}))
 		}

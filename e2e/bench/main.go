@@ -74,7 +74,8 @@ func run(s settings, out, progress io.Writer) error {
 }
 
 func report(out io.Writer, results []result) (missed error) {
-	fmt.Fprintf(out, "%s/%s, %d cores. Times and ratios are medians; memory is the highest peak.\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	fmt.Fprintf(out, "%s/%s, %d cores. Times and ratios are medians; memory is the highest peak.\n\n", runtime.GOOS, runtime.GOARCH,
+		runtime.NumCPU())
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	defer w.Flush()
 	fmt.Fprintln(w, "ROW\tPAIRS\tTIME\tAGAINST\tITS TIME\tRATIO\tAT MOST\tMEMORY\tAT MOST\tHOLDS")

@@ -85,7 +85,7 @@ func environmentDefaults() config.Layer {
 	return config.Layer{}.With("kubeVersion", clusterVersion())
 }
 
-// clusterVersion passes over a value that is no version: CI systems use the same variable for other things.
+// clusterVersion ignores a value that is not a version: CI systems use the same variable for other things.
 func clusterVersion() string {
 	version := os.Getenv("KUBE_VERSION")
 	if _, err := release.Newest().SupportsKubernetes(version); err != nil {

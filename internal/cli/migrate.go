@@ -18,11 +18,11 @@ import (
 func (a *app) migrateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "migrate PATH...",
-		Short: "Rewrite manifests, overlays and Terraform heredocs in place for one release",
+		Short: "Rewrite manifests, overlays and Terraform heredocs in place for a Karpenter version",
 		Long: `Migrate rewrites the files at and below the paths: Karpenter's objects, the patches of kustomize
 overlays, manifests in Terraform heredocs and ConfigMaps, workloads, and the controller's chart
-values. Comments and layout stay. Each kustomization is built before and after, to prove that it
-keeps its meaning. If anything is an error, no file changes. If a run is killed, run it again.`,
+values. Comments and layout stay. Each kustomization is built before and after, to verify that it
+builds the same result. If anything is an error, no file changes. If a run is killed, run it again.`,
 		Example: `  karpenter-render migrate . --version 1.14.1 --diff
   karpenter-render migrate clusters --version 0.32.10 --role KarpenterNodeRole`,
 		Args: cobra.MinimumNArgs(1),
@@ -31,7 +31,7 @@ keeps its meaning. If anything is an error, no file changes. If a run is killed,
 	diff := cmd.Flags().Bool("diff", false, "Print the changes as a unified diff, and write nothing")
 	check := cmd.Flags().Bool("check", false, "Exit with 1 if a file would change, and write nothing")
 	loadRestrictorFlag(cmd, &migrator.Unrestricted)
-	cmd.Flags().BoolVar(&migrator.Helm, "enable-helm", false, "Let a kustomization use helmCharts")
+	cmd.Flags().BoolVar(&migrator.Helm, "enable-helm", false, "Allow kustomizations to use helmCharts")
 	defaults := config.Layer{}.With("workloads", config.WorkloadsRewrite)
 	overrides := optionFlags(cmd, defaults)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {

@@ -29,10 +29,11 @@ func (o *operator) register(root *cobra.Command) {
 	// Any value but a plain no keeps the run off the network.
 	offline := !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(os.Getenv("KARPENTER_RENDER_OFFLINE")))
 	flags := root.PersistentFlags()
-	flags.StringVar(&o.store.Source, "crd-source", "", "A folder or base URL that holds releases' CRDs (KARPENTER_RENDER_CRD_SOURCE)")
+	flags.StringVar(&o.store.Source, "crd-source", "", "Folder or base URL to load Karpenter's CRDs from (KARPENTER_RENDER_CRD_SOURCE)")
 	// The help prints a flag's default, and this URL can hold a password.
 	o.store.Source = os.Getenv("KARPENTER_RENDER_CRD_SOURCE")
-	flags.StringVar(&o.store.CacheDir, "cache-dir", os.Getenv("KARPENTER_RENDER_CACHE_DIR"), "Where downloaded CRDs are kept (KARPENTER_RENDER_CACHE_DIR)")
+	flags.StringVar(&o.store.CacheDir, "cache-dir", os.Getenv("KARPENTER_RENDER_CACHE_DIR"),
+		"Where downloaded CRDs are kept (KARPENTER_RENDER_CACHE_DIR)")
 	flags.BoolVar(&o.store.Offline, "offline", offline, "Never use the network (KARPENTER_RENDER_OFFLINE)")
 	flags.StringVar(&o.report, "report", "", "Write the findings to this file as JSON, on failure too")
 }
@@ -53,7 +54,7 @@ func (o *operator) findReport(cmd *cobra.Command, args []string) {
 	})
 }
 
-// request starts a render request with what every host takes from the operator and the environment.
+// request starts a render request with what every integration takes from the administrator's settings and the environment.
 func (a *app) request(ctx context.Context, objects []*manifest.Object, defaults, overrides config.Layer) render.Request {
 	return render.Request{
 		Objects:     objects,

@@ -55,8 +55,8 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "karpenter-render",
-		Short: "Render Karpenter manifests and CRDs for one pinned release",
-		Long: `karpenter-render rewrites Karpenter's objects for one pinned release and emits that release's CRDs.
+		Short: "Render Karpenter manifests and CRDs for one Karpenter version",
+		Long: `karpenter-render converts Karpenter objects for one Karpenter version, and outputs that version's CRDs.
 
 With no arguments it is a KRM function: it reads a ResourceList on stdin and writes one on stdout.`,
 		Example: `  karpenter-render check

@@ -17,7 +17,7 @@ var buildVersion string
 func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "version",
-		Short:   "Show this build, and the newest Karpenter release that it knows",
+		Short:   "Print this tool's version, and the newest Karpenter version that it knows",
 		Example: "  karpenter-render version",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {

@@ -61,7 +61,8 @@ func FromObject(o *manifest.Object) (Layer, finding.List) {
 		}
 	}
 	if n := o.Root.Get(section); n.Exists() && n.Kind != manifest.Map {
-		findings.Add(o.Finding(finding.InvalidOption, section, section+" is "+n.Kind.String()+", not a map.", "Write one option a line, as name: value."))
+		findings.Add(o.Finding(finding.InvalidOption, section, section+" is "+n.Kind.String()+", not a map.",
+			"Write one option a line, as name: value."))
 	}
 	var layer Layer
 	for _, entry := range o.Root.Get(section).Entries() {

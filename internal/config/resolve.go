@@ -53,7 +53,7 @@ func Resolve(layers ...Layer) (Options, finding.List) {
 	}
 	if options.Role != "" && options.InstanceProfile != "" {
 		findings.Add(options.Finding(finding.InvalidOption, "role",
-			"Both role and instanceProfile are set, and a class takes exactly one.", "Remove one of the two."))
+			"The options role and instanceProfile are both set, and an EC2NodeClass accepts only one.", "Remove one of the two."))
 	}
 	return options, findings
 }
@@ -72,7 +72,7 @@ func unknown(s Setting) finding.Finding {
 	}
 	fix := fmt.Sprintf("Did you mean %s?", Nearest(s.Name, names))
 	if slices.Contains([]string{"crdsource", "cachedir", "offline", "report"}, strings.ToLower(strings.ReplaceAll(s.Name, "-", ""))) {
-		fix = "Remove it. Only the operator sets this, with a flag or a KARPENTER_RENDER_* variable."
+		fix = "Remove it. Only the administrator can set this, with a flag or a KARPENTER_RENDER_* variable."
 	}
 	f := finding.UnknownOption.New(fmt.Sprintf("There is no option %q.", s.Name), fix).At(s.Position)
 	f.Field = s.Name

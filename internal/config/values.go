@@ -96,7 +96,7 @@ func label() form[string] {
 	})
 }
 
-// constraint leaves the catalogue's gaps to the render, which reports them with the rest.
+// constraint leaves unknown releases to the render, which reports them with the rest.
 func constraint() form[string] {
 	return checked(Version, func(value string) error {
 		if _, err := semver.NewConstraint(value); err != nil {

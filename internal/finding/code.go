@@ -23,7 +23,7 @@ type Entry struct {
 	// Allowed says what a render does once the user allows this error.
 	// An error without it cannot be allowed.
 	Allowed string
-	// Summary is one line, and Detail gives the cause and the way out.
+	// Summary is one line, and Detail gives the cause and the fix.
 	Summary, Detail string
 }
 
@@ -72,11 +72,11 @@ func (c Code) IsSafeguard() bool {
 	return entry.Safeguard
 }
 
-// Explanation gives the entry's detail, and how the code is judged, as paragraphs.
+// Explanation gives the entry's detail, and its severity and impact, as paragraphs.
 func (e Entry) Explanation() string {
 	text := e.Detail + "\n\nSeverity: " + string(e.Severity) + ". Impact: " + string(cmp.Or(e.Impact, None)) + "."
 	if e.ErrorIfHidden {
-		text += " Under Argo CD and Helm, which show nobody a warning, it is an error until it is allowed."
+		text += " Argo CD and Helm do not show warnings, so there it is an error unless it is allowed."
 	}
 	if e.Allowed != "" {
 		text += " It can be allowed: " + e.Allowed

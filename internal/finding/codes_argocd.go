@@ -12,29 +12,30 @@ func argoCDCodes() []Entry {
 	return []Entry{
 		{
 			Code: UnsupportedOption, Severity: Error,
-			Summary: "The app uses something of Argo CD's that a plugin cannot offer",
-			Detail: "Ignoring it would change or prune objects, so it is refused. Argo CD sends a plugin no files of other sources " +
-				"($values) and no Helm credentials. The plugin has one Helm and one kustomize, does not evaluate Jsonnet, and " +
-				"downloads values files only where the operator allows it.",
+			Summary: "The Application uses an Argo CD feature that a plugin cannot support",
+			Detail: "Ignoring the feature would change or prune objects, so the render fails. Argo CD sends a plugin no files from other " +
+				"sources ($values) and no Helm credentials. The plugin has one version of Helm and of kustomize, does not evaluate Jsonnet, and " +
+				"downloads values files only where the administrator allows it.",
 		},
 		{
 			Code: OutsideRepository, Severity: Error,
-			Summary: "A path of the app leads outside its repository",
-			Detail: "One sidecar renders every team's apps, so none may read beyond its own checkout, by .. or by a link. An absolute " +
-				"path starts at the repository's root. If Argo CD sends only the manifest-generate-paths, they must cover the file.",
+			Summary: "A path in the Application points outside its repository",
+			Detail: "One sidecar renders every team's Applications, so none may read outside its own checkout, through .. or a symbolic link. " +
+				"An absolute path starts at the repository's root. If Argo CD sends only the manifest-generate-paths, they must include the file.",
 		},
 		{
 			Code: NotAdoptable, Severity: Error,
-			Summary: "An app cannot be rewritten to use the plugin",
-			Detail: "A source has one plugin, and no helm, kustomize or directory block beside it. So a source that uses another " +
-				"plugin is refused, and so is an ApplicationSet whose templatePatch or generators bring such a block back. " +
-				"Only one source of an app may have crds: always, so --source has to pick it unless one is Karpenter's chart.",
+			Summary: "An Application cannot be rewritten to use the plugin",
+			Detail: "A source can have one plugin, and no helm, kustomize or directory block next to it. " +
+				"So a source that uses another plugin cannot be rewritten, nor can an ApplicationSet whose templatePatch or generators add such a " +
+				"block. Only one source of an Application may have crds: always. Choose it with --source, unless one is Karpenter's chart.",
 		},
 		{
 			Code: TemplateInText, Severity: Warning,
-			Summary: "An ApplicationSet fills in an option that has become YAML text",
-			Detail: "A parameter holds only strings, so valuesObject and patches are carried as text. A generator's value used to " +
-				"land in a parsed string; now it lands in the text, where a single quote or a line break changes the meaning.",
+			Summary: "An ApplicationSet substitutes a value into an option that is now YAML text",
+			Detail: "A plugin parameter holds only strings, so valuesObject and patches are passed as YAML text. " +
+				"A generator's value is now substituted before that text is parsed, so a single quote or a line break in it changes the meaning. " +
+				"Check the generator's values.",
 		},
 	}
 }

@@ -17,15 +17,15 @@ func inputCodes() []Entry {
 		{
 			Code: InvalidYAML, Severity: Error,
 			Summary: "A Karpenter manifest cannot be read as YAML or JSON",
-			Detail: "Nothing is guessed from a broken document. Common causes are tabs used for indentation, two files joined " +
-				"with no --- between them, and text that is neither UTF-8 nor UTF-16 with a byte order mark.",
+			Detail: "Fix the syntax at the reported line. Common causes are tabs used for indentation, two files joined with no --- between " +
+				"them, and text that is neither UTF-8 nor UTF-16 with a byte order mark.",
 		},
 		{
 			Code: UnreadableOther, Severity: Warning,
 			Summary: "A document or file was not read",
-			Detail: "The document is not one of Karpenter's objects, so it is copied byte for byte. It could not be parsed or is " +
-				"past a size limit, so old Karpenter names in it were not looked for. In check and migrate this is also a file or folder " +
-				"that could not be opened. That is an error if it may hold manifests: fix its permissions, or name it in .gitignore.",
+			Detail: "The document is not a Karpenter object, so it is copied byte for byte. It could not be parsed or exceeds a size limit, so " +
+				"it was not searched for removed Karpenter names. check and migrate also report a file or folder that could not be opened. " +
+				"That is an error if it may hold manifests: fix its permissions, or list it in .gitignore.",
 		},
 		{
 			Code: RepeatedKey, Severity: Error,
@@ -42,7 +42,7 @@ func inputCodes() []Entry {
 		},
 		{
 			Code: LimitExceeded, Severity: Error,
-			Summary: "The input is past a size limit",
+			Summary: "The input exceeds a size limit",
 			Detail: "One run reads at most 256 MiB and parses at most 4,000,000 YAML nodes, of which aliases may add 1,000,000. " +
 				"A List or ResourceList may have 64 MiB. An object that is edited or validated may have 2 MiB, 200 levels and " +
 				"100,000 nodes, and its aliases may add 10 nodes for each of its bytes. Split the input. " +
@@ -51,19 +51,20 @@ func inputCodes() []Entry {
 		{
 			Code: UnknownOption, Severity: Error,
 			Summary: "An option does not exist",
-			Detail: "A misspelt option would silently leave its default in force, so it is refused. The CRD source, the cache " +
-				"folder, offline mode and the report file belong to the operator, and cannot be set from a repository.",
+			Detail: "Check the spelling: a misspelt option would otherwise leave its default in effect. " +
+				"Only the administrator can set the CRD source, the cache folder, offline mode and the report file. A repository cannot.",
 		},
 		{
 			Code: InvalidOption, Severity: Error,
-			Summary: "An option has a value that it does not take",
-			Detail: "The message lists what the option takes. Quote versions: YAML reads an unquoted 1.10 as the number 1.1, " +
-				"which is another release line.",
+			Summary: "An option has an invalid value",
+			Detail: "The message lists the valid values. Put versions in quotes: YAML reads an unquoted 1.10 as the number 1.1, which is a " +
+				"different minor version.",
 		},
 		{
 			Code: ConflictingSetup, Severity: Error,
 			Summary: "Two KarpenterRender objects disagree",
-			Detail:  "One render has one set of options. Keep a single KarpenterRender object in the input, or render the trees apart.",
+			Detail: "A render uses one set of options. Keep a single KarpenterRender object in the input, or render each cluster's folder " +
+				"separately.",
 		},
 	}
 }

@@ -23,11 +23,12 @@ func nameCodes() []Entry {
 	return []Entry{
 		{
 			Code: WorkloadOutdated, Severity: Warning, Safeguard: true, Allowed: "the workload is applied as it is.",
-			Summary: "A workload uses a Karpenter key that has a successor",
-			Detail: "Kubernetes accepts an old node label, annotation or toleration without complaint, and it then matches or " +
-				"protects nothing. It is only reported, because changing a pod template restarts its pods: edit it, run migrate, " +
-				"or set workloads: rewrite. It is a notice while the old key still works or does no harm. With workloads unset it is an error " +
-				"if this very upgrade takes away a pod's protection or its nodes; workloads: report applies it as it is.",
+			Summary: "A workload uses a Karpenter label, annotation or taint that was renamed",
+			Detail: "Kubernetes accepts the old node label, annotation or toleration, but it no longer matches or protects anything. " +
+				"It is not rewritten by default, because changing a pod template restarts its pods. " +
+				"Edit it, run migrate, or set workloads: rewrite. The severity is info while the old key still works or does no harm. " +
+				"If the option workloads is unset, it is an error when this upgrade removes a pod's protection or its nodes. " +
+				"Set workloads: report to apply the workload unchanged.",
 		},
 		{
 			Code: WorkloadRewritten, Severity: Warning, Impact: RestartsPods,
@@ -38,22 +39,22 @@ func nameCodes() []Entry {
 		{
 			Code: WorkloadManual, Severity: Warning, Safeguard: true, Allowed: "the workload is applied as it is.",
 			Summary: "An old Karpenter key has to be changed by hand",
-			Detail: "The key has no exact successor, or stands where it is never rewritten: in a Pod, a bare Job or a selector, " +
-				"which cannot be changed in place, or in a policy or a chart's values, whose meaning is not known. It is an " +
-				"error in a patch that would contradict its rewritten base.",
+			Detail: "The key has no exact replacement, or is in a place that is never rewritten: a Pod, a standalone Job or a selector, which " +
+				"are immutable, or a policy or chart values, whose meaning is not known. It is an error in a patch that would contradict its " +
+				"rewritten base.",
 		},
 		{
 			Code: WorkloadTooNew, Severity: Warning, Safeguard: true, Allowed: "the workload is applied as it is.",
 			Summary: "A workload uses a key or value that the target release does not know yet",
-			Detail: "No node is launched for a pod that needs a label which the release does not set, and an annotation that it " +
-				"cannot read protects nothing. The message names the first release that has it.",
+			Detail: "Karpenter launches no node for a pod that requires a label which this version does not set, and ignores an annotation " +
+				"that it cannot read. The message names the first version that supports it.",
 		},
 		{
 			Code: DeadAPI, Severity: Warning,
 			Summary: "A file names an API version that the target release does not serve",
-			Detail: "An object of that version is refused unless it is converted, by migrate or during the render. A policy, a " +
-				"patch's target or a health check that names it stops matching without an error. In a comment or in " +
-				"documentation this, like every dead name, is only a notice.",
+			Detail: "The API server rejects an object of that version unless migrate or the render converts it. " +
+				"A policy, patch target or health check that names the version stops matching, with no error. " +
+				"In a comment or in documentation the severity is info, as for every removed name.",
 		},
 		{
 			Code: DeadKind, Severity: Warning,
@@ -63,22 +64,22 @@ func nameCodes() []Entry {
 		},
 		{
 			Code: DeadField, Severity: Warning,
-			Summary: "A patch, policy or script names a field that has moved or gone",
-			Detail: "Objects are converted to the API version that the target release stores, which does not have the field. A patch " +
-				"that replaces it fails, one that adds it is refused or pruned, and a query finds nothing. Patches in a Flux " +
-				"Kustomization or an Argo CD Application are never rewritten, so change them in the same commit as the objects.",
+			Summary: "A patch, policy or script names a field that was moved or removed",
+			Detail: "Objects are converted to the API version that the target release stores, which does not have the field. " +
+				"A patch that replaces it fails, one that adds it is rejected or pruned, and a query finds nothing. " +
+				"Patches in a Flux Kustomization or an Argo CD Application are never rewritten, so change them in the same commit as the objects.",
 		},
 		{
 			Code: DeadKey, Severity: Warning,
-			Summary: "Text names a label, annotation, taint or tag that the target release does not use",
-			Detail: "The key stands where it is not rewritten, such as in a chart's values, a template, a query or an IAM " +
-				"policy. Whatever selects on it finds no new node, and an old opt-out annotation protects nothing.",
+			Summary: "A file names a label, annotation, taint or tag that the target release does not use",
+			Detail: "The key is in a place that is not rewritten, such as chart values, a template, a query or an IAM policy. " +
+				"Anything that selects on it finds no new node, and an old opt-out annotation protects nothing. Replace it by hand.",
 		},
 		{
 			Code: DeadValue, Severity: Warning,
 			Summary: "The controller's chart is given a value that it does not read",
-			Detail: "Helm ignores unknown values, so the setting falls back to its default: with the old name for the queue, " +
-				"interruption handling is off. The migrate command renames those whose successor means the same.",
+			Detail: "Helm ignores unknown values, so the setting falls back to its default. For example, with the old name for the " +
+				"interruption queue, interruption handling is off. migrate renames a value if its replacement means the same.",
 		},
 		{
 			Code: DeadSetting, Severity: Warning,
@@ -95,14 +96,14 @@ func nameCodes() []Entry {
 		{
 			Code: ValueRenamed, Severity: Info,
 			Summary: "A value of the controller's chart was given its new name",
-			Detail: "The new name means the same as the old one. Charts before 0.32 do not read it, and migrate does not move " +
-				"the chart's version, so change that in the same commit.",
+			Detail: "The new name means the same as the old one. Charts before 0.32 do not read it, and migrate does not change the chart's " +
+				"version, so change that in the same commit.",
 		},
 		{
 			Code: PinsDisagree, Severity: Warning,
-			Summary: "The repository pins more than one Karpenter version",
-			Detail: "Within one cluster the controller, its CRDs and the manifests must be of one release. Where the pins belong " +
-				"to different clusters, check each cluster's folder by itself, or allow this code.",
+			Summary: "The repository sets more than one Karpenter version",
+			Detail: "Within one cluster the controller, its CRDs and the manifests must have the same version. " +
+				"If the versions belong to different clusters, check each cluster's folder separately, or allow this code.",
 		},
 		{
 			Code: TerraformRecreates, Severity: Error, Impact: DeletesNodes,
@@ -117,8 +118,8 @@ func nameCodes() []Entry {
 			Code: TerraformSkips, Severity: Error,
 			Allowed: "the file is written with all of its objects.",
 			Summary: "A file that Terraform applies as one object would hold several",
-			Detail: "kubectl_manifest applies only the first document of a file, and yamldecode refuses a second. A NodePool whose " +
-				"new EC2NodeClass is never created launches no nodes.",
+			Detail: "kubectl_manifest applies only the first document of a file, and yamldecode fails on a second. " +
+				"A NodePool whose new EC2NodeClass is never created launches no nodes. Give each object its own file and resource.",
 		},
 	}
 }

@@ -24,71 +24,79 @@ func objectCodes() []Entry {
 		{
 			Code: UnknownAPI, Severity: Error,
 			Summary: "No supported release has this apiVersion and kind",
-			Detail: "Pools are karpenter.sh/v1alpha5 Provisioner or karpenter.sh/v1beta1 or v1 NodePool. Classes are karpenter.k8s.aws/v1alpha1 " +
-				"AWSNodeTemplate or karpenter.k8s.aws/v1beta1 or v1 EC2NodeClass. APIs from before 0.19 are not converted, and compute.k8s.aws was only a draft.",
+			Detail: "The supported kinds are Provisioner (karpenter.sh/v1alpha5), NodePool (karpenter.sh/v1beta1 or v1), AWSNodeTemplate " +
+				"(karpenter.k8s.aws/v1alpha1) and EC2NodeClass (karpenter.k8s.aws/v1beta1 or v1). APIs from before Karpenter 0.19 are not " +
+				"converted, and compute.k8s.aws was only a draft.",
 		},
 		{
 			Code: UnknownField, Severity: Error,
 			Summary: "The object's API version has no such field",
-			Detail: "The API server drops a field that it does not know, so a misspelt or misindented one is silently not in effect. " +
-				"It is never carried into another API version, where it might start to apply.",
+			Detail: "The API server drops unknown fields, so a misspelt or misindented one has no effect. " +
+				"It is not copied to another API version, where it might start to apply. Delete it, or fix its spelling or indentation.",
 		},
 		{
 			Code: InvalidField, Severity: Error,
-			Summary: "The API server would refuse a value, or the lack of one",
-			Detail: "Objects are checked as the API server does it, with the pinned release's own CRDs: types, patterns, required fields and " +
-				"CEL rules. An object that its own API version refused is not converted either.",
+			Summary: "A value is invalid, or a required field is missing",
+			Detail: "Objects are validated as the API server validates them, with the target version's CRDs: types, patterns, required fields " +
+				"and CEL rules. An object that is invalid under its own API version is not converted.",
 		},
 		{
 			Code: OldField, Severity: Error,
-			Summary: "A field of an older API stands under a newer apiVersion",
-			Detail: "This is what remains when a header is changed by hand. The field is not in effect, so it is never moved: an old " +
-				"disruption.expireAfter of ten minutes would suddenly expire every node. Delete it, or move it yourself.",
+			Summary: "A field of an older API version is used under a newer apiVersion",
+			Detail: "This usually happens when apiVersion is changed by hand. Karpenter ignores the field, and the conversion does not move " +
+				"it: an old disruption.expireAfter of ten minutes would suddenly expire every node. Delete it, or move it yourself.",
 		},
 		{
 			Code: KubeletExpression, Severity: Error, Allowed: "the expression passes unchecked.",
 			Summary: "A kubelet value is text that Karpenter reads as an expression",
-			Detail: "From 1.15 a maxPods in quotes, or a reserved amount that is no quantity, is a CEL expression. The controller rejects it unless " +
-				"the feature gate NodeClassCEL is on. If the controller is in the input and has the gate on, there is no finding.",
+			Detail: "From Karpenter 1.15 a quoted maxPods, or a reserved amount that is not a quantity, is a CEL expression. " +
+				"The controller rejects it unless the feature gate NodeClassCEL is on. There is no finding if the controller is in the input and " +
+				"has the gate on.",
 		},
 		{
 			Code: TooNew, Severity: Error,
-			Summary: "A kind, field or value is newer than the pinned release",
-			Detail: "The pinned release would drop or refuse it, and dropping it would change behaviour without a word: a lost budget lifts a " +
-				"freeze. The message names the first release that has it.",
+			Summary: "A kind, field or value is newer than the target version",
+			Detail: "The API server would drop or reject it. Dropping it would silently change behaviour: for example, losing a disruption " +
+				"budget ends a freeze. Remove it, or use the version that the message names.",
 		},
 		{
 			Code: NoSuccessor, Severity: Error,
-			Summary: "The target's API cannot say what the object says",
-			Detail: "Upward these are launchTemplate, a container runtime other than containerd, the label instance-pods, ids combined with other " +
-				"selector keys, and owners alone. Downward it is a pinned alias. Edit the object, or add a hand-written one of the same name, which wins.",
+			Summary: "The target API version has no equivalent for a field or value",
+			Detail: "In an upgrade these are launchTemplate, a container runtime other than containerd, the label instance-pods, IDs combined " +
+				"with other selector keys, and an AMI selector with only owners. In a rollback it is an AMI alias with a fixed version. " +
+				"Edit the object, or add a hand-written NodePool or EC2NodeClass of the same name, which is used instead.",
 		},
 		{
 			Code: RestrictedTag, Severity: Error,
-			Summary: "A class sets a tag that Karpenter reserves",
-			Detail:  "The API server refuses such a class. Tags are hashed, so the render does not remove one for you: that replaces the nodes of a live class.",
+			Summary: "An EC2NodeClass sets a tag that Karpenter reserves",
+			Detail: "The API server rejects the EC2NodeClass. Delete the tag. It is not removed for you, because changing tags triggers drift " +
+				"and replaces the nodes.",
 		},
 		{
 			Code: ForeignPool, Severity: Error,
-			Summary: "A pool of another provider has a version that the target does not serve",
-			Detail:  "Only pools of the AWS provider are converted. One that refers to another provider's class, or to EKS Auto Mode, passes untouched or not at all.",
+			Summary: "A NodePool of another provider uses an API version that the target does not serve",
+			Detail: "Only the AWS provider's NodePools are converted. One that refers to another provider's node class, or to EKS Auto Mode, " +
+				"is passed through unchanged if its API version is served. Otherwise convert it with that provider's upgrade guide.",
 		},
 		{
 			Code: RuntimeRecord, Severity: Error,
 			Summary: "A Machine or NodeClaim has a version that the target does not serve",
-			Detail: "These are the controller's records of instances. Applying one launches an instance and pruning one terminates it, " +
-				"so they are neither converted nor dropped. They do not belong in git.",
+			Detail: "The controller creates these objects, one for each instance. Applying one launches an instance and pruning one terminates " +
+				"it, so they are neither converted nor dropped. Remove them from git without pruning the live objects.",
 		},
 		{
 			Code: AmbiguousReference, Severity: Error,
 			Summary: "A name refers to two different objects",
-			Detail:  "A name refers to the object whose file is nearest. Here two that differ are equally near, which happens when several clusters' files are rendered as one.",
+			Detail: "A reference resolves to the object whose file is nearest in the folder structure. " +
+				"Here two different objects are equally near, which happens when several clusters' files are rendered together. " +
+				"Rename one, or render each cluster's folder separately.",
 		},
 		{
 			Code: DuplicateObject, Severity: Warning,
 			Summary: "The output holds two different objects of one kind and name",
-			Detail: "A cluster keeps the last one. Usually several clusters' folders were rendered as one. It is an error where the two were " +
-				"the same in the input and differ only by their pools' kubelets: keep one copy, so that the class can be split.",
+			Detail: "The cluster keeps only the one that is applied last. Usually several clusters' folders were rendered together. " +
+				"It is an error if the two were identical in the input and differ only because of their NodePools' kubelet settings: keep one " +
+				"copy, so that the EC2NodeClass can be split.",
 		},
 		{
 			Code: Placeholder, Severity: Warning, ErrorIfHidden: true,
@@ -99,12 +107,14 @@ func objectCodes() []Entry {
 		{
 			Code: HiddenValue, Severity: Error,
 			Summary: "A placeholder hides a value that a conversion must read",
-			Detail:  "What to write depends on values such as a TTL, an AMI family, a policy or a requirement's key. Write the value out, or substitute it before the render.",
+			Detail: "The result depends on values such as a TTL, an AMI family, a consolidation policy or a requirement's key. " +
+				"Write the literal value, or substitute it before the render.",
 		},
 		{
-			Code: HiddenIDList, Severity: Error, Allowed: "the placeholder is taken for a single id.",
-			Summary: "A placeholder stands for a whole list of ids",
-			Detail:  "Alpha took ids with commas between them, and beta needs one term for each. A placeholder that expands to several would match nothing.",
+			Code: HiddenIDList, Severity: Error, Allowed: "the placeholder is treated as a single ID.",
+			Summary: "A placeholder may stand for a list of IDs",
+			Detail: "An AWSNodeTemplate accepts comma-separated IDs, and an EC2NodeClass needs one term for each. " +
+				"A placeholder that expands to several IDs would match nothing. Give each ID its own placeholder.",
 		},
 	}
 }

@@ -37,38 +37,40 @@ func overlayCodes() []Entry {
 		{
 			Code: PatchUntranslatable, Severity: Error,
 			Summary: "A patch or replacement cannot be translated",
-			Detail: "A patch is translated from its effect on the objects that it selects, so it has to be readable and to apply. " +
-				"A replacement can only follow a value that the conversion moves unchanged; a TTL, for one, becomes a duration.",
+			Detail: "A patch is translated from its effect on the objects that it selects, so it must be readable and must apply. " +
+				"A replacement can only follow a value that the conversion moves unchanged, which excludes a TTL, for example. " +
+				"Use a patch for such a value.",
 		},
 		{
 			Code: PatchUnused, Severity: Warning,
 			Summary: "A patch for an old API selects nothing",
-			Detail: "With no object to apply it to, the patch is left as it is. It may be left over, or belong to a component that " +
-				"no kustomization here includes, or be for an object of a remote base.",
+			Detail: "No object matches the patch, so it is left unchanged. It may be left over, belong to a component that no kustomization " +
+				"here includes, or be for an object in a remote base. Delete it, or migrate it together with its object.",
 		},
 		{
 			Code: PatchNarrowed, Severity: Warning,
-			Summary: "A patch for every object of a kind has become one patch for each",
-			Detail: "Conversion writes defaults out, and they differ from object to object, so one patch may no longer suit them all. " +
-				"The builds are unchanged, but an object that is added later is not selected.",
+			Summary: "A patch for every object of a kind was split into one patch for each object",
+			Detail: "The conversion adds defaults that differ between objects, so a single patch may no longer fit them all. " +
+				"The builds are unchanged, but an object that you add later needs its own patch.",
 		},
 		{
 			Code: OverlayExtended, Severity: Info,
-			Summary: "A kustomization gains a patch or a resource",
-			Detail: "Some settings move between objects: from 1.0 a pool's kubelet belongs to its class. Where an overlay's pool " +
-				"changes a base's class, or needs a copy of it, the change goes into that overlay, and other overlays keep the base.",
+			Summary: "A patch or resource was added to a kustomization",
+			Detail: "Some settings move between objects: in v1 a NodePool's kubelet belongs to its EC2NodeClass. " +
+				"If an overlay's NodePool changes a base's EC2NodeClass, or needs a copy of it, the change goes into that overlay. " +
+				"Other overlays are not affected.",
 		},
 		{
 			Code: OverlayDiffers, Severity: Error,
-			Summary: "A migrated kustomization would build to something else",
-			Detail: "Each kustomization that reaches a changed file is built before and after. The new build must have the Karpenter " +
-				"specs and rewritten workloads that rendering the old one gives, or nothing is written. Change what sets the named field, or leave the " +
+			Summary: "A migrated kustomization would build a different result",
+			Detail: "Each kustomization that uses a changed file is built before and after. The new build must have the same Karpenter specs " +
+				"and rewritten workloads as a render of the old build, or no file is written. Change what sets the named field, or leave the " +
 				"files as they are and list the function under transformers: in the outermost kustomization.",
 		},
 		{
 			Code: OverlayUnproven, Severity: Error,
 			Allowed: "the files are written, and that kustomization is not compared before and after.",
-			Summary: "A kustomization that reaches a changed file cannot be checked",
+			Summary: "A kustomization that uses a changed file cannot be verified",
 			Detail: "kustomize cannot build it, or it takes old objects from a chart or a remote base that migrate cannot edit. One " +
 				"that names files outside its folder needs --load-restrictor LoadRestrictionsNone, and helmCharts needs --enable-helm.",
 		},
@@ -80,22 +82,24 @@ func overlayCodes() []Entry {
 		},
 		{
 			Code: HeredocSplit, Severity: Warning,
-			Summary: "The one object of a Terraform heredoc has become several",
-			Detail: "An inline provider becomes a class, a shared class may be split, and on 0.32 the alpha object stays beside " +
-				"its successor. A kubectl_manifest is copied for each further object. Any other heredoc gets them as further " +
-				"documents, which whatever reads it has to accept.",
+			Summary: "The object in a Terraform heredoc was converted to several objects",
+			Detail: "An inline provider becomes an EC2NodeClass, a shared EC2NodeClass may be split, and on Karpenter 0.32 the alpha object is " +
+				"kept next to its replacement. A kubectl_manifest is copied for each extra object. Any other heredoc gets extra YAML documents, " +
+				"so check that whatever reads it accepts them.",
 		},
 		{
 			Code: HeredocEmptied, Severity: Error,
 			Summary: "A Terraform heredoc would be left empty",
-			Detail: "Its alpha object leaves the render, and the successor is already written elsewhere. Other resources may refer " +
-				"to this one, so it is left to you to delete. Applying that deletes any nodes that a Provisioner still has.",
+			Detail: "Its Provisioner or AWSNodeTemplate is removed from the output, and the replacement is already defined elsewhere. " +
+				"Delete the Terraform resource yourself, since other resources may refer to it. Applying that deletes any nodes that a " +
+				"Provisioner still has.",
 		},
 		{
 			Code: InterpolationMoved, Severity: Error,
 			Summary: "A Terraform interpolation would move to where it means something else",
-			Detail: "Some settings move between objects: from 1.0 a pool's kubelet belongs to its class. An interpolation can follow " +
-				"only into a heredoc of the same module, and only if each, count, self and any loop variable in it mean the same there.",
+			Detail: "Some settings move between objects: in v1 a NodePool's kubelet belongs to its EC2NodeClass. " +
+				"An interpolation can move only to a heredoc of the same module, and only if each, count, self and any loop variable in it mean " +
+				"the same there. Move the setting by hand.",
 		},
 		{
 			Code: OutsidePaths, Severity: Error,

@@ -27,8 +27,9 @@ func releaseCodes() []Entry {
 		{
 			Code: NoInput, Severity: Error, Allowed: "the output holds only the CRDs, if any.",
 			Summary: "The input holds no objects",
-			Detail: "An empty render tells a GitOps tool to prune everything, and so does one of CRDs alone. Check the path, and the command that " +
-				"feeds stdin. An app that is meant to hold only the CRDs says so with a KarpenterRender object in its folder, or allows this code.",
+			Detail: "Empty output makes a GitOps tool prune everything, and so does output with only CRDs. " +
+				"Check the path, and the command that writes to stdin. For an app that is meant to hold only the CRDs, put a KarpenterRender " +
+				"object in its folder, or allow this code.",
 		},
 		{
 			Code: BuildFailed, Severity: Error,
@@ -38,28 +39,32 @@ func releaseCodes() []Entry {
 		},
 		{
 			Code: NoVersion, Severity: Error,
-			Summary: "No release is pinned",
-			Detail:  "Set the option version, or include the controller's Deployment in the input. The newest release is never assumed, and the cluster's API versions cannot tell.",
+			Summary: "No Karpenter version is set",
+			Detail: "Set the option version, or include the controller's Deployment in the input. " +
+				"A render never assumes the newest version, and the cluster's API versions do not identify one.",
 		},
 		{
 			Code: UnknownRelease, Severity: Error,
-			Summary: "The pinned release does not exist",
-			Detail:  "The catalogue begins at 0.19.0, and 0.27.7, 0.34.4 and 0.35.3 were never released. The command releases lists the rest.",
+			Summary: "The Karpenter version does not exist",
+			Detail: "The known releases begin at 0.19.0, and 0.27.7, 0.34.4 and 0.35.3 were never released. " +
+				"Run karpenter-render releases to list them.",
 		},
 		{
 			Code: VersionChosen, Severity: Info,
-			Summary: "The release is taken from the controller in the input",
+			Summary: "The Karpenter version is taken from the controller in the input",
 			Detail:  "The option version is a constraint, and the tag of the controller's image satisfies it.",
 		},
 		{
 			Code: VersionFloats, Severity: Warning, ErrorIfHidden: true,
-			Summary: "A constraint stands for the newest release that matches it",
-			Detail:  "No controller in the input settles it, so the CRDs may not be those of the controller that runs, and may change when this tool is upgraded. Pin an exact release.",
+			Summary: "A version constraint resolves to the newest known release that matches",
+			Detail: "No controller in the input gives the exact version, so the CRDs may not match the running controller, and may change when " +
+				"you upgrade this tool. Set an exact version.",
 		},
 		{
 			Code: ControllerMismatch, Severity: Error,
-			Summary: "The controller in the input is not the pinned release",
-			Detail:  "The controller, its CRDs and its objects must move together. Change the pin or the image, or unset version to follow the image.",
+			Summary: "The controller in the input is not the target version",
+			Detail: "The controller, its CRDs and its objects must be upgraded together. Change the option version or the image, or unset " +
+				"version to follow the image.",
 		},
 		{
 			Code: DigestOverridesTag, Severity: Error, Allowed: "the tag is trusted.",
@@ -69,47 +74,52 @@ func releaseCodes() []Entry {
 		},
 		{
 			Code: NewerRelease, Severity: Warning,
-			Summary: "The release is newer than this tool's catalogue",
-			Detail:  "The rules of the nearest known release are applied. To emit or validate with its own CRDs, set crdDigest to what crds pull prints, or upgrade this tool.",
+			Summary: "The Karpenter version is newer than any that this tool knows",
+			Detail: "The rules of the nearest known release are applied. To output or validate with its own CRDs, upgrade this tool, or set " +
+				"crdDigest to what karpenter-render crds pull prints.",
 		},
 		{
 			Code: BadRelease, Severity: Warning,
-			Summary: "The pinned release has a known fault",
-			Detail:  "A later patch of the same line is free of it, and the fix names that patch.",
+			Summary: "The target version has a known bug",
+			Detail:  "A later patch of the same minor version fixes it. The finding names that patch.",
 		},
 		{
 			Code: KubernetesRange, Severity: Warning,
-			Summary: "The release does not list the cluster's Kubernetes version",
-			Detail:  "The range is upstream's compatibility matrix. It may work all the same, so this never stops a render, not even a strict one.",
+			Summary: "The Karpenter version does not list the cluster's Kubernetes version as supported",
+			Detail: "The range comes from Karpenter's compatibility matrix. The combination may still work, so this never fails a render, even " +
+				"with strict.",
 		},
 		{
 			Code: StopSkipped, Severity: Error,
-			Summary: "The move from the running release skips a mandatory stop",
-			Detail:  "Upgrades and rollbacks must stop on 0.32, on one of 0.33 to 0.37, and on 1.0. Pin the next stop. The command plan gives the whole route.",
+			Summary: "The upgrade or rollback skips a required intermediate version",
+			Detail: "Upgrades and rollbacks must go through Karpenter 0.32, one of 0.33 to 0.37, and 1.0. Set version to the next of these. " +
+				"karpenter-render plan shows the whole upgrade path.",
 		},
 		{
-			Code: ClusterSkipsStop, Severity: Error, Allowed: "the render goes on for the pinned release.",
+			Code: ClusterSkipsStop, Severity: Error, Allowed: "the render continues for the target version.",
 			Summary: "The cluster's API versions show that a required intermediate version may be skipped",
-			Detail: "KUBE_API_VERSIONS lacks a version that the release before this one serves. Or it has v1beta1 and the target is 1.1 or later: " +
-				"late patches of 0.33 to 0.37 serve the same versions as 1.0, so set the option from. " +
-				"Argo CD's list can be stale after a CRD is edited; check with kubectl api-versions.",
+			Detail: "KUBE_API_VERSIONS lacks an API version that the previous required Karpenter version serves. " +
+				"Or it has v1beta1 and the target is 1.1 or later: late patches of 0.33 to 0.37 serve the same API versions as 1.0, so set the " +
+				"option from. Argo CD's list can be stale after a CRD is edited; check with kubectl api-versions.",
 		},
 		{
 			Code: CRDsUnavailable, Severity: Error,
-			Summary: "The release's CRDs cannot be had, or are not upstream's",
-			Detail: "They come from the binary, the folder beside it, the cache or the CRD source, and each file is checked against its digest. " +
-				"Use an image or archive, which hold every release; run crds pull where there is a network; or set crds: never.",
+			Summary: "The target version's CRDs could not be loaded, or do not match their digest",
+			Detail: "CRDs come from the binary, the folder next to it, the cache or the CRD source, and each file is checked against its " +
+				"digest. Use an image or archive, which holds every release, or run crds pull on a machine with network access, or set crds: never.",
 		},
 		{
 			Code: NotValidated, Severity: Warning,
 			Summary: "The release's own CRDs could not be loaded to validate the output",
-			Detail: "The conversion and its own checks ran. Give a CRD source to have the rest, or set validate: false to accept that. For a known " +
-				"release that is newer than the built-in one this is an info, since the built-in CRDs and the table of fields stand in.",
+			Detail: "The conversion and its own checks ran, but schema validation did not. Set a CRD source, or set validate: false to accept " +
+				"that. For a known release that is newer than the built-in one the severity is info, because the built-in CRDs and the list of " +
+				"that release's fields are used instead.",
 		},
 		{
 			Code: CRDKept, Severity: Warning,
 			Summary: "A CRD that the release does not ship stays in the output",
-			Detail:  "Pruning a CRD deletes its objects and their nodes, so it stays, protected. Once it has no objects, remove it from git and delete it by hand.",
+			Detail: "Pruning a CRD deletes its objects and their nodes, so it is kept and protected from pruning. " +
+				"Once it has no objects, remove it from git and delete it by hand.",
 		},
 		{
 			Code: WebhookGuessed, Severity: Error, Safeguard: true, Allowed: "upstream's location is used.",
@@ -118,7 +128,7 @@ func releaseCodes() []Entry {
 				"reads and writes of the other API version fail. Set webhookService and webhookNamespace, or include the controller in the input.",
 		},
 		{
-			Code: WebhookDisabled, Severity: Error, Allowed: "the CRDs use the webhook all the same.",
+			Code: WebhookDisabled, Severity: Error, Allowed: "the CRDs use the webhook anyway.",
 			Summary: "The CRDs use a conversion webhook that the controller does not serve",
 			Detail: "The controller in the input has its webhook off. Set the chart's webhook.enabled to true. " +
 				"Before 1.0 you can instead leave the option webhook unset, and the CRDs go without the webhook.",

@@ -30,130 +30,145 @@ func v1Codes() []Entry {
 	return []Entry{
 		{
 			Code: ForcefulExpiry, Severity: Warning,
-			Summary: "From 1.0 expiry does not wait",
-			Detail: "An expired node is drained at once, with no budget and no replacement first. No manifest restores the old behaviour. " +
-				"The default is 720h. Never avoids it, and replaces no node only if it is applied before the controller reaches 1.0.",
+			Summary: "From Karpenter 1.0, node expiry ignores disruption budgets",
+			Detail: "An expired node is drained immediately, without waiting for a budget or a replacement node. " +
+				"No setting restores the old behaviour. expireAfter defaults to 720h. To avoid expiry, apply expireAfter: Never before the " +
+				"controller reaches 1.0. Changing it later replaces the nodes.",
 		},
 		{
 			Code: FloatingImage, Severity: Info,
-			Summary: "A class follows the latest image",
-			Detail:  "v1 requires AMI terms, and the alias @latest is what amiFamily alone meant. Pinning a version would choose an image, so that is left to you.",
+			Summary: "An EC2NodeClass follows the latest AMI",
+			Detail: "v1 requires amiSelectorTerms, and an alias with @latest behaves as amiFamily alone did: each new AMI replaces the nodes. " +
+				"To control when that happens, set a version in the alias.",
 		},
 		{
 			Code: IDTermTrimmed, Severity: Info,
-			Summary: "An AMI term loses what stood beside its id",
-			Detail:  "v1beta1 ignored tags, name and owner in a term with an id, and v1 refuses them. The same image is selected.",
+			Summary: "Fields next to id are removed from an AMI selector term",
+			Detail:  "v1beta1 ignores tags, name and owner in a term that has an id, and v1 rejects them. The same AMI is selected.",
 		},
 		{
 			Code: AL2Ends, Severity: Warning,
-			Summary: "AL2 has no images from Kubernetes 1.33",
-			Detail:  "A class with an al2 alias launches no node on such a cluster. AL2 was also the default of alpha templates that named no family.",
+			Summary: "There are no AL2 AMIs for Kubernetes 1.33 or later",
+			Detail: "An EC2NodeClass with an al2 alias launches no node on such a cluster. Switch to al2023 or bottlerocket first. " +
+				"AL2 is also the default of an AWSNodeTemplate that has no amiFamily.",
 		},
 		{
 			Code: UbuntuUnpinned, Severity: Error,
-			Summary: "An Ubuntu class selects no image",
-			Detail:  "v1 has no Ubuntu family. With AMI terms the class converts to family AL2, which starts the same image the same way. Without them there is no image to keep.",
+			Summary: "An Ubuntu EC2NodeClass has no amiSelectorTerms",
+			Detail: "v1 has no Ubuntu AMI family. Add amiSelectorTerms for the AMI that the nodes run now. " +
+				"The EC2NodeClass then converts to the family AL2, which boots that AMI the same way.",
 		},
 		{
 			Code: UbuntuRootVolume, Severity: Warning,
-			Summary: "An Ubuntu class does not mark its root disk",
-			Detail:  "Converted to family AL2, the class's root disk is not recognised by its device name. Adding rootVolume: true mends that and replaces the nodes, so it is left to you.",
+			Summary: "An Ubuntu EC2NodeClass does not mark its root volume",
+			Detail: "After conversion to the family AL2, Karpenter does not recognise the root volume by its device name, and assumes 20Gi of " +
+				"ephemeral storage. Add rootVolume: true. It is not added for you, because it replaces the nodes.",
 		},
 		{
 			Code: UnregisteredTaint, Severity: Warning,
-			Summary: "A Custom image must register with the unregistered taint",
-			Detail: "Without karpenter.sh/unregistered:NoExecute, nodes fail to register on 1.0.0 to 1.0.8, 1.1.0 to 1.1.3 and 1.2.0 to 1.2.1. " +
-				"Later releases log an error, and pods can start before the node has its labels. It does not belong in the pool's startupTaints.",
+			Summary: "A Custom AMI must register its node with the karpenter.sh/unregistered taint",
+			Detail: "Without karpenter.sh/unregistered:NoExecute, nodes fail to register on Karpenter 1.0.0 to 1.0.8, 1.1.0 to 1.1.3 and 1.2.0 " +
+				"to 1.2.1. Later versions log an error, and pods can start before the node has its labels. " +
+				"Add it to --register-with-taints in userData, not to the NodePool's startupTaints.",
 		},
 		{
 			Code: NodeConfigOrder, Severity: Warning,
 			Summary: "On AL2023, Karpenter's NodeConfig now overrides the one in userData",
-			Detail:  "Settings that both write, such as maxPods, labels and taints, take Karpenter's value on nodes launched from 1.0 on.",
+			Detail: "On nodes launched by Karpenter 1.0 or later, settings that both define, such as maxPods, labels and taints, take " +
+				"Karpenter's value. Move them from userData to the EC2NodeClass or NodePool.",
 		},
 		{
 			Code: HopLimitKept, Severity: Info,
-			Summary: "The metadata hop limit is written out",
-			Detail:  "Its default is 2 in v1beta1 and 1 in v1, and 1 cuts ordinary pods off from instance metadata. It is hashed, so the value in force is kept.",
+			Summary: "The IMDS hop limit is set explicitly to keep its value",
+			Detail: "httpPutResponseHopLimit defaults to 2 in v1beta1 and to 1 in v1, and 1 blocks instance metadata for pods that do not use " +
+				"the host network. Changing it triggers drift, so the current value is kept.",
 		},
 		{
 			Code: HopLimitUnknown, Severity: Error,
 			Summary: "The IMDS hop limit of a live EC2NodeClass cannot be known",
-			Detail: "On a cluster that runs 1.0 or later, an EC2NodeClass that sets no hop limit holds 2 or 1, by when and how it was created. " +
-				"A conversion has to write the value, and the wrong one replaces the nodes. State the live value in the class, or with imdsHopLimit.",
+			Detail: "On Karpenter 1.0 or later, an EC2NodeClass that does not set httpPutResponseHopLimit has a live value of 2 or 1, " +
+				"depending on when and how it was created. The conversion has to set the field, and the wrong value replaces the nodes. " +
+				"Set the live value in the EC2NodeClass, or with the option imdsHopLimit.",
 		},
 		{
 			Code: ClassChanged, Severity: Warning, Safeguard: true, Impact: ReplacesNodes, Allowed: "the new value is written.",
 			Summary: "A field of an EC2NodeClass changes, which triggers drift",
-			Detail: "The render has to write a value that differs from the stored one, so the nodes of every NodePool that uses the class are replaced. " +
-				"It is an error unless an option asked for the value, or from shows that it is live already.",
+			Detail: "The output has a value that differs from the live one, so Karpenter replaces the nodes of every NodePool that uses the " +
+				"EC2NodeClass. It is an error unless an option asked for the value, or the option from shows that it is already live.",
 		},
 		{
 			Code: WrongReference, Severity: Warning,
-			Summary: "A pool's nodeClassRef has the wrong kind or group",
-			Detail:  "Beta looks only at the name. The reference is hashed as written, so it is left alone until 1.0, where it has to be corrected.",
+			Summary: "A NodePool's nodeClassRef has the wrong kind or group",
+			Detail: "v1beta1 uses only the name. Correcting the reference triggers drift, so it is left unchanged until Karpenter 1.0, where " +
+				"it has to be corrected.",
 		},
 		{
 			Code: ReferenceCorrected, Severity: Error, Safeguard: true, Impact: ReplacesNodes, Allowed: "the reference is corrected.",
 			Summary: "A NodePool's nodeClassRef has to be corrected",
-			Detail: "From 1.1 a NodePool whose reference is not karpenter.k8s.aws EC2NodeClass is ignored, and the reference cannot be changed. " +
-				"Correcting it on 1.0 replaces the nodes. It is only a warning where the NodePool can have none: from 1.1 on, unless from is earlier.",
+			Detail: "Karpenter 1.1 and later ignore a NodePool whose nodeClassRef is not a karpenter.k8s.aws EC2NodeClass, and its group and " +
+				"kind become immutable. Correcting it on 1.0 replaces the nodes. It is only a warning if the NodePool cannot have nodes: for 1.1 " +
+				"or later, unless the option from is earlier.",
 		},
 		{
 			Code: ConsolidationOff, Severity: Info,
 			Summary: "A converted NodePool's do-not-consolidate annotation becomes a disruption setting",
-			Detail: "The annotation stays, because removing it triggers drift. It is not renamed to do-not-disrupt, which would also stop drift. " +
-				"On a NodePool that is written as v1 it is not in effect, and is only reported.",
+			Detail: "The annotation stays, because removing it triggers drift. It is not renamed to do-not-disrupt, which would also block " +
+				"drift. On a NodePool that is already v1 the annotation has no effect, and is only reported.",
 		},
 		{
 			Code: KubeletMoved, Severity: Info, Safeguard: true,
 			Summary: "The kubelet block moves between NodePool and EC2NodeClass",
-			Detail: "v1beta1 keeps it on the NodePool and v1 on the EC2NodeClass. The same values in the new place replace no node. " +
-				"But the render cannot see NodePools in other apps that share the class, and their nodes would be replaced. So if from is before 1.1, " +
-				"a move to the class is an error until sharedKubelet: split says that all its NodePools are in the input.",
+			Detail: "kubelet is on the NodePool in v1beta1 and on the EC2NodeClass in v1. Moving the same values replaces no node. " +
+				"But a NodePool in another app that shares the EC2NodeClass would get them too, and its nodes would be replaced. " +
+				"So if the option from is before 1.1, this is an error until you confirm with sharedKubelet: split that all its NodePools are in " +
+				"the input.",
 		},
 		{
 			Code: KubeletAnnotated, Severity: Info,
 			Summary: "A NodePool's kubelet is kept in the compatibility annotation",
-			Detail: "That replaces no node and survives a server-side apply, but only 1.0 reads it. Before 1.1, render on 1.0 with " +
-				"sharedKubelet: split. The first render for 1.1 or later removes the annotation.",
+			Detail: "The annotation replaces no node and survives a server-side apply, but only Karpenter 1.0 reads it. " +
+				"Before you upgrade to 1.1, render for 1.0 with sharedKubelet: split. The first render for 1.1 or later removes the annotation.",
 		},
 		{
 			Code: KubeletAnnotationLive, Severity: Warning,
 			Summary: "A live NodePool may still have the kubelet annotation",
-			Detail: "The webhook writes it too, and an apply removes only what an earlier apply wrote. Delete it with kubectl once the EC2NodeClasses hold " +
-				"their kubelet blocks. Never set it to an empty value, which is just as fatal.",
+			Detail: "Karpenter 1.1 to 1.5 exit at startup if a NodePool has it. The conversion webhook adds it too, and an apply removes only " +
+				"what an earlier apply added. Delete it with kubectl once the EC2NodeClasses have their kubelet blocks. " +
+				"Do not set it to an empty value, which also stops the controller.",
 		},
 		{
 			Code: KubeletStranded, Severity: Error,
-			Summary: "A kubelet block has nowhere to go",
-			Detail: "The object that must take it is not in this input, or a v1 NodePool of the same name wins over the one that has it. " +
-				"Dropping it would change every new node. Render NodePools and their EC2NodeClasses together.",
+			Summary: "A kubelet block cannot be moved to the object that needs it",
+			Detail: "That object is not in this input, or a v1 NodePool of the same name is used instead of the one that has the block. " +
+				"Dropping the block would change every new node. Render NodePools and their EC2NodeClasses together.",
 		},
 		{
 			Code: KubeletElsewhere, Severity: Warning, Safeguard: true, Allowed: "the NodePool gets no kubelet block.",
 			Summary: "A NodePool is rolled back without its EC2NodeClass",
-			Detail: "If that class has a kubelet block, the NodePool needs a copy of it in v1beta1, and this render cannot see it. " +
-				"It is an error if from is 1.0 or later.",
+			Detail: "If the EC2NodeClass has a kubelet block, the v1beta1 NodePool needs a copy of it. Render the two together. " +
+				"It is an error if the option from is 1.0 or later.",
 		},
 		{
-			Code: ClassSplit, Severity: Error, Safeguard: true, Impact: ReplacesNodes, Allowed: "the class is split.",
+			Code: ClassSplit, Severity: Error, Safeguard: true, Impact: ReplacesNodes, Allowed: "the EC2NodeClass is split.",
 			Summary: "A NodePool has to use a copy of its EC2NodeClass",
-			Detail: "From 1.1 an EC2NodeClass has one kubelet for all its NodePools, so each other kubelet needs a copy, named by its hash. " +
-				"A render cannot know which NodePools have nodes. The annotation karpenter-render.dev/keep-name-for on the class names the one " +
-				"that keeps the class, and makes this a warning. So does sharedKubelet: split, under which the NodePools without a kubelet " +
-				"keep the class, or else the first by name.",
+			Detail: "From Karpenter 1.1 all NodePools of an EC2NodeClass share its kubelet settings. " +
+				"A NodePool with different settings needs a copy of the EC2NodeClass, and its nodes are replaced. " +
+				"Choose the NodePool that keeps the original with the annotation karpenter-render.dev/keep-name-for on the EC2NodeClass. " +
+				"Or set sharedKubelet: split, with which the NodePools that have no kubelet keep it, or else the first by name. " +
+				"Either makes this a warning.",
 		},
 		{
 			Code: RollbackLoss, Severity: Warning,
 			Summary: "v1beta1 cannot keep a disruption setting",
-			Detail: "It has no delay before consolidating underutilized nodes, so such a NodePool gets WhenEmpty with its delay; allow this code to get " +
-				"WhenUnderutilized with none. It has no reasons on budgets, so a zero budget for drift stops all voluntary disruption.",
+			Detail: "v1beta1 cannot wait before it consolidates underutilized nodes, so such a NodePool gets WhenEmpty with its " +
+				"consolidateAfter. Allow this code to get WhenUnderutilized with no delay instead. v1beta1 budgets also have no reasons, so a " +
+				"zero budget for drift blocks all voluntary disruption.",
 		},
 		{
 			Code: GracePeriodLost, Severity: Error, Safeguard: true, Impact: ReplacesNodes, Allowed: "the field is dropped.",
 			Summary: "A rollback drops terminationGracePeriod",
-			Detail: "Losing the field triggers drift if the rollback is applied while 1.0 still runs. " +
-				"It is only a warning if a budget stops drift, as with freezeDrift: true.",
+			Detail: "Removing the field triggers drift if the rollback is applied while Karpenter 1.0 still runs. " +
+				"It is only a warning if a budget blocks drift, as with freezeDrift: true.",
 		},
 	}
 }

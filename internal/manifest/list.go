@@ -11,7 +11,7 @@ import (
 )
 
 // A list is a List or ResourceList, cut into its items before it is parsed, so that each item is
-// held to an object's limits and a bystander among them stays unparsed.
+// held to an object's limits and a non-Karpenter resource among them stays unparsed.
 type list struct {
 	whole *Object
 	items []*Object

@@ -36,7 +36,7 @@ type Node struct {
 	Children []*Node
 	finding.Position
 
-	// Most nodes have no comments, and a fleet has millions of nodes, so these are pointers.
+	// Most nodes have no comments, and a large input has millions of nodes, so these are pointers.
 	noted    *notes
 	spelling *spelling
 }

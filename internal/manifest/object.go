@@ -62,7 +62,7 @@ func (o *Object) parse() {
 		o.Root, o.Repeats, err = readYAML(o.text, o.Position)
 	}
 	if err != nil {
-		p := newProblem(finding.InvalidYAML, o.Position, err.Error(), "Mend the document.")
+		p := newProblem(finding.InvalidYAML, o.Position, err.Error(), "Fix the document.")
 		errors.As(err, &p)
 		o.Root, o.Problem = nil, &p.Finding
 	}
@@ -230,7 +230,7 @@ var (
 )
 
 // LooksLikeKarpenter reports whether the text has one of Karpenter's API versions. It tells a
-// broken Karpenter object from a broken bystander.
+// broken Karpenter object from any other broken resource.
 func (o *Object) LooksLikeKarpenter() bool {
 	if len(o.text) > maxObject && !strings.HasPrefix(strings.TrimSpace(o.text), "{") && !hasListKind(o.text) {
 		return karpenterHeader.MatchString(o.text[:maxObject]) || strings.Contains(o.text, "\napiVersion: karpenter")

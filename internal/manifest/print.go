@@ -9,7 +9,7 @@ import (
 	k8syaml "sigs.k8s.io/yaml"
 )
 
-// YAML prints a map or list as one document, and proves that Kubernetes reads the same value from it.
+// YAML prints a map or list as one document, and verifies that Kubernetes reads the same value from it.
 func (n *Node) YAML() (string, error) {
 	// Reused text can change meaning in a new place, as a |+ block does above a blank line.
 	// Quoted text cannot.

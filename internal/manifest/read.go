@@ -85,7 +85,7 @@ func syntaxProblem(err error, text string, start position) problem {
 	if match := templateMark.FindStringIndex(text); match != nil {
 		return templateProblem(lineOf(match))
 	}
-	fix := "Mend the YAML at or just before this line."
+	fix := "Fix the YAML at or just before this line."
 	if match := gluedMarker.FindStringIndex(text); match != nil {
 		at, fix = lineOf(match), "Two files seem to be joined here. Put --- on a line of its own between them."
 	} else if match := tabIndent.FindStringIndex(text); match != nil {
@@ -129,7 +129,7 @@ func (r *yamlReader) node(y *yaml.Node, depth int) (*Node, error) {
 		return nil, err
 	}
 	n.Position = r.at(y)
-	r.dress(n, y)
+	r.recordStyle(n, y)
 	return n, nil
 }
 
@@ -257,8 +257,8 @@ func repeatedKey(entry *Node, depth int) finding.Finding {
 	return f
 }
 
-// dress records how the value was written.
-func (r *yamlReader) dress(n *Node, y *yaml.Node) {
+// recordStyle records how the value was written.
+func (r *yamlReader) recordStyle(n *Node, y *yaml.Node) {
 	s := &spelling{}
 	layout := r.layouts[y]
 	if layout != nil && !r.copying {

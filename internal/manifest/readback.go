@@ -15,7 +15,13 @@ type intent struct {
 // intents describes the documents that take this one's place.
 func (d document) intents(objects []*Object) []intent {
 	if d.list != nil || d.object.json && len(objects) > 1 {
-		return []intent{{object: d.object, items: slices.DeleteFunc(slices.Clone(objects), (*Object).Blank)}}
+		items := make([]*Object, 0, len(objects))
+		for _, o := range objects {
+			if !o.Blank() {
+				items = append(items, o)
+			}
+		}
+		return []intent{{object: d.object, items: items}}
 	}
 	var intents []intent
 	for _, o := range objects {

@@ -111,7 +111,8 @@ func (d document) finish(text string) string {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
 	}
 	last := d.text[strings.LastIndexByte(d.text, '\n')+1:]
-	if trimmed := strings.TrimRight(text, "\r\n"); last != "" && strings.HasSuffix(trimmed, last) && strings.Count(text[len(trimmed):], "\n") == 1 {
+	if trimmed := strings.TrimRight(text, "\r\n"); last != "" && strings.HasSuffix(trimmed, last) &&
+		strings.Count(text[len(trimmed):], "\n") == 1 {
 		return trimmed
 	}
 	return text

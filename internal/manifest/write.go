@@ -14,7 +14,7 @@ func printAll(objects []*Object) ([]string, error) {
 }
 
 // Print writes objects as one YAML stream. A List is replaced by its items, unless all of them are
-// untouched bystanders.
+// untouched non-Karpenter resources.
 func Print(objects []*Object) ([]byte, error) {
 	objects = regroup(objects)
 	texts, err := printAll(objects)
@@ -41,7 +41,7 @@ func Print(objects []*Object) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-// regroup puts each List whose items are all untouched bystanders back together.
+// regroup puts each List whose items are all untouched non-Karpenter resources back together.
 func regroup(objects []*Object) []*Object {
 	regrouped := make([]*Object, 0, len(objects))
 	for i := 0; i < len(objects); i++ {

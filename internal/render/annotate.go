@@ -11,7 +11,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// These are on an object's own metadata, which is not hashed.
+// These are on an object's own metadata, which does not trigger drift.
 const (
 	sourceAnnotation = config.Group + "/source-api"
 	// warningsAnnotation holds one warning a line.
@@ -30,7 +30,8 @@ func (r *run) annotate(objects []*manifest.Object, crds *placement) []*manifest.
 	for _, f := range r.policy().Apply(r.findings) {
 		if f.Severity == finding.Warning {
 			about := f.Resource
-			if about.APIVersion = ""; f.Code == finding.Placeholder {
+			about.APIVersion = ""
+			if f.Code == finding.Placeholder {
 				about, f.Message = finding.Resource{}, "Placeholders pass through as typed, and are not validated."
 			}
 			warnings[about] = append(warnings[about], string(f.Code)+": "+f.Message+" "+f.Fix)
@@ -47,8 +48,10 @@ func (r *run) annotate(objects []*manifest.Object, crds *placement) []*manifest.
 			}
 		}
 	}
-	if slices.Sort(others); len(others) > mostOnOthers {
-		others = append(others[:mostOnOthers], fmt.Sprintf("%d more warnings about other resources: karpenter-render check lists them.", len(others)-mostOnOthers))
+	slices.Sort(others)
+	if len(others) > mostOnOthers {
+		others = append(others[:mostOnOthers],
+			fmt.Sprintf("%d more warnings about other resources: karpenter-render check lists them.", len(others)-mostOnOthers))
 	}
 	general, shown := slices.Concat(warnings[finding.Resource{}], others), false
 	annotated := slices.Clone(objects)

@@ -18,8 +18,8 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/render/convert"
 )
 
-// ErrNoCRDs means that CRDs were needed and could not be had. A finding gives the cause.
-var ErrNoCRDs = errors.New("the release's CRDs cannot be had")
+// ErrNoCRDs means that CRDs were needed and could not be loaded. A finding gives the cause.
+var ErrNoCRDs = errors.New("could not load the CRDs of the target Karpenter version")
 
 func (r *run) emitsCRDs() bool {
 	if r.options.CRDs != config.CRDsAuto {
@@ -41,17 +41,20 @@ func (r *run) loadCRDs(anythingToValidate bool) ([]crd.File, error) {
 	case err == nil:
 		return files, nil
 	case emit || errors.Is(err, crd.ErrDigest):
-		r.flag(finding.CRDsUnavailable, "crds", sentence(err), "Supply them as the message says. To do without, set crds: never and validate: false.")
+		r.flag(finding.CRDsUnavailable, "crds", sentence(err),
+			"Supply the CRDs as described. To render without them, set crds: never and validate: false.")
 		return nil, ErrNoCRDs
 	}
 	if builtIn, _ := crd.BuiltIn(); r.target.Known() && r.target.Compare(builtIn) > 0 {
 		r.standIn = builtIn
 		r.findings.Add(r.options.Finding(finding.NotValidated, "validate",
-			fmt.Sprintf("The output is validated against the CRDs of %s and the fields that %s adds, and not against its own CRDs. %s", builtIn, r.target, sentence(err)),
+			fmt.Sprintf("The output is validated against the CRDs of %s and the fields that %s adds, and not against its own CRDs. %s", builtIn,
+				r.target, sentence(err)),
 			"For an exact result, supply the CRDs as the message says.").As(finding.Info))
 		return nil, nil
 	}
-	r.flag(finding.NotValidated, "validate", "The output is not validated. "+sentence(err), "Supply the CRDs as the message says, or set validate: false.")
+	r.flag(finding.NotValidated, "validate", "The output is not validated. "+sentence(err),
+		"Supply the CRDs as the message says, or set validate: false.")
 	return nil, nil
 }
 
@@ -80,10 +83,13 @@ func (r *run) planCRDs(files []crd.File, objects []*manifest.Object) (placement,
 		case slices.ContainsFunc(files, func(f crd.File) bool { return f.Name == o.Name() }):
 			p.replaced[o.Name()] = cmp.Or(p.replaced[o.Name()], o)
 		default:
-			r.findings.Add(o.Finding(finding.CRDKept, "", fmt.Sprintf("%s does not ship this CRD. It stays, protected, because pruning it would delete its objects.", r.target),
+			r.findings.Add(o.Finding(finding.CRDKept, "",
+				fmt.Sprintf("Karpenter %s does not ship this CRD. It is kept and protected from pruning, because deleting it would delete its objects.",
+					r.target),
 				"Once it has no objects, remove it from git and delete it by hand."))
 			kept := o.Edit()
-			if convert.Protect(kept); kept.Root.Equal(o.Root) {
+			convert.Protect(kept)
+			if kept.Root.Equal(o.Root) {
 				kept = o
 			}
 			rest = append(rest, kept)

@@ -11,26 +11,28 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// checkReadable refuses a broken Karpenter object, and lets a broken bystander pass.
+// checkReadable refuses a broken Karpenter object, and lets any other broken resource pass.
 func (r *run) checkReadable() {
 	for _, o := range r.Objects {
 		switch {
 		case o.Problem != nil && (o.LooksLikeKarpenter() || o.Binary()):
 			r.findings.Add(*o.Problem)
 		case o.Problem != nil:
-			r.findings.Add(finding.UnreadableOther.New("The document is passed on unread. "+o.Problem.Message, o.Problem.Fix).At(o.Problem.Position))
+			r.findings.Add(finding.UnreadableOther.New("The document was not parsed, and is copied unchanged. "+o.Problem.Message,
+				o.Problem.Fix).At(o.Problem.Position))
 		case o.Root != nil && !karpenter.IsKarpenter(o) && o.LooksLikeKarpenter():
-			r.checkDisguised(o)
+			r.checkMalformed(o)
 		}
 	}
 }
 
-// checkDisguised catches a Karpenter object that parses, but not as itself, and would pass unconverted.
-func (r *run) checkDisguised(o *manifest.Object) {
+// checkMalformed catches a Karpenter object that parses, but not as itself, and would pass unconverted.
+func (r *run) checkMalformed(o *manifest.Object) {
 	if i := slices.IndexFunc(o.Repeats, func(f finding.Finding) bool { return f.Field == "apiVersion" }); i >= 0 {
 		r.findings.Add(o.Repeats[i])
 	} else if strings.HasSuffix(o.Kind(), "List") && o.Root.Get("items").Exists() {
-		r.findings.Add(o.Finding(finding.InvalidYAML, "items", "Karpenter's objects are in a List within a List, where they are not converted.", "Put them in the outer List."))
+		r.findings.Add(o.Finding(finding.InvalidYAML, "items", "Karpenter's objects are in a List within a List, where they are not converted.",
+			"Put them in the outer List."))
 	} else if o.APIVersion() == "" && !r.InPlace {
 		r.findings.Add(o.Finding(finding.InvalidYAML, "", "The document names a Karpenter API version, but has no apiVersion of its own.",
 			"Check its indentation. Put --- between objects, or wrap them in a List."))
@@ -62,8 +64,8 @@ func (r *run) reportPlaceholders() {
 	r.findings.Add(first)
 }
 
-// checkWhole looks at the output as one cluster will get it.
-func (r *run) checkWhole(objects []*manifest.Object) {
+// checkOutput looks at the output as one cluster will get it.
+func (r *run) checkOutput(objects []*manifest.Object) {
 	if r.InPlace {
 		return
 	}
@@ -81,7 +83,8 @@ func (r *run) checkWhole(objects []*manifest.Object) {
 		if !repeated {
 			seen[id] = o
 		} else if !sameSpec(first, o) {
-			f := o.Finding(finding.DuplicateObject, "", fmt.Sprintf("Another %s of this name, at %s, differs, and a cluster keeps only one.", o.Kind(), first.Place()),
+			f := o.Finding(finding.DuplicateObject, "",
+				fmt.Sprintf("A different %s of the same name is at %s. The cluster keeps only the one that is applied last.", o.Kind(), first.Place()),
 				"Remove one of them, or render each cluster's folder on its own.")
 			if sameSpec(first.Source(), o.Source()) {
 				f = f.As(finding.Error)
@@ -100,7 +103,7 @@ func (r *run) reportNoInput() {
 		}
 		fix += " For an app that holds only the CRDs, put a KarpenterRender object in its folder, or add no-input to the option allow."
 	}
-	r.findings.Add(finding.NoInput.New("The input holds no objects, so a GitOps tool would prune all that it held before.", fix))
+	r.findings.Add(finding.NoInput.New("The input holds no objects, so a GitOps tool would prune everything that it applied before.", fix))
 }
 
 // isObject is false for what a failed command leaves in a pipe: an error message, or an empty List.

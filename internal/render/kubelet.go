@@ -19,7 +19,7 @@ import (
 // From 1.15 the API server admits any kubelet block, and the controller checks it
 // (karpenter-provider-aws v1.15.3, pkg/apis/v1/kubeletconfiguration_validation.go).
 
-const stopsLaunches = "The API server admits that, but Karpenter launches no node for the EC2NodeClass."
+const stopsLaunches = "The API server accepts that, but Karpenter will launch no node for the EC2NodeClass."
 
 // checkOpenKubelet checks names and types. The fields that the CRD used to declare keep their rules,
 // which typed, a validator for the built-in release, has.
@@ -63,7 +63,8 @@ func (r *run) checkOpenKubelet(class *manifest.Object, typed *validate.Validator
 	problems, err := typed.Check(alone.Fields(), r.placeholders.In)
 	for _, p := range problems {
 		if isInKubelet(p.Path) && p.Kind != validate.Unknown {
-			report(finding.InvalidField, fmt.Sprintf("Karpenter %s rejects this: %s. It launches no node for the EC2NodeClass.", r.target, p.Message),
+			report(finding.InvalidField,
+				fmt.Sprintf("Karpenter %s rejects this: %s. It launches no node for the EC2NodeClass.", r.target, p.Message),
 				"Correct the value.", p.Path[2:]...)
 		}
 	}
@@ -82,7 +83,8 @@ func (r *run) checkExpression(class *manifest.Object, value *manifest.Node, path
 		}
 	}
 	return finding.List{class.FindingAt(finding.KubeletExpression, append([]string{"spec", "kubelet"}, path...),
-		fmt.Sprintf("Karpenter reads %q as an expression. Without the feature gate NodeClassCEL it launches no node for the EC2NodeClass.", value.Value),
+		fmt.Sprintf("Karpenter reads %q as an expression. Without the feature gate NodeClassCEL it launches no node for the EC2NodeClass.",
+			value.Value),
 		"Write a number, without quotes, or a quantity. If the gate is on, add kubelet-expression to the option allow.")}
 }
 

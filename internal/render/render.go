@@ -94,7 +94,7 @@ func (r *run) render() ([]*manifest.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.checkWhole(objects)
+	r.checkOutput(objects)
 
 	var placed placement
 	if r.emitsCRDs() {
@@ -111,7 +111,12 @@ func (r *run) convert() ([]*manifest.Object, []crd.File, error) {
 	r.reportPlaceholders()
 	objects := r.Objects
 	if !r.InPlace {
-		objects = slices.DeleteFunc(slices.Clone(objects), config.IsObject)
+		objects = make([]*manifest.Object, 0, len(r.Objects))
+		for _, o := range r.Objects {
+			if !config.IsObject(o) {
+				objects = append(objects, o)
+			}
+		}
 	}
 	outcome := convert.Apply(objects, r.target, r.options)
 	r.findings.Add(outcome.Findings...)

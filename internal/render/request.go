@@ -12,7 +12,7 @@ import (
 // A Request is everything that a render depends on.
 type Request struct {
 	Objects []*manifest.Object
-	// Known are the findings of the source and the host, which are judged with the render's own.
+	// Known are the findings of the source and the host, which are reported with the render's own.
 	Known finding.List
 	// Defaults are the host's. A KarpenterRender among the objects wins over them, and Overrides win over it.
 	Defaults, Overrides config.Layer
@@ -47,7 +47,7 @@ func (r Request) Settings() cluster.Settings {
 
 // A Result is what a render gives.
 type Result struct {
-	// Release is zero if none could be settled.
+	// Release is zero if none could be resolved.
 	Release release.Release
 	Options config.Options
 	// Objects is nil if a finding is an error. Otherwise it holds the CRDs, then the input in order:

@@ -72,7 +72,8 @@ func (r *run) holdsForTarget(o *manifest.Object, problem validate.Problem) bool 
 	path = strings.TrimPrefix(path, ".")
 	apiVersion, kind := o.APIVersion(), o.Kind()
 	switch {
-	case !r.standIn.Serves(apiVersion, kind), isInKubelet(problem.Path) && o.Root.At("spec.kubelet").Is(manifest.Map) && r.target.HasOpenKubelet():
+	case !r.standIn.Serves(apiVersion, kind), isInKubelet(problem.Path) && o.Root.At("spec.kubelet").Is(manifest.Map) &&
+		r.target.HasOpenKubelet():
 		return false
 	case problem.Kind == validate.Unknown:
 		return !r.target.HasField(apiVersion, kind, path)
@@ -94,5 +95,5 @@ func (r *run) describe(o *manifest.Object, problem validate.Problem) finding.Fin
 	if problem.Suggestion != "" {
 		fix = fmt.Sprintf("Did you mean %s?", problem.Suggestion)
 	}
-	return o.FindingAt(code, problem.Path, fmt.Sprintf("Karpenter %s refuses this: %s.", r.target, problem.Message), fix)
+	return o.FindingAt(code, problem.Path, fmt.Sprintf("Karpenter %s rejects this: %s.", r.target, problem.Message), fix)
 }

@@ -17,7 +17,7 @@ import (
 
 // locateWebhook says whether the CRDs get the conversion webhook, and where it is.
 func (r *run) locateWebhook() crd.Adaptation {
-	a := crd.Adaptation{Webhook: r.options.Webhook || r.target.AtLeast("1.0")}
+	a := crd.Adaptation{Webhook: r.options.Webhook || r.target.AtLeast(release.V1API)}
 	if !a.Webhook || !slices.ContainsFunc(r.target.CRDs(), func(c release.CRD) bool { return c.Conversion }) {
 		return a
 	}
@@ -26,7 +26,7 @@ func (r *run) locateWebhook() crd.Adaptation {
 		c := r.controllers[0]
 		if webhookIsOff(c, r.target) {
 			// Upstream's karpenter-crd chart leaves the webhook out in the same way.
-			if r.target.Before("1.0") && !r.options.IsSet("webhook") {
+			if r.target.Before(release.V1API) && !r.options.IsSet("webhook") {
 				return crd.Adaptation{}
 			}
 			r.findings.Add(c.Finding(finding.WebhookDisabled, "",
@@ -41,8 +41,9 @@ func (r *run) locateWebhook() crd.Adaptation {
 	a.Port = cmp.Or(r.options.WebhookPort, found.port)
 	if a.Service == "" || a.Namespace == "" {
 		r.flag(finding.WebhookGuessed, "webhookNamespace",
-			fmt.Sprintf("Nothing says where the conversion webhook is, so the CRDs would use the Service %s in %s. "+
-				"If that is wrong, requests for the other API version will fail.", cmp.Or(a.Service, upstreamService), cmp.Or(a.Namespace, upstreamNamespace)),
+			fmt.Sprintf("The conversion webhook's location is not set, so the CRDs would use the Service %s in %s. "+
+				"If that is wrong, requests for the other API version will fail.", cmp.Or(a.Service, upstreamService),
+				cmp.Or(a.Namespace, upstreamNamespace)),
 			"Set the options webhookService and webhookNamespace to the controller's Service, or set crds: never.")
 	}
 	return a
@@ -67,7 +68,7 @@ func webhookIsOff(c cluster.Controller, r release.Release) bool {
 			return err == nil && off
 		}
 	}
-	return r.Before("1.0") && c.Spec.Get("envFrom").Empty()
+	return r.Before(release.V1API) && c.Spec.Get("envFrom").Empty()
 }
 
 // A webhook is where the controller serves conversion. A zero field is not known.
@@ -92,7 +93,8 @@ func webhookInCRDs(objects []*manifest.Object) webhook {
 			found = append(found, webhook{service: service.Get("name").Text(), namespace: service.Get("namespace").Text(), port: int(port)})
 		}
 	}
-	if found = slices.Compact(found); len(found) != 1 || found[0].service == upstreamService && found[0].namespace == upstreamNamespace {
+	found = slices.Compact(found)
+	if len(found) != 1 || found[0].service == upstreamService && found[0].namespace == upstreamNamespace {
 		return webhook{}
 	}
 	return found[0]
@@ -140,7 +142,8 @@ func serviceOf(c cluster.Controller, objects []*manifest.Object) *manifest.Objec
 
 func webhookPort(service *manifest.Object) (int, bool) {
 	for _, port := range service.Root.At("spec.ports").Items() {
-		if strings.Contains(port.Get("name").Text()+port.Get("targetPort").Text(), "webhook") && !strings.Contains(port.Get("name").Text(), "metrics") {
+		if strings.Contains(port.Get("name").Text()+port.Get("targetPort").Text(), "webhook") &&
+			!strings.Contains(port.Get("name").Text(), "metrics") {
 			number, ok := port.Get("port").Int()
 			return int(number), ok
 		}

@@ -34,7 +34,7 @@ spec:
   securityGroupSelectorTerms: [{tags: {purpose: nodes}}]
 `
 
-// The laws convert in process for speed, which is sound only if a real read through the webhook gives the same stamps.
+// The invariants convert in process for speed, which is sound only if a real read through the webhook gives the same stamps.
 func TestConvertingInProcessEqualsReadingThroughTheWebhook(t *testing.T) {
 	c := cluster.StartWith(t, "0.37.8")
 	stored := c.MustAdmit(t, harness.Parse(t, betaPair))

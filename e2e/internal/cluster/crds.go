@@ -22,7 +22,7 @@ func StartWith(t testing.TB, release string) *Cluster {
 }
 
 // InstallCRDs replaces the cluster's CRDs, and all their objects, with upstream's files for a release.
-// A conversion stanza is pointed at the cluster's own webhook.
+// spec.conversion is pointed at the cluster's own webhook.
 func (c *Cluster) InstallCRDs(t testing.TB, release string) {
 	t.Helper()
 	must(t, c.crds().DeleteCollection(t.Context(), metav1.DeleteOptions{}, metav1.ListOptions{}))

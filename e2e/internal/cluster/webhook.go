@@ -48,7 +48,7 @@ func (c *Cluster) CreateService(t testing.TB) {
 	c.Kubectl(t, "", "create", "service", "externalname", ServiceName, "--namespace", ServiceNamespace, "--external-name", "127.0.0.1").OK(t)
 }
 
-// InjectCABundle completes the CRDs' conversion stanzas under a field manager of its own, as Karpenter's controller does.
+// InjectCABundle completes the CRDs' spec.conversion under a field manager of its own, as Karpenter's controller does.
 func (c *Cluster) InjectCABundle(t testing.TB, crds harness.Objects) {
 	t.Helper()
 	patch := fmt.Appendf(nil, `{"spec": {"conversion": {"webhook": {"clientConfig": {"caBundle": %q, "service": {"path": "/"}}}}}}`,

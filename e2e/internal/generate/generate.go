@@ -76,7 +76,8 @@ func funcs(random *rand.Rand) template.FuncMap {
 		},
 		// script writes a block scalar from the pieces that YAML printers get wrong.
 		"script": func() string {
-			text := pick("|", "|", "|-", "|+", ">", ">-", ">+") + pick("", "", " # runs at boot") + "\n    " + pick("#!/bin/bash", "[settings]", "---")
+			text := pick("|", "|", "|-", "|+", ">", ">-", ">+") + pick("", "", " # runs at boot") + "\n    " + pick("#!/bin/bash", "[settings]",
+				"---")
 			for range random.IntN(6) {
 				text += pick("\n", "\n    echo ready", "\n      indented = 'yes'", "\n    trailing space ", "\n    \ttab",
 					"\n    # not a comment", "\n    status: {}", "\n    echo ${HOME} $PATH", "\n    ---", "\n    naïve 🚀",

@@ -72,7 +72,13 @@ func Field(object Object, path string) any {
 
 // Where returns the objects for which keep is true.
 func (objects Objects) Where(keep func(Object) bool) Objects {
-	return slices.DeleteFunc(slices.Clone(objects), func(o Object) bool { return !keep(o) })
+	kept := Objects{}
+	for _, o := range objects {
+		if keep(o) {
+			kept = append(kept, o)
+		}
+	}
+	return kept
 }
 
 // OfKind returns the objects of the given kinds.

@@ -1,4 +1,4 @@
-// Package upstream is the judge: Karpenter v1.0.8's own converter and drift hashes, applied to untyped objects.
+// Package upstream is the reference: Karpenter v1.0.8's own converter and drift hashes, applied to untyped objects.
 package upstream
 
 import (

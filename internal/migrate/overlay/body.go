@@ -13,7 +13,7 @@ func (u use) body(e effect, name string) *manifest.Node {
 	own := authorshipOf(old)
 	if old.Is(manifest.List) && e.after != nil {
 		body := old.Clone()
-		body.Children = slices.Concat(u.guards(e), operations(e.before.Root, e.after, own, old.Children))
+		body.Children = slices.Concat(u.testOperations(e), operations(e.before.Root, e.after, own, old.Children))
 		return body
 	}
 	body := mergeDiff(e.before.Root, e.after, own)
@@ -42,8 +42,8 @@ func (u use) body(e effect, name string) *manifest.Node {
 	return body
 }
 
-// guards carries the old patch's test operations over to where the engine has moved their values.
-func (u use) guards(e effect) []*manifest.Node {
+// testOperations points the old patch's test operations at where the engine has moved their values.
+func (u use) testOperations(e effect) []*manifest.Node {
 	d := jsonDiff{unused: slices.Clone(u.document.Root.Children)}
 	for _, operation := range u.document.Root.Children {
 		if operation.Get("op").Text() != "test" || e.origin == nil {

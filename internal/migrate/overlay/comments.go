@@ -10,14 +10,14 @@ import (
 // A field may move to an object of another layer, as a pool's kubelet does to a base's class. It
 // then reaches the overlay through a build, which has no comments.
 
-// dress gives the fields of a layer's new patch or resource the comments that they had in a file.
-func (t *Translation) dress(root *manifest.Node) {
+// copyComments gives the fields of a layer's new patch or resource the comments that they had in a file.
+func (t *Translation) copyComments(root *manifest.Node) {
 	for _, o := range t.unwritten {
 		for i, field := range root.Get("spec").Entries() {
 			if written := o.Root.Get("spec", field.Key); o.Kind() == root.Get("kind").Text() && written.Equal(field) &&
 				written.File != o.File && len(written.Comments()) > 0 {
 				root.Get("spec").Children[i] = written
-				t.carried = append(t.carried, written)
+				t.moved = append(t.moved, written)
 			}
 		}
 	}
@@ -25,7 +25,7 @@ func (t *Translation) dress(root *manifest.Node) {
 
 // keepComments puts each comment that is in no file any more above the object that had it.
 func (t *Translation) keepComments() {
-	written := manifest.NewList(t.carried...)
+	written := manifest.NewList(t.moved...)
 	for _, successors := range t.edits.successors {
 		for _, o := range successors {
 			written.Append(o.Root)

@@ -64,7 +64,12 @@ func prune(value, before *manifest.Node, own authorship) bool {
 	if !value.Is(manifest.Map) || !before.Is(manifest.Map) {
 		return !value.Equal(before) || own.some(value)
 	}
-	gone := slices.DeleteFunc(slices.Clone(before.Children), func(entry *manifest.Node) bool { return value.Get(entry.Key) != nil })
+	var gone []*manifest.Node
+	for _, entry := range before.Children {
+		if value.Get(entry.Key) == nil {
+			gone = append(gone, entry)
+		}
+	}
 	value.RemoveFunc(func(entry *manifest.Node) bool { return !prune(entry, before.Get(entry.Key), own) })
 	for _, entry := range gone {
 		value.Set(entry.Key, &manifest.Node{})
@@ -72,8 +77,8 @@ func prune(value, before *manifest.Node, own authorship) bool {
 	return len(value.Children) > 0
 }
 
-// saysNothing reports whether a patch has no operation, or nothing but an object's identity.
-func saysNothing(body *manifest.Node) bool {
+// isEmptyPatch reports whether a patch has no operation, or nothing but an object's identity.
+func isEmptyPatch(body *manifest.Node) bool {
 	if body.Is(manifest.List) {
 		return body.Empty()
 	}

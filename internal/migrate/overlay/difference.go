@@ -24,7 +24,7 @@ func compare(got, want []*manifest.Object) []difference {
 	}
 	var differences []difference
 	for _, o := range want {
-		if other := built[idOf(o)]; karpenter.IsAnyProvider(o) && !substance(o).Equal(substance(other)) {
+		if other := built[idOf(o)]; karpenter.IsAnyProvider(o) && !effectiveFields(o).Equal(effectiveFields(other)) {
 			differences = append(differences, difference{other, o})
 		}
 		delete(built, idOf(o))
@@ -37,9 +37,9 @@ func compare(got, want []*manifest.Object) []difference {
 	return differences
 }
 
-// substance is what Karpenter acts on: the spec, and the annotations that stand in for its fields on 1.0.
+// effectiveFields is what Karpenter acts on: the spec, and the annotations that stand in for its fields on 1.0.
 // Of a workload it is the whole.
-func substance(o *manifest.Object) *manifest.Node {
+func effectiveFields(o *manifest.Object) *manifest.Node {
 	if o == nil {
 		return nil
 	}
@@ -59,7 +59,7 @@ func substance(o *manifest.Object) *manifest.Node {
 
 // field returns the path of the first value in which the two sides differ, and those values.
 func (d difference) field() (path []string, got, want *manifest.Node) {
-	got, want = substance(d.got), substance(d.want)
+	got, want = effectiveFields(d.got), effectiveFields(d.want)
 	for got != nil && want != nil && got.Kind == want.Kind && got.Kind >= manifest.Map {
 		var keys []string
 		for _, n := range []*manifest.Node{want, got} {
@@ -82,8 +82,8 @@ func (d difference) isInLineEnds() bool {
 	if d.got == nil || d.want == nil {
 		return false
 	}
-	got := substance(d.got)
-	for keys, want := range substance(d.want).Walk() {
+	got := effectiveFields(d.got)
+	for keys, want := range effectiveFields(d.want).Walk() {
 		text := got.Get(keys...).Text()
 		if want.Is(manifest.String) && text != "" && text != want.Value && strings.TrimRight(text, "\n") == strings.TrimRight(want.Value, "\n") {
 			return true
@@ -99,12 +99,13 @@ func (d difference) finding(l *Layer, code finding.Code, message, fix string) fi
 
 func (d difference) refusal(l *Layer) finding.Finding {
 	_, got, want := d.field()
-	message := fmt.Sprintf("After the migration this would build to %s, where rendering the old build gives %s.", describe(got), describe(want))
+	message := fmt.Sprintf("After the migration this field would be %s, but a render of the old build gives %s.", describe(got),
+		describe(want))
 	switch {
 	case d.got == nil:
-		message = "After the migration the build would lack this object, which rendering the old build gives."
+		message = "After the migration this object would be missing from the build."
 	case d.want == nil:
-		message = "After the migration the build would have this object, which rendering the old build does not give."
+		message = "After the migration the build would have this extra object, which a render of the old build does not have."
 	}
 	return d.finding(l, finding.OverlayDiffers, message,
 		"Set it with a patch and not a replacement or transformer, or list karpenter-render under transformers: and leave the files as they are.")

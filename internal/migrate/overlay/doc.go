@@ -6,6 +6,6 @@
 // a default only where it displaces one.
 //
 // Following a build keeps comments and lines, which kustomize drops, but it is only an
-// approximation. Translation.Prove has the last word: it has kustomize build every layer before and
+// approximation. Translation.Prove verifies the result: it has kustomize build every layer before and
 // after, adds what a layer needs beyond its own patches, and refuses any difference that is left.
 package overlay

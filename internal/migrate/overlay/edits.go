@@ -122,7 +122,10 @@ func (e *edits) removeEntry(p *patch) {
 	root := p.layer.draft.Root
 	root.Get(p.field).RemoveFunc(func(entry *manifest.Node) bool { return entry == p.entry })
 	// kustomize refuses a kustomization that says nothing, and takes an empty list.
-	if slices.ContainsFunc(root.Children, func(n *manifest.Node) bool { return n.Key != p.field && n.Key != "apiVersion" && n.Key != "kind" }) {
+	if slices.ContainsFunc(root.Children, func(n *manifest.Node) bool {
+		return n.Key != p.field && n.Key != "apiVersion" &&
+			n.Key != "kind"
+	}) {
 		root.DropEmpty(p.field)
 	}
 	e.touch(p.layer)

@@ -37,8 +37,8 @@ func (t *Translation) convert(objects []*manifest.Object) (converted []*manifest
 	return converted, problems
 }
 
-// retires reports whether a patch names a kind or an API version that the target has left behind.
-func (e Engine) retires(kind string, document *manifest.Object) bool {
+// isRemoved reports whether a patch names a kind or an API version that the target has left behind.
+func (e Engine) isRemoved(kind string, document *manifest.Object) bool {
 	if karpenter.IsAnyProvider(document) && document.Kind() == kind {
 		return kind != "" && !e.Target.Serves(document.APIVersion(), kind)
 	}

@@ -35,7 +35,8 @@ func (t *Translation) extend(l *Layer, differences []difference) error {
 		}
 		t.edits.touch(l)
 		t.Findings.Add(d.finding(l, finding.OverlayExtended,
-			"Converting the files alone does not give this object as the kustomization had it, so that gains an entry for it.", "Keep the entry with the overlay."))
+			"Added a patch or resource to this kustomization so that the object builds with the same settings as before.",
+			"Commit the new entry with the overlay."))
 	}
 	return nil
 }
@@ -46,7 +47,7 @@ func pairRenamed(differences []difference) []difference {
 	for i, missing := range differences {
 		for j, surplus := range differences {
 			if differences[i].got == nil && missing.want != nil && surplus.want == nil && surplus.got != nil &&
-				surplus.got.Kind() == missing.want.Kind() && substance(surplus.got).Get("spec").Equal(substance(missing.want).Get("spec")) {
+				surplus.got.Kind() == missing.want.Kind() && effectiveFields(surplus.got).Get("spec").Equal(effectiveFields(missing.want).Get("spec")) {
 				differences[i].got, differences[j].got = surplus.got, nil
 			}
 		}
@@ -56,7 +57,8 @@ func pairRenamed(differences []difference) []difference {
 
 // addRename uses a transformer, because those run after the prefix and the suffix.
 func addRename(l *Layer, want *manifest.Object, built string) error {
-	rename, err := manifest.NewList(manifest.NewMap(entry("op", "replace"), entry("path", "/metadata/name"), entry("value", want.Name()))).YAML()
+	rename, err := manifest.NewList(manifest.NewMap(entry("op", "replace"), entry("path", "/metadata/name"),
+		entry("value", want.Name()))).YAML()
 	if err != nil {
 		return err
 	}
@@ -77,10 +79,11 @@ func entry(key, value string) *manifest.Node {
 }
 
 func (t *Translation) addPatch(l *Layer, d difference, name string) error {
-	body := mergeDiff(substance(d.got), substance(d.want), nil)
+	body := mergeDiff(effectiveFields(d.got), effectiveFields(d.want), nil)
 	body.At("metadata.name").SetText(name)
-	if t.dress(body); removesMetadata(body) {
-		body = manifest.NewList(operations(substance(d.got), substance(d.want), nil, nil)...)
+	t.copyComments(body)
+	if removesMetadata(body) {
+		body = manifest.NewList(operations(effectiveFields(d.got), effectiveFields(d.want), nil, nil)...)
 	}
 	added := manifest.NewMap(targetOf(d.got, name))
 	l.list(anyPatches).Append(added)
@@ -90,7 +93,7 @@ func (t *Translation) addPatch(l *Layer, d difference, name string) error {
 func (t *Translation) addResource(l *Layer, d difference, name string) error {
 	root := d.want.Root.Bare()
 	root.At("metadata.name").SetText(name)
-	t.dress(root)
+	t.copyComments(root)
 	text, err := root.YAML()
 	t.create(l, strings.ToLower(d.want.Kind())+"-"+name, []byte(text))
 	return err

@@ -63,7 +63,13 @@ func (p *patch) documents() []*manifest.Object {
 	if p.body == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(p.body.objects()), func(o *manifest.Object) bool { return o.Root.Empty() })
+	var documents []*manifest.Object
+	for _, o := range p.body.objects() {
+		if !o.Root.Empty() {
+			documents = append(documents, o)
+		}
+	}
+	return documents
 }
 
 // unreadable reports whether the patch's file is missing or broken.

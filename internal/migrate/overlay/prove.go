@@ -55,7 +55,7 @@ func (t *Translation) prove(l *Layer, build Builder, changed map[string][]byte) 
 	want, problems := t.convert(old.Objects)
 	built := build(l, changed)
 	if built.Err == nil {
-		t.proveWorkloads(l, built.Objects)
+		t.verifyWorkloads(l, built.Objects)
 	}
 	for round := 0; problems == 0; round++ {
 		differences, ok := t.compareBuild(l, built, want)

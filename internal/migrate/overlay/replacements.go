@@ -34,7 +34,7 @@ func (t *Translation) translateReplacements(l *Layer, s *state) {
 func (t *Translation) translateRules(rules []*manifest.Node, s *state) bool {
 	changed := false
 	for _, rule := range rules {
-		if t.settled[rule] {
+		if t.translatedRules[rule] {
 			continue
 		}
 		old := rule.Clone()
@@ -48,7 +48,9 @@ func (t *Translation) translateRules(rules []*manifest.Node, s *state) bool {
 		}
 		if !rule.Equal(old) {
 			restoreComments(old, rule)
-			changed, t.settled[rule], t.Translated = true, true, append(t.Translated, rule.Position)
+			changed = true
+			t.translatedRules[rule] = true
+			t.Translated = append(t.Translated, rule.Position)
 		}
 	}
 	return changed
@@ -131,7 +133,8 @@ func (p place) target(old *manifest.Node, first bool) *manifest.Node {
 // places finds where the engine puts a field of the selected objects, by marking it with a position
 // that nothing else has. A field that a rule reads, such as a TTL, cannot be followed.
 func (t *Translation) places(selector, path *manifest.Node, s *state) (places []place, selects bool) {
-	if !selector.Exists() || !slices.ContainsFunc(s.items, func(it item) bool { return karpenter.IsAnyProvider(it.Object) && it.matches(selector) }) {
+	if !selector.Exists() || !slices.ContainsFunc(s.items,
+		func(it item) bool { return karpenter.IsAnyProvider(it.Object) && it.matches(selector) }) {
 		return nil, false
 	}
 	keys := utils.SmarterPathSplitter(path.Text(), ".")
@@ -150,7 +153,8 @@ func (t *Translation) places(selector, path *manifest.Node, s *state) (places []
 		found, stays := t.trace(s.items, i, keys[:plain], keys[plain:])
 		if len(found) == 0 && stays {
 			t.Findings.Add(finding.PatchUntranslatable.New(
-				fmt.Sprintf("A replacement uses %s of %s, which the conversion does not carry over as it is.", strings.Join(keys, "."), it.Resource()),
+				fmt.Sprintf("A replacement uses %s of %s. The conversion changes or removes that value, so the replacement cannot be translated.",
+					strings.Join(keys, "."), it.Resource()),
 				"Set the field with a patch, or take the replacement out and write it for the new field afterwards.").At(selector.Position))
 		}
 		places = append(places, found...)

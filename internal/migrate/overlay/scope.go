@@ -12,10 +12,10 @@ import (
 )
 
 // Converting a whole build twice for each patch would take time in the square of its size. So a
-// patch is observed on the few items that can matter to it. This relies on how the engine joins
-// objects: only by name, apart from the global settings. The proof still converts whole builds.
+// patch's effects are computed on the few items that can matter to it. This relies on how the engine joins
+// objects: only by name, apart from the global settings. Verification still converts whole builds.
 
-// A scope says which items of a build a patch is observed on.
+// A scope says which items of a build a patch's effects are computed on.
 type scope []bool
 
 func (s scope) of(items []item) []item {
@@ -30,26 +30,28 @@ func (s scope) of(items []item) []item {
 
 // scopes returns the items that the patch or its translation could select, and those together with
 // all that are joined to them.
-func (u use) scopes(before, after []item) (aimed, joined scope) {
-	aimed, names := make(scope, len(before)), map[string]bool{}
+func (u use) scopes(before, after []item) (targeted, joined scope) {
+	targeted, names := make(scope, len(before)), map[string]bool{}
 	// A pattern may match a name that only the conversion makes up.
 	everything := strings.ContainsAny(u.patch.target().Get("name").Text(), patternSyntax)
 	for i, it := range before {
 		patched := it.Object != after[i].Object
-		if aimed[i] = patched || u.couldSelect(it); !aimed[i] {
+		targeted[i] = patched || u.couldSelect(it)
+		if !targeted[i] {
 			continue
 		}
-		everything = everything || patched && (karpenter.IsGlobalSettings(it.Object) || after[i].Object != nil && karpenter.IsGlobalSettings(after[i].Object))
+		everything = everything || patched && (karpenter.IsGlobalSettings(it.Object) ||
+			after[i].Object != nil && karpenter.IsGlobalSettings(after[i].Object))
 		for _, name := range slices.Concat(it.links(), after[i].links()) {
 			names[name] = true
 		}
 	}
 	if everything {
-		aimed = slices.Repeat(scope{true}, len(before))
-		return aimed, aimed
+		targeted = slices.Repeat(scope{true}, len(before))
+		return targeted, targeted
 	}
 	links := make([][]string, len(before))
-	joined = slices.Clone(aimed)
+	joined = slices.Clone(targeted)
 	for i, it := range before {
 		links[i] = it.links()
 		joined[i] = joined[i] || it.relevant && karpenter.IsGlobalSettings(it.Object)
@@ -66,7 +68,7 @@ func (u use) scopes(before, after []item) (aimed, joined scope) {
 			}
 		}
 	}
-	return aimed, joined
+	return targeted, joined
 }
 
 // couldSelect leaves out the kind and the API version, which a translation changes.
@@ -98,9 +100,9 @@ func (it item) links() []string {
 	return names
 }
 
-// withoutLookalikes keeps, of the pools that have the same class and kubelet, the first by name.
+// withoutEquivalents keeps, of the pools that have the same class and kubelet, the first by name.
 // The class cannot tell the others from that one.
-func (s scope) withoutLookalikes(items []item, aimed scope) scope {
+func (s scope) withoutEquivalents(items []item, targeted scope) scope {
 	poolsNamed := map[string]int{}
 	for _, it := range s.of(items) {
 		if karpenter.IsNodePool(it.Object) {
@@ -109,12 +111,12 @@ func (s scope) withoutLookalikes(items []item, aimed scope) scope {
 			return s
 		}
 	}
-	fewer, first := slices.Clone(s), map[likeness]int{}
+	fewer, first := slices.Clone(s), map[equivalenceKey]int{}
 	for i, it := range items {
-		if !s[i] || aimed[i] || !karpenter.IsNodePool(it.Object) || karpenter.NodeClassName(it.Object) == nil || poolsNamed[it.Name()] > 1 {
+		if !s[i] || targeted[i] || !karpenter.IsNodePool(it.Object) || karpenter.NodeClassName(it.Object) == nil || poolsNamed[it.Name()] > 1 {
 			continue
 		}
-		key := likenessOf(it.Object)
+		key := equivalenceKeyOf(it.Object)
 		switch other, seen := first[key]; {
 		case !seen:
 			first[key] = i
@@ -127,11 +129,11 @@ func (s scope) withoutLookalikes(items []item, aimed scope) scope {
 	return fewer
 }
 
-// A likeness is all that a class learns from one of its pools.
-type likeness struct{ apiVersion, folder, class, kubelet, alphaKubelet, annotation string }
+// An equivalenceKey is all that a class learns from one of its pools.
+type equivalenceKey struct{ apiVersion, folder, class, kubelet, alphaKubelet, annotation string }
 
-func likenessOf(pool *manifest.Object) likeness {
-	return likeness{
+func equivalenceKeyOf(pool *manifest.Object) equivalenceKey {
+	return equivalenceKey{
 		apiVersion:   pool.APIVersion(),
 		folder:       path.Dir(pool.File),
 		class:        describe(pool.Root.At(karpenter.ReferencePath(pool))),

@@ -46,7 +46,7 @@ func idOf(o *manifest.Object) id {
 type state struct {
 	items []item
 	// present holds the objects that the migrated build has at this step. The engine can make more,
-	// such as a class that a patch has split, and those are added when the layer is proved.
+	// such as a class that a patch has split, and those are added when the layer is verified.
 	present map[id]bool
 	// follows says that a name reference makes pools follow their class to a new name.
 	follows bool
@@ -100,14 +100,14 @@ func (t *Translation) accumulate(l *Layer, s *state) {
 	}
 	for _, p := range l.patches {
 		if p.field != jsonPatches {
-			t.observe(p, s)
+			t.recordEffects(p, s)
 		}
 	}
 	s.rename(l.draft.Root.Get("namePrefix").Text(), l.draft.Root.Get("nameSuffix").Text())
 	s.label(l.draft.Root)
 	for _, p := range l.patches {
 		if p.field == jsonPatches {
-			t.observe(p, s)
+			t.recordEffects(p, s)
 		}
 	}
 	t.translateReplacements(l, s)
@@ -123,7 +123,8 @@ func (t *Translation) addResources(l *Layer, s *state, own []*manifest.Object) {
 			continue
 		}
 		it := item{Object: o, relevant: isRelevant(o)}
-		if s.items = append(s.items, it.with(o.Root.Bare())); it.relevant {
+		s.items = append(s.items, it.with(o.Root.Bare()))
+		if it.relevant {
 			sources = append(sources, o)
 		} else {
 			s.present[idOf(o)] = true

@@ -25,20 +25,20 @@ type Translation struct {
 	states  map[*Layer]*state
 	effects map[use][]effect
 	// unwritten are the converted objects that belong to no file of the layer that made them, and
-	// carried the fields that were taken from them for their comments.
+	// moved the fields that were taken from them for their comments.
 	unwritten []*manifest.Object
-	carried   []*manifest.Node
+	moved     []*manifest.Node
 	// converts says that the engine changes some file or some build.
 	converts bool
-	// settled holds the replacements that have been translated.
-	settled map[*manifest.Node]bool
+	// translatedRules holds the replacements that have been translated.
+	translatedRules map[*manifest.Node]bool
 }
 
 // Translate migrates the group's files in memory.
 func (g *Group) Translate(engine Engine) *Translation {
 	t := &Translation{
 		Group: g, Engine: engine, edits: newEdits(), states: map[*Layer]*state{},
-		effects: map[use][]effect{}, settled: map[*manifest.Node]bool{},
+		effects: map[use][]effect{}, translatedRules: map[*manifest.Node]bool{},
 	}
 	for _, root := range g.Roots {
 		t.follow(root)
@@ -63,9 +63,9 @@ func (t *Translation) translatePatch(p *patch) {
 	for _, document := range p.documents() {
 		u := use{p, document}
 		asIs := rewrite{p.target(), document.Root}
-		effects, observed := t.effects[u]
+		effects, recorded := t.effects[u]
 		switch {
-		case !observed:
+		case !recorded:
 			rewrites[document] = []rewrite{{p.target(), t.translateFragment(u)}}
 		case !t.converts:
 			// A patch may pass through a state that the engine would change. That alone is no reason to touch it.
@@ -81,7 +81,8 @@ func (t *Translation) translatePatch(p *patch) {
 			continue
 		}
 		// A render converts a workload's patch by itself, if that has a file of its own.
-		if changed = true; observed || p.inline != nil {
+		changed = true
+		if recorded || p.inline != nil {
 			t.Translated = append(t.Translated, document.Position)
 		}
 	}
@@ -89,14 +90,17 @@ func (t *Translation) translatePatch(p *patch) {
 		return
 	}
 	if err := t.edits.rewritePatch(p, rewrites); err != nil {
-		t.Findings.Add(finding.PatchUntranslatable.New("The new patch cannot be written: "+err.Error()+".", "Migrate it by hand.").At(p.entry.Position))
+		t.Findings.Add(finding.PatchUntranslatable.New("The new patch cannot be written: "+err.Error()+".",
+			"Migrate it by hand.").At(p.entry.Position))
 	}
 }
 
 // reportNarrowing tells of a patch for all objects of a kind that has become one for each.
 func (t *Translation) reportNarrowing(p *patch, rewrites []rewrite) {
-	if p.target() != nil && p.target().Get("name") == nil && slices.ContainsFunc(rewrites, func(r rewrite) bool { return r.target.Get("name") != nil }) {
-		t.Findings.Add(finding.PatchNarrowed.New("No single patch suits all the converted objects that this target selects, so each is now patched by name.",
+	if p.target() != nil && p.target().Get("name") == nil &&
+		slices.ContainsFunc(rewrites, func(r rewrite) bool { return r.target.Get("name") != nil }) {
+		t.Findings.Add(finding.PatchNarrowed.New("No single patch fits all the converted objects that this target selects, so each is now "+
+			"patched by name.",
 			"When you add an object that the old target would have selected, add a patch for it.").At(p.target().Position))
 	}
 }
@@ -106,7 +110,7 @@ func (t *Translation) reportNarrowing(p *patch, rewrites []rewrite) {
 func (t *Translation) translateFragment(u use) *manifest.Node {
 	outdated := t.judgeDetached(u)
 	t.Findings.Add(outdated...)
-	if kind := cmp.Or(u.patch.target(), u.document.Root).Get("kind"); len(outdated) == 0 && t.Engine.retires(kind.Text(), u.document) {
+	if kind := cmp.Or(u.patch.target(), u.document.Root).Get("kind"); len(outdated) == 0 && t.Engine.isRemoved(kind.Text(), u.document) {
 		t.Findings.Add(finding.PatchUnused.New("The patch is for a "+kind.Value+", and selects none in these files, so it is not translated.",
 			"Delete it if it is left over. Otherwise migrate it together with the object that it is for.").At(kind.Position))
 	}

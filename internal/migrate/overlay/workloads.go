@@ -12,9 +12,9 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/render/convert/workload"
 )
 
-// proveWorkloads compares each workload that the migration changes with the render of its old
+// verifyWorkloads compares each workload that the migration changes with the render of its old
 // build. A base and its patch are rewritten apart, and may then contradict or replace each other.
-func (t *Translation) proveWorkloads(l *Layer, built []*manifest.Object) {
+func (t *Translation) verifyWorkloads(l *Layer, built []*manifest.Object) {
 	before := map[id]*manifest.Object{}
 	for _, o := range workloadsOf(l.before.Objects) {
 		before[idOf(o)] = o
@@ -24,15 +24,16 @@ func (t *Translation) proveWorkloads(l *Layer, built []*manifest.Object) {
 		if old == nil || old.Root.Equal(got.Root) {
 			continue
 		}
-		// An old key that is left, such as one from commonAnnotations, is reported as a dead name.
+		// An old key that is left, such as one from commonAnnotations, is reported as a removed name.
 		want := t.convertWorkload(old)
-		if substance(want).Equal(substance(got)) || substance(want).Equal(substance(t.convertWorkload(got))) {
+		if effectiveFields(want).Equal(effectiveFields(got)) || effectiveFields(want).Equal(effectiveFields(t.convertWorkload(got))) {
 			continue
 		}
 		d := difference{got: got, want: want}
 		_, has, lacks := d.field()
 		t.Findings.Add(d.finding(l, finding.OverlayDiffers,
-			fmt.Sprintf("Once rewritten, this workload and its patches would build to %s, where rendering the old build gives %s.", describe(has), describe(lacks)),
+			fmt.Sprintf("After this workload and its patches are rewritten, this field would be %s, but a render of the old build gives %s.",
+				describe(has), describe(lacks)),
 			"Rewrite the Karpenter keys of the workload and its patches by hand, or pass --workloads report to leave them as they are."))
 	}
 }
@@ -66,7 +67,8 @@ func normalise(n *manifest.Node) *manifest.Node {
 	}
 	if n.Is(manifest.Map) {
 		n.RemoveFunc(func(entry *manifest.Node) bool {
-			return !entry.Exists() || entry.Is(manifest.Map) && entry.Empty() || strings.HasPrefix(entry.Key, "karpenter.sh/do-not-") && entry.Value == "false"
+			return !entry.Exists() || entry.Is(manifest.Map) && entry.Empty() ||
+				strings.HasPrefix(entry.Key, "karpenter.sh/do-not-") && entry.Value == "false"
 		})
 	}
 	sets := []string{"tolerations", "nodeSelectorTerms", "matchExpressions", "matchLabelExpressions", "allowedTopologies",

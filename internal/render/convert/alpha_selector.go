@@ -11,7 +11,8 @@ import (
 )
 
 // An alpha selector is one map, whose keys are ANDed and whose comma-separated values are ORed.
-// Beta has a list of terms that are ORed, so the terms are the cross product of the values.
+// Beta has a list of terms that are ORed, so the terms are the cross product of the values
+// (karpenter-provider-aws v0.32.10, pkg/providers/{subnet,securitygroup,amifamily}).
 
 const (
 	maxTerms = 30
@@ -19,14 +20,14 @@ const (
 	maxKeys = 22
 )
 
-// An axis is one key of a selector: a field of the term, or else a tag.
-type axis struct {
+// A selectorKey is one key of a selector: a field of the term, or else a tag.
+type selectorKey struct {
 	field, tag string
 	values     []string
 	node       *manifest.Node
 }
 
-// A selector says how one of the three is read.
+// A selector says how the subnet, security group or AMI selector is read.
 type selector struct {
 	path string
 	// fields maps special keys to the term's fields.
@@ -56,43 +57,47 @@ func amiSelectorUp(e *Edit) {
 	if e.Root.DropEmpty(s.path) || !e.has(s.path) {
 		return
 	}
-	axes, ok := s.read(e)
+	selectorKeys, ok := s.read(e)
 	has := func(field string) bool {
-		return slices.ContainsFunc(axes, func(a axis) bool { return a.field == field })
+		return slices.ContainsFunc(selectorKeys, func(a selectorKey) bool { return a.field == field })
 	}
-	if ok && len(axes) == 1 && has("owner") {
-		e.report(finding.NoSuccessor, s.path, "A beta term needs tags, an id or a name beside its owner.", `Add aws::name, such as "*" for any image of these owners.`)
+	if ok && len(selectorKeys) == 1 && has("owner") {
+		e.report(finding.NoSuccessor, s.path, "amiSelector has only aws::owners. An EC2NodeClass also needs tags, an ID or a name in each term.",
+			`Add aws::name, such as "*" for any image of these owners.`)
 		ok = false
 	}
-	fix := "If this matches different images, such as GPU and plain ones, give each its own class and pool."
+	fix := "If this matches different AMIs, such as GPU and standard ones, give each its own EC2NodeClass and NodePool."
 	// From 0.26 to 0.32.1 a search was limited to two owners. Later that holds only for a name.
 	if ok && !has("id") && !has("name") && !has("owner") {
-		fix += ` To search only the owners that 0.26 to 0.32.1 did, whatever from says, add aws::owners: "self,amazon".`
+		fix += ` To limit the search to the same owners as Karpenter 0.26 to 0.32.1, add aws::owners: "self,amazon".`
 		if e.target.AtLeast("0.32.2") && e.fromBetween("0.26", "0.32.2") {
-			axes = append(axes, axis{field: "owner", values: []string{"self", "amazon"}})
+			selectorKeys = append(selectorKeys, selectorKey{field: "owner", values: []string{"self", "amazon"}})
 		}
 	}
-	if ok && (!has("id") || len(axes[0].values) > 1) {
-		e.report(finding.AMISelection, s.path, "Alpha read an image's tags as requirements. Beta reads only its architecture, and takes the newest image that matches.", fix)
+	if ok && (!has("id") || len(selectorKeys[0].values) > 1) {
+		e.report(finding.AMISelection, s.path,
+			"amiSelector can match several AMIs. An AWSNodeTemplate chose among them by their tags, but an EC2NodeClass uses the newest match "+
+				"for each architecture.", fix)
 	}
-	s.write(e, axes, ok)
+	s.write(e, selectorKeys, ok)
 }
 
 func (s selector) convertRequired(e *Edit) {
 	if e.at(s.path).Empty() {
-		e.report(finding.InvalidField, s.path, "The selector is missing or empty, and is required.", "Select by tags, or by aws-ids.")
+		e.report(finding.InvalidField, s.path, "This required selector is missing or empty.", "Select by tags, or by aws-ids.")
 		s.write(e, nil, false)
 		return
 	}
-	axes, ok := s.read(e)
-	s.write(e, axes, ok)
+	selectorKeys, ok := s.read(e)
+	s.write(e, selectorKeys, ok)
 }
 
 // read returns the selector's keys in sorted order, or records why they give no terms.
-func (s selector) read(e *Edit) (axes []axis, ok bool) {
-	if ok = e.readable(s.path, manifest.Map); !ok {
+func (s selector) read(e *Edit) (selectorKeys []selectorKey, ok bool) {
+	if !e.readable(s.path, manifest.Map) {
 		return nil, false
 	}
+	ok = true
 	fail := func(code finding.Code, key, message, fix string) {
 		e.findings.Add(e.finding(code, keys(s.path, key), message, fix))
 		ok = ok && e.options.Allows(code)
@@ -103,28 +108,32 @@ func (s selector) read(e *Edit) (axes []axis, ok bool) {
 		return nil, false
 	}
 	for _, n := range entries {
-		a := axis{field: s.fields[n.Key], node: n}
+		a := selectorKey{field: s.fields[n.Key], node: n}
 		if a.field == "" {
 			a.tag = n.Key
 		}
 		a.values = s.values(e, a)
 		switch {
 		case len(a.values) == 0:
-			fail(finding.InvalidField, n.Key, "The value is empty, or is not text.", `Write the values with commas between them, or "*" for any.`)
+			fail(finding.InvalidField, n.Key, "The value is empty, or is not a string.",
+				`Write the values with commas between them, or "*" for any.`)
 		case a.field == "id" && len(entries) > 1:
-			fail(finding.NoSuccessor, n.Key, "Beta cannot combine ids with other keys: a term with an id ignores the rest.", "Keep either the ids or the other keys.")
+			fail(finding.NoSuccessor, n.Key,
+				"The selector combines IDs with other keys. An EC2NodeClass cannot: a term with an id ignores its other fields.",
+				"Keep either the IDs or the other keys.")
 		case a.field == "id" && len(a.values) == 1 && e.placeholders.In(a.values[0]):
-			fail(finding.HiddenIDList, n.Key, "A placeholder hides how many ids there are, and beta needs one term for each.",
-				"Give each id its own placeholder, with commas between them. If it is a single id, allow "+string(finding.HiddenIDList)+".")
+			fail(finding.HiddenIDList, n.Key,
+				"This placeholder may expand to several IDs. An EC2NodeClass needs one term for each, and would match nothing.",
+				"Give each ID its own placeholder, with commas between them. If it is a single ID, allow "+string(finding.HiddenIDList)+".")
 		}
-		axes = append(axes, a)
+		selectorKeys = append(selectorKeys, a)
 	}
-	slices.SortFunc(axes, func(a, b axis) int { return cmp.Compare(a.node.Key, b.node.Key) })
-	return axes, ok
+	slices.SortFunc(selectorKeys, func(a, b selectorKey) int { return cmp.Compare(a.node.Key, b.node.Key) })
+	return selectorKeys, ok
 }
 
 // values splits, trims and drops repeats: terms that repeat can be given another class's cached result.
-func (s selector) values(e *Edit, a axis) []string {
+func (s selector) values(e *Edit, a selectorKey) []string {
 	parts := e.placeholders.Split(a.node.Spelt())
 	if a.field != "id" && a.field != "owner" && e.fromBetween("0.19", s.splitsFrom) {
 		parts = []string{a.node.Spelt()}
@@ -132,22 +141,23 @@ func (s selector) values(e *Edit, a axis) []string {
 	var values []string
 	for _, part := range parts {
 		// One past the limit is enough to refuse it, and keeps the search for repeats short.
-		if part = strings.TrimSpace(part); part != "" && len(values) <= maxTerms && !slices.Contains(values, part) {
+		part = strings.TrimSpace(part)
+		if part != "" && len(values) <= maxTerms && !slices.Contains(values, part) {
 			values = append(values, part)
 		}
 	}
 	return values
 }
 
-func (s selector) write(e *Edit, axes []axis, ok bool) {
+func (s selector) write(e *Edit, selectorKeys []selectorKey, ok bool) {
 	to := s.path + "Terms"
-	terms, fits := crossProduct(axes)
+	terms, fits := crossProduct(selectorKeys)
 	if ok && !fits {
 		reportTooManyTerms(e, s.path)
 	}
 	old := e.Root.Move(s.path, to)
 	if !ok || !fits {
-		e.excuse(to)
+		e.markUnknown(to)
 		return
 	}
 	old.Kind, old.Children = manifest.List, terms
@@ -159,20 +169,22 @@ func reportTooManyTerms(e *Edit, path string) {
 }
 
 // crossProduct builds the terms. The first one carries the comments.
-func crossProduct(axes []axis) (terms []*manifest.Node, fits bool) {
+func crossProduct(selectorKeys []selectorKey) (terms []*manifest.Node, fits bool) {
 	count := 1
-	for _, a := range axes {
-		if count *= len(a.values); count > maxTerms {
+	for _, a := range selectorKeys {
+		count *= len(a.values)
+		if count > maxTerms {
 			return nil, false
 		}
 	}
 	for i := range count {
 		term, stride := manifest.NewMap(), count
-		for _, a := range axes {
+		for _, a := range selectorKeys {
 			stride /= len(a.values)
 			value := manifest.NewString("")
 			if a.node != nil {
-				if value = a.node.Bare(); i == 0 {
+				value = a.node.Bare()
+				if i == 0 {
 					value = a.node
 				}
 			}

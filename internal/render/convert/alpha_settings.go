@@ -23,7 +23,7 @@ type settings struct {
 }
 
 // readSettings gives each alpha object the settings that are nearest to it.
-func (s *set) readSettings() {
+func (s *objectSet) readSettings() {
 	configMaps := map[string][]*manifest.Object{}
 	for _, o := range s.input {
 		if o.Kind() == "ConfigMap" && o.Name() == karpenter.GlobalSettings && !o.Fragment {
@@ -37,7 +37,9 @@ func (s *set) readSettings() {
 			continue
 		}
 		if i := slices.IndexFunc(found, func(o *manifest.Object) bool { return !o.Root.Get("data").Equal(found[0].Root.Get("data")) }); i >= 0 {
-			e.report(finding.AmbiguousReference, "", fmt.Sprintf("Two different %s apply: at %s and at %s.", karpenter.GlobalSettings, found[0].Place(), found[i].Place()),
+			e.report(finding.AmbiguousReference, "",
+				fmt.Sprintf("Two different %s ConfigMaps apply to this object: at %s and at %s.", karpenter.GlobalSettings, found[0].Place(),
+					found[i].Place()),
 				"Render each cluster's folder on its own.")
 		}
 		if _, ok := read[found[0]]; !ok {
@@ -52,20 +54,23 @@ func (s *set) readSettings() {
 }
 
 // reportUnreadSettings is for beta objects, to which 0.32 applied the settings too. Writing them
-// in would change hashed fields of live objects, so that is left to the author.
+// in would trigger drift on live objects, so that is left to the author.
 func reportUnreadSettings(e *Edit, global settings) {
-	const message = "From 0.33 the controller does not read " + karpenter.GlobalSettings + ", so new nodes lose its "
-	lacksTag := slices.ContainsFunc(slices.Collect(maps.Keys(global.tags)), func(key string) bool { return !e.at("spec.tags").Get(key).Exists() })
+	const message = "Karpenter 0.33 and later do not read " + karpenter.GlobalSettings + ", so new nodes lose its "
+	lacksTag := slices.ContainsFunc(slices.Collect(maps.Keys(global.tags)),
+		func(key string) bool { return !e.at("spec.tags").Get(key).Exists() })
 	severity := errorIf(e.fromBetween("0.19", "0.33"))
 	switch {
 	case e.isPool() && global.fixedPodDensity && !e.has(poolKubelet+".maxPods"):
-		e.reportAs(severity, finding.SettingsUnread, poolKubelet, message+"limit of 110 pods.", "Set kubelet.maxPods: 110, which replaces the pool's nodes.")
+		e.reportAs(severity, finding.SettingsUnread, poolKubelet, message+"limit of 110 pods.",
+			"Set kubelet.maxPods: 110. That replaces the NodePool's nodes.")
 	case !e.isPool() && lacksTag:
-		e.reportAs(severity, finding.SettingsUnread, "spec.tags", message+"aws.tags.", "Add them to spec.tags, which replaces the class's nodes.")
+		e.reportAs(severity, finding.SettingsUnread, "spec.tags", message+"aws.tags.",
+			"Add them to spec.tags. That replaces the nodes that use this EC2NodeClass.")
 	}
 }
 
-func (s *set) parseSettings(o *manifest.Object) settings {
+func (s *objectSet) parseSettings(o *manifest.Object) settings {
 	parsed := settings{tags: map[string]string{}}
 	for _, n := range o.Root.Get("data").Entries() {
 		var err error
@@ -91,8 +96,9 @@ func (s *set) parseSettings(o *manifest.Object) settings {
 		if s.placeholders.In(n.Value) {
 			code = finding.HiddenValue
 		}
-		s.findings.Add(o.FindingAt(code, []string{"data", n.Key}, fmt.Sprintf("The setting shapes every node, and cannot be read: %v.", err),
-			"Write the value out: a JSON object of strings for tags, or true or false."))
+		s.findings.Add(o.FindingAt(code, []string{"data", n.Key},
+			fmt.Sprintf("This setting applies to every node, and could not be parsed: %v.", err),
+			"Write a literal value: a JSON object of strings for aws.tags, or true or false."))
 	}
 	return parsed
 }

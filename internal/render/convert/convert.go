@@ -2,9 +2,9 @@
 //
 // Each object is copied into an Edit and goes through these stages, in order:
 //
-//  1. admit: it is refused unless it is sound under its own API version;
+//  1. source checks: it is refused unless it is valid under its own API version;
 //  2. each boundary between its version and the target, upward or downward;
-//  3. settle: what holds for any object at the target, converted or not.
+//  3. target rules: what applies to any object on the target release, converted or not.
 //
 // A stage runs its rules on each object, and then its join across objects. A rule that fails
 // records a finding and leaves the object valid, so that one run reports every problem once.
@@ -39,10 +39,10 @@ type stage struct {
 	// from is the generation that the rules apply to, and to the one that they produce.
 	// A stage without them applies to every object and converts none.
 	from, to karpenter.Generation
-	prepare  func(*set)
+	prepare  func(*objectSet)
 	pool     []rule
 	class    []rule
-	join     func(*set)
+	join     func(*objectSet)
 }
 
 // A rule changes one aspect of one object.
@@ -61,13 +61,13 @@ type Outcome struct {
 	// Objects are the input in order, each replaced by what was made from it.
 	Objects  []*manifest.Object
 	Findings finding.List
-	// Checkable are the objects that the target's CRDs must admit.
+	// Checkable are the objects that the target's CRDs must accept.
 	Checkable []*manifest.Object
 }
 
 // Apply converts objects for the target. If a finding is an error, the objects must not be used.
 func Apply(objects []*manifest.Object, target release.Release, options config.Options) Outcome {
-	s := newSet(&job{target: target, options: options, placeholders: manifest.Placeholders{Extra: options.Placeholders}}, objects)
+	s := newObjectSet(&job{target: target, options: options, placeholders: manifest.Placeholders{Extra: options.Placeholders}}, objects)
 	s.run(admitStage())
 	for _, b := range boundaries() {
 		if target.AtLeast(b.at) {
@@ -79,11 +79,11 @@ func Apply(objects []*manifest.Object, target release.Release, options config.Op
 			s.run(b.down)
 		}
 	}
-	s.run(settleStage())
+	s.run(targetStage())
 	return s.outcome()
 }
 
-func (s *set) run(st stage) {
+func (s *objectSet) run(st stage) {
 	if st.prepare != nil {
 		st.prepare(s)
 	}
@@ -105,6 +105,6 @@ func (st stage) apply(e *Edit) {
 		r(e)
 	}
 	if st.to != 0 {
-		e.become(st.to)
+		e.setGeneration(st.to)
 	}
 }

@@ -38,7 +38,7 @@ const (
 	classKubelet    = "spec.kubelet"
 )
 
-// An Edit is one pool or class on its way to the target. Its verbs take dotted paths.
+// An Edit is one NodePool or EC2NodeClass, or an alpha predecessor, that is being converted. Its methods take dotted paths.
 type Edit struct {
 	*manifest.Object
 	*job
@@ -54,8 +54,8 @@ type Edit struct {
 	inline bool
 	// kubelet is a pool's own kubelet, between leaving the pool and reaching its class.
 	kubelet *manifest.Node
-	// twinKubelet is the kubelet of the older NodePool of the same name that this one wins over.
-	twinKubelet *manifest.Node
+	// replacedKubelet is the kubelet of the older NodePool of the same name that this one is used instead of.
+	replacedKubelet *manifest.Node
 	// drifts are the changes to a class that replace the nodes of its pools.
 	drifts finding.List
 }
@@ -73,7 +73,7 @@ func (e *Edit) text(path string) string { return e.at(path).Text() }
 // converted reports whether the object was written under another API version.
 func (e *Edit) converted() bool { return karpenter.GenerationOf(e.input) != e.generation() }
 
-func (e *Edit) become(g karpenter.Generation) {
+func (e *Edit) setGeneration(g karpenter.Generation) {
 	h := g.NodeClass()
 	if e.isPool() {
 		h = g.NodePool()
@@ -119,7 +119,7 @@ func (e *Edit) refuseAt(code finding.Code, path []string, message, fix string) {
 	e.discard(path)
 }
 
-// discard removes a refused field, and excuses a list item that is nothing without it.
+// discard removes a refused field, and marks a list item as unknown if that leaves it empty.
 func (e *Edit) discard(path []string) {
 	parent := e.Root.Get(path[:len(path)-1]...)
 	parent.Remove(path[len(path)-1])
@@ -132,8 +132,8 @@ func (e *Edit) discard(path []string) {
 // from validation.
 const Unknown = "${karpenter-render:unknown}"
 
-// excuse keeps validation from reporting the consequence of an error.
-func (e *Edit) excuse(path string) {
+// markUnknown replaces a value with Unknown, so that validation does not report the consequence of an error.
+func (e *Edit) markUnknown(path string) {
 	e.write(path, Unknown)
 }
 
@@ -155,7 +155,7 @@ func (e *Edit) readable(path string, kind manifest.Kind) bool {
 		e.reportHidden(keys(path))
 	case n.Exists() && n.Kind != kind:
 		e.report(finding.InvalidField, path, fmt.Sprintf("The value is %s, and must be %s.", n.Kind, kind), "Correct the value.")
-		e.excuse(path)
+		e.markUnknown(path)
 	default:
 		return true
 	}
@@ -164,11 +164,11 @@ func (e *Edit) readable(path string, kind manifest.Kind) bool {
 
 func (e *Edit) reportHidden(path []string) {
 	e.findings.Add(e.finding(finding.HiddenValue, path, "A placeholder hides a value that the conversion has to read.",
-		"Write the value out, or substitute it before this render."))
+		"Write the literal value, or substitute it before this render."))
 }
 
 // dropEmpty drops a list or map that the API server would store empty, having pruned its nulls.
-// An empty one is hashed where an absent one is not, and the webhook drops it too.
+// An empty one changes the drift hash where an absent one does not, and the webhook drops it too.
 func (e *Edit) dropEmpty(path string) {
 	if n := e.at(path); n.Empty() || n.Is(manifest.Map) && !slices.ContainsFunc(n.Children, (*manifest.Node).Exists) {
 		e.Root.Drop(path)

@@ -14,7 +14,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// The checks in this file rest on the catalogue, so they hold without CRDs and with validate: false.
+// The checks in this file use the tables of known releases, so they work without CRDs and with validate: false.
 
 // A schema gives, for the path of each map with named fields, those names.
 type schema map[string][]string
@@ -44,8 +44,8 @@ func (c *schemas) of(g karpenter.Generation, h karpenter.Header) schema {
 	return s
 }
 
-// visitFields calls visit for each node under spec, with its keys and its path in the catalogue's
-// form. It goes below a node only if visit returns true. Visit may remove the node.
+// visitFields calls visit for each node under spec, with its keys and its path as the release
+// tables write it. It goes below a node only if visit returns true. Visit may remove the node.
 func visitFields(o *manifest.Object, visit func(keys []string, path string, n *manifest.Node) bool) {
 	var descend func([]string, string, *manifest.Node)
 	descend = func(keys []string, path string, n *manifest.Node) {
@@ -79,7 +79,8 @@ func sourceFields(e *Edit) {
 		if len(e.findings) >= finding.MostForAnObject {
 			return false
 		}
-		e.refuseAt(finding.UnknownField, keys, fmt.Sprintf("%s has no field %s here, so it is not in effect.", e.Version(), n.Key), e.fixUnknown(path, n.Key, names))
+		e.refuseAt(finding.UnknownField, keys, fmt.Sprintf("%s has no field %s here, so Karpenter ignores it.", e.Version(), n.Key),
+			e.fixUnknown(path, n.Key, names))
 		return false
 	})
 }
@@ -112,13 +113,15 @@ func tooNewFor(e *Edit, r release.Release) {
 			return false
 		}
 		refuse := func(what string, first release.Release) {
-			e.findings.Add(e.finding(finding.TooNew, keys, fmt.Sprintf("%s first exists in %s, and the target is %s.", what, first, e.target),
-				fmt.Sprintf("Pin %s or later, or %s.", first, instead(n))))
+			e.findings.Add(e.finding(finding.TooNew, keys,
+				fmt.Sprintf("%s requires Karpenter %s or later, and the target is %s.", what, first, e.target),
+				fmt.Sprintf("Use Karpenter %s or later, or %s.", first, instead(n))))
 		}
 		if first, lacks := r.Lacks(h.APIVersion, h.Kind, path, ""); lacks {
 			refuse("The field "+n.Key, first)
-			if e.discard(keys); path == "spec.instanceProfile" {
-				e.excuse("spec.role")
+			e.discard(keys)
+			if path == "spec.instanceProfile" {
+				e.markUnknown("spec.role")
 			}
 			return false
 		}
@@ -154,9 +157,9 @@ func instead(n *manifest.Node) string {
 	case n.Value == "Lte":
 		return "write Lt with a value one higher"
 	case n.Key == "budgets":
-		return "remove the budgets, and with them any freeze that they hold"
+		return "remove the budgets, which ends any disruption freeze that they set"
 	case n.Key == "instanceProfile":
-		return "name a role"
+		return "set role instead"
 	}
 	return "remove it"
 }

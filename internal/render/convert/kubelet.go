@@ -12,21 +12,21 @@ import (
 
 // In v1 the kubelet block belongs to the class. This file has what both directions share.
 
-// takeKubelet lifts the block off a beta pool, for the join to place.
+// takeKubelet removes the block from a v1beta1 NodePool. The join step puts it in its new place.
 func takeKubelet(e *Edit) {
 	e.unannotate(karpenter.KubeletAnnotation)
 	if !e.readable(poolKubelet, manifest.Map) || !e.has(poolKubelet) {
 		e.Root.Drop(poolKubelet)
 		return
 	}
-	tidyKubelet(e.at(poolKubelet))
+	normalizeKubelet(e.at(poolKubelet))
 	if !e.Root.DropEmpty(poolKubelet) {
 		e.kubelet = e.at(template).Take("kubelet")
 	}
 }
 
-// tidyKubelet drops what the webhook drops, and quotes what v1 takes only as text.
-func tidyKubelet(kubelet *manifest.Node) {
+// normalizeKubelet drops what the webhook drops, and quotes what v1 takes only as text.
+func normalizeKubelet(kubelet *manifest.Node) {
 	kubelet.RemoveFunc((*manifest.Node).Empty)
 	quoteReserved(kubelet)
 }
@@ -46,7 +46,8 @@ func quoteReserved(kubelet *manifest.Node) {
 // split classes are made from it, so it must never change.
 func kubeletKey(kubelet *manifest.Node) string {
 	kubelet = kubelet.Clone()
-	if tidyKubelet(kubelet); kubelet.Empty() {
+	normalizeKubelet(kubelet)
+	if kubelet.Empty() {
 		return ""
 	}
 	for _, period := range kubelet.Get("evictionSoftGracePeriod").Entries() {
@@ -64,16 +65,17 @@ func sortedJSON(n *manifest.Node) string {
 }
 
 // moveKubeletToPools copies each v1 class's kubelet to its pools. The webhook loses it.
-func (s *set) moveKubeletToPools() {
-	families, strays := s.families()
-	for _, pool := range strays {
+func (s *objectSet) moveKubeletToPools() {
+	classGroups, withoutClass := s.groupByClass()
+	for _, pool := range withoutClass {
 		if pool.generation() == v1 && !restoreKubelet(pool) {
 			pool.reportAs(errorIf(pool.fromAtLeast("1.0")), finding.KubeletElsewhere, classRef+".name",
-				fmt.Sprintf("EC2NodeClass %s is not in this input. If it has a kubelet block, this NodePool loses it: v1beta1 keeps that on the NodePool.", pool.text(classRef+".name")),
-				"Render the NodePool and its EC2NodeClass together. If the class has no kubelet, add kubelet-elsewhere to the option allow.")
+				fmt.Sprintf("EC2NodeClass %s is not in this input. If it has a kubelet block, this NodePool loses it: v1beta1 keeps that on the "+
+					"NodePool.", pool.text(classRef+".name")),
+				"Render the NodePool and its EC2NodeClass together. If the EC2NodeClass has no kubelet, add kubelet-elsewhere to the option allow.")
 		}
 	}
-	for _, f := range families {
+	for _, f := range classGroups {
 		var kubelet *manifest.Node
 		if f.class.generation() == v1 && f.class.readable(classKubelet, manifest.Map) && !f.class.at(classKubelet).Empty() {
 			reportLeavingKubelet(f)
@@ -84,7 +86,7 @@ func (s *set) moveKubeletToPools() {
 				kubelet = pool.Root.Put(poolKubelet, kubelet).Bare()
 			}
 		}
-		for _, class := range append(f.twins, f.class) {
+		for _, class := range append(f.duplicates, f.class) {
 			class.Root.Drop(classKubelet)
 		}
 	}
@@ -103,12 +105,14 @@ func restoreKubelet(pool *Edit) bool {
 	return pool.kubelet != nil
 }
 
-func reportLeavingKubelet(f *family) {
+func reportLeavingKubelet(f *classGroup) {
 	if len(f.pools) == 0 {
-		f.class.report(finding.KubeletStranded, classKubelet, "v1beta1 keeps the kubelet block on the pool, and no pool in this input uses the class.",
-			"Render the class together with its pools.")
+		f.class.report(finding.KubeletStranded, classKubelet,
+			"v1beta1 keeps kubelet on the NodePool, and no NodePool in this input uses this EC2NodeClass. The settings would be lost.",
+			"Render the EC2NodeClass together with its NodePools.")
 		return
 	}
-	f.class.report(finding.KubeletMoved, classKubelet, "The kubelet block moves to the pools that use the class. A pool that is rendered elsewhere loses it.",
-		"Apply the pools before the class, while 1.0 still runs.")
+	f.class.report(finding.KubeletMoved, classKubelet,
+		"The kubelet block moves to the NodePools that use this EC2NodeClass. A NodePool that is rendered separately loses these settings.",
+		"Apply the NodePools before the EC2NodeClass, while Karpenter 1.0 still runs.")
 }

@@ -34,13 +34,15 @@ func annotateKubelet(pool *Edit, alsoOnClass bool) {
 	text, writable := pool.kubeletJSON()
 	switch {
 	case pool.target.Before("1.0.4") && !alsoOnClass:
-		report(finding.KubeletStranded, "The kubelet block can only be kept in an annotation, and before 1.0.4 new nodes ignore that.", "Pin 1.0.14.")
+		report(finding.KubeletStranded,
+			"The kubelet block can only be kept in an annotation, which Karpenter ignores for new nodes before 1.0.4.", "Use Karpenter 1.0.14.")
 	case !writable:
-		report(finding.HiddenValue, "On 1.0 the kubelet block is written as JSON, and a placeholder hides a whole list or map of it.",
-			"Write the list or map out. Its single values may be placeholders.")
+		report(finding.HiddenValue,
+			"A placeholder stands for a whole list or map in the kubelet block, which has to be written as JSON for Karpenter 1.0.",
+			"Write the literal list or map. Its individual values may be placeholders.")
 	case !alsoOnClass:
-		report(finding.KubeletAnnotated, "The kubelet block is kept in an annotation that only 1.0 reads, which replaces no node.",
-			"Before 1.1, set sharedKubelet: split to move it to the EC2NodeClass.")
+		report(finding.KubeletAnnotated, "The kubelet block is kept in an annotation that only Karpenter 1.0 reads. No node is replaced.",
+			"Before you upgrade to 1.1, set sharedKubelet: split to move it to the EC2NodeClass.")
 	}
 	if pool.converted() {
 		pool.Annotate(karpenter.KubeletAnnotation, text)
@@ -84,7 +86,8 @@ func readKubeletAnnotation(e *Edit) {
 	}
 	if !kubelet.Is(manifest.Map) {
 		e.findings.Add(e.FindingAt(finding.InvalidField, keys("metadata.annotations", karpenter.KubeletAnnotation),
-			"The annotation must hold a JSON object. The controller fails on any other value, an empty one too.", "Delete the annotation, or correct it."))
+			"The annotation must hold a JSON object. The controller fails on any other value, an empty one too.",
+			"Delete the annotation, or correct it."))
 		return
 	}
 	for _, below := range kubelet.Walk() {
@@ -95,7 +98,7 @@ func readKubeletAnnotation(e *Edit) {
 			field.Unquote()
 		}
 	}
-	tidyKubelet(kubelet)
+	normalizeKubelet(kubelet)
 	e.kubelet = kubelet
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// The names made here go into nodeClassRef, which is hashed: changing how they are made replaces nodes.
+// The names made here go into nodeClassRef, which triggers drift: changing how they are made replaces nodes.
 
 // derivedName joins a name and a suffix. From 1.1 a class's name is a label value, so the result
 // is kept to 63 characters, with a digest in place of what is cut.

@@ -1,8 +1,9 @@
 package convert
 
-// v1Boundary is 1.0. Both versions are views of one stored object, so a hashed field must come out
-// exactly as upstream's webhook converts it, or every node is replaced. An unhashed field keeps its
-// author's meaning even where the webhook does not.
+// v1Boundary is 1.0. Both versions are views of one stored object, so a field that triggers drift must come out
+// exactly as upstream's webhook converts it, or every node is replaced. Any other field keeps its
+// author's meaning even where the webhook does not. The webhook is pkg/apis/v1/nodepool_conversion.go in
+// karpenter v1.0.9, and pkg/apis/v1/ec2nodeclass_conversion.go in karpenter-provider-aws v1.0.14.
 func v1Boundary() boundary {
 	return boundary{
 		at: "1.0",
@@ -10,15 +11,15 @@ func v1Boundary() boundary {
 			from: beta, to: v1,
 			pool:  []rule{dropEmptyPoolFields, referenceUp, consolidationUp, expiryUp, resourcesUp, takeKubelet},
 			class: []rule{dropEmptyClassFields, commasInTags, volumeSizesAsText, amiUp, hopLimitUp, userDataUp},
-			join: func(s *set) {
-				s.yieldToExisting(beta)
+			join: func(s *objectSet) {
+				s.preferExisting(beta)
 				s.moveKubeletToClasses()
-				s.checkTwinKubelets()
+				s.checkReplacedKubelets()
 			},
 		},
 		down: stage{
 			from: v1, to: beta,
-			prepare: (*set).moveKubeletToPools,
+			prepare: (*objectSet).moveKubeletToPools,
 			pool:    []rule{dropEmptyPoolFields, referenceDown, consolidationDown, expiryDown, budgetsDown, gracePeriodDown},
 			class:   []rule{dropEmptyClassFields, ubuntuDown, aliasDown, hopLimitDown},
 		},

@@ -91,10 +91,16 @@ func metadataSchema() spec.Schema {
 	return metadata
 }
 
-// strict refuses unknown fields. It also admits what the API server mends before it validates:
+// strict refuses unknown fields. It also accepts what the API server corrects before it validates:
 // a null, which it drops, and a missing field that has a default.
 func strict(s spec.Schema) spec.Schema {
-	s.Required = slices.DeleteFunc(slices.Clone(s.Required), func(name string) bool { return s.Properties[name].Default != nil })
+	var required []string
+	for _, name := range s.Required {
+		if s.Properties[name].Default == nil {
+			required = append(required, name)
+		}
+	}
+	s.Required = required
 	for name, property := range s.Properties {
 		if property = strict(property); !slices.Contains(s.Required, name) {
 			property = orNull(property)

@@ -30,12 +30,13 @@ type node struct {
 
 	openAPI func() (*openapi.SchemaValidator, error)
 	rules   func() ([]rule, error)
-	// passed holds the digests of values that met the rules. A fleet repeats most of its values,
+	// passed holds the digests of values that met the rules. A large input repeats most of its values,
 	// and CEL is the costliest check.
 	passed sync.Map
 }
 
-func newKindSchema(definition *apiextensionsv1.CustomResourceDefinition, version apiextensionsv1.CustomResourceDefinitionVersion) (*kindSchema, error) {
+func newKindSchema(definition *apiextensionsv1.CustomResourceDefinition,
+	version apiextensionsv1.CustomResourceDefinitionVersion) (*kindSchema, error) {
 	var props apiextensions.JSONSchemaProps
 	err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(version.Schema.OpenAPIV3Schema, &props, nil)
 	if err != nil {

@@ -3,7 +3,7 @@
 //
 // The server runs each library over the whole object and stops between stages. Here they run on one
 // value at a time. That gives each problem an exact path, finds all problems in one run, lets a
-// placeholder be passed over, and compiles only the rules that an object reaches.
+// placeholder be skipped, and compiles only the rules that an object reaches.
 package validate
 
 import (

@@ -5,7 +5,7 @@ metadata:
   annotations:
     karpenter-render.dev/source-api: karpenter.sh/v1beta1
     karpenter-render.dev/warnings: |-
-      forceful-expiry: Nodes expire after 720h. From 1.0 expiry no longer waits for budgets or a replacement node, and older nodes drain when 1.0 starts. Accept that, or set the expiry to Never before the controller reaches 1.0; changing it afterwards replaces the nodes.
+      forceful-expiry: Nodes expire after 720h. From Karpenter 1.0, expiry does not wait for disruption budgets or a replacement node, and older nodes are drained as soon as 1.0 starts. To avoid that, set expireAfter: Never before the controller reaches 1.0. Changing it afterwards replaces the nodes.
       kubernetes-range: Karpenter 1.14.1 lists Kubernetes 1.26 to 1.36, and the cluster has 1.37. Move to a release whose range has it; karpenter-render releases lists them.
 spec:
   template:

@@ -22,8 +22,10 @@ func dropTypeMarkers(e *Edit) {
 func launchTemplateUp(e *Edit) {
 	const path = "spec.launchTemplate"
 	if e.has(path) {
-		e.report(finding.NoSuccessor, path, "Beta has no launch templates. The image, user data, security groups, profile and disks live in AWS, out of this render's sight.",
-			"Restate them in the manifest and delete launchTemplate, or add an EC2NodeClass named "+e.Name()+" to the input.")
+		e.report(finding.NoSuccessor, path,
+			"launchTemplate is "+strconv.Quote(e.text(path))+", but an EC2NodeClass cannot use a launch template. "+
+				"Its AMI, user data, security groups, instance profile and volumes are stored in AWS, so they cannot be converted.",
+			"Copy those settings into the manifest and delete launchTemplate, or add an EC2NodeClass named "+e.Name()+" to the input.")
 		for _, restated := range []string{"spec.instanceProfile", "spec.securityGroupSelector"} {
 			e.Root.Default(restated, manifest.NewString(Unknown))
 		}
@@ -31,7 +33,8 @@ func launchTemplateUp(e *Edit) {
 	e.Root.Drop(path)
 }
 
-// defaultFamilyUp writes alpha's default, which applied even beside an amiSelector.
+// defaultFamilyUp writes alpha's default, which applied even with an amiSelector
+// (karpenter-provider-aws v0.32.10, pkg/providers/amifamily/resolver.go).
 func defaultFamilyUp(e *Edit) {
 	if !e.has(amiFamily) {
 		e.at("spec").SetAt(0, "amiFamily", manifest.NewString("AL2"))
@@ -54,7 +57,9 @@ func identityUp(e *Edit) {
 	case e.settings.instanceProfile != "":
 		set("instanceProfile", e.settings.instanceProfile)
 	default:
-		e.report(finding.NoNodeIdentity, path, "No instance profile is named. Alpha took it from the controller's aws.defaultInstanceProfile, which beta does not read.",
+		e.report(finding.NoNodeIdentity, path,
+			"instanceProfile is not set. An EC2NodeClass needs an instance profile or a role, and does not fall back to the controller's "+
+				"aws.defaultInstanceProfile.",
 			"Set the option instanceProfile (--instance-profile) to that value, or the option role (--role) to the nodes' IAM role.")
 		set("role", Unknown)
 	}
@@ -84,15 +89,16 @@ func metadataOptionsUp(e *Edit) {
 	}
 	if !e.has(metadataOptions+".httpTokens") || !e.has(hopLimit) && e.options.IMDSHopLimit == 0 {
 		e.report(finding.PartialMetadataOptions, metadataOptions,
-			"Alpha left the missing options to EC2. Beta fills them in with required tokens and a hop limit of 2, so IMDSv1 may stop working.",
-			"Write out httpTokens and httpPutResponseHopLimit.")
+			"metadataOptions leaves httpTokens or httpPutResponseHopLimit to EC2's defaults. An EC2NodeClass defaults to required tokens and a "+
+				"hop limit of 2, so IMDSv1 may stop working.",
+			"Set httpTokens and httpPutResponseHopLimit explicitly.")
 	}
 	e.Root.Default(hopLimit, manifest.NewInt(e.hopLimitOr(2)))
 }
 
 func volumeSizesUp(e *Edit) {
 	for i := range e.at(disks).Items() {
-		restateVolumeSize(e, item(disks, i)+".ebs.volumeSize")
+		normalizeVolumeSize(e, item(disks, i)+".ebs.volumeSize")
 	}
 }
 
@@ -111,18 +117,19 @@ func isVolumeSize(text string) bool {
 	return n <= map[string]int{"Gi": 59000, "G": 64000, "Ti": 58, "T": 64}[parts[2]]
 }
 
-// restateVolumeSize rewrites a size in a spelling that beta takes, and reports whether that changed
-// the quantity. It gives the GiB that EC2 was sent since 0.24: the size is hashed, so it must not depend on from.
-func restateVolumeSize(e *Edit, path string) bool {
+// normalizeVolumeSize rewrites a size in a spelling that beta takes, and reports whether that changed
+// the quantity. It gives the GiB that EC2 was sent since 0.24: the size triggers drift, so it must not depend on the option from.
+func normalizeVolumeSize(e *Edit, path string) bool {
 	n := e.at(path)
 	if !n.Exists() || isVolumeSize(n.Value) || e.placeholders.In(n.Value) {
 		return false
 	}
 	// A huge exponent would take long to expand.
 	size, err := resource.ParseQuantity(n.Value[:min(len(n.Value), 32)])
-	if err != nil || strings.ContainsAny(n.Value, "eE") && len(n.Value) > 8 || size.Cmp(resource.MustParse("1G")) < 0 || size.Cmp(resource.MustParse("64T")) > 0 {
-		e.report(finding.InvalidField, path, fmt.Sprintf("%q is not a size from 1G to 64T.", n.Value), "Write a size such as 100Gi.")
-		e.excuse(path)
+	if err != nil || strings.ContainsAny(n.Value, "eE") && len(n.Value) > 8 || size.Cmp(resource.MustParse("1G")) < 0 ||
+		size.Cmp(resource.MustParse("64T")) > 0 {
+		e.report(finding.InvalidField, path, fmt.Sprintf("volumeSize is %q, and must be from 1G to 64T.", n.Value), "Write a size such as 100Gi.")
+		e.markUnknown(path)
 		return false
 	}
 	if canonical := size.String(); isVolumeSize(canonical) {

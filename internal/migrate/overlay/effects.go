@@ -17,7 +17,7 @@ type effect struct {
 	// origin is the selected object that this one stands for. It is nil for any other, such as the
 	// class to which a selected pool's kubelet has moved.
 	origin *manifest.Object
-	// build counts the builds in which the patch was observed before this one.
+	// build counts the builds in which the patch was recorded before this one.
 	build int
 }
 
@@ -42,9 +42,9 @@ type use struct {
 	document *manifest.Object
 }
 
-// observe applies a patch, and records what it does in terms of the new API. A component's patch
-// is observed in every build that includes it.
-func (t *Translation) observe(p *patch, s *state) {
+// recordEffects applies a patch, and records what it does in terms of the new API. A component's patch
+// is recorded in every build that includes it.
+func (t *Translation) recordEffects(p *patch, s *state) {
 	if p.unreadable() {
 		t.refuse(p, s, "cannot be read", "Check that its file exists and holds YAML or JSON.")
 	}
@@ -91,7 +91,8 @@ func (u use) apply(before, after []item) (selected []*manifest.Object, ok bool) 
 			continue
 		}
 		before[i].relevant = it.relevant || mentions
-		if after[i] = (item{}); root != nil {
+		after[i] = item{}
+		if root != nil {
 			after[i] = before[i].with(root)
 		}
 		if before[i].relevant {
@@ -103,10 +104,10 @@ func (u use) apply(before, after []item) (selected []*manifest.Object, ok bool) 
 
 // effectsWithin finds a patch's effects on the items that can matter to it.
 func (t *Translation) effectsWithin(u use, s *state, before, after []item, selected []*manifest.Object) []effect {
-	aimed, joined := u.scopes(before, after)
-	fewer := joined.withoutLookalikes(before, aimed)
+	targeted, joined := u.scopes(before, after)
+	fewer := joined.withoutEquivalents(before, targeted)
 	effects := t.effectsOf(s, fewer.of(before), fewer.of(after), selected)
-	// What happens to one pool happens to its lookalikes, and each needs a patch of its own.
+	// What happens to one pool happens to the equivalent ones, and each needs a patch of its own.
 	spreads := func(e effect) bool { return !e.isOwn() && karpenter.IsNodePool(e.before.Object) && e.changes() }
 	if !slices.Equal(fewer, joined) && slices.ContainsFunc(effects, spreads) {
 		effects = t.effectsOf(s, joined.of(before), joined.of(after), selected)
@@ -175,7 +176,8 @@ func (t *Translation) refuse(p *patch, s *state, fault, fix string) {
 	converted, _ := t.convert(relevantObjects(s.items))
 	made := bySource(converted)
 	for _, it := range s.items {
-		if karpenter.IsAnyProvider(it.Object) && p.target() != nil && it.matches(p.target()) && slices.ContainsFunc(made[it.Object], (*manifest.Object).Edited) {
+		if karpenter.IsAnyProvider(it.Object) && p.target() != nil && it.matches(p.target()) &&
+			slices.ContainsFunc(made[it.Object], (*manifest.Object).Edited) {
 			t.Findings.Add(finding.PatchUntranslatable.New("The patch selects "+it.Resource().String()+", and "+fault+".", fix).At(p.entry.Position))
 		}
 	}

@@ -13,10 +13,10 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/shellword"
 )
 
-// keepNameFor is the annotation on a class that names the pool whose kubelet keeps the class's name in a split.
+// keepNameFor is the annotation on a class that names the NodePool that keeps the original when the class is split.
 const keepNameFor = config.Group + "/keep-name-for"
 
-// A variant is one kubelet and the pools of a class that run with it. Having none is a variant too.
+// A variant is one kubelet block and the NodePools of an EC2NodeClass that use it. Having no block is a variant too.
 type variant struct {
 	key     string
 	kubelet *manifest.Node
@@ -24,26 +24,26 @@ type variant struct {
 }
 
 // moveKubeletToClasses gives every pool the kubelet that it had, with as few nodes replaced as can be.
-func (s *set) moveKubeletToClasses() {
+func (s *objectSet) moveKubeletToClasses() {
 	for _, e := range s.edits {
 		if e.Kind() == karpenter.NodePool && !e.converted() {
 			readKubeletAnnotation(e)
 		}
 	}
-	families, strays := s.families()
-	families = slices.DeleteFunc(families, func(f *family) bool {
+	classGroups, withoutClass := s.groupByClass()
+	classGroups = slices.DeleteFunc(classGroups, func(f *classGroup) bool {
 		return !slices.ContainsFunc(f.pools, func(pool *Edit) bool { return pool.kubelet != nil })
 	})
-	for _, pool := range strays {
+	for _, pool := range withoutClass {
 		// Behind a placeholder, the class could be one that is about to get another pool's kubelet.
-		if slices.ContainsFunc(families, func(f *family) bool { return f.class.Tree == pool.Tree }) {
+		if slices.ContainsFunc(classGroups, func(f *classGroup) bool { return f.class.Tree == pool.Tree }) {
 			pool.readable(classRef+".name", manifest.String)
 		}
-		placeStray(pool)
+		placeWithoutClass(pool)
 	}
-	classes := s.directory(func(e *Edit) bool { return e.Kind() == karpenter.EC2NodeClass })
-	for _, f := range families {
-		f.refuseDeadAnnotations()
+	classes := s.indexByName(func(e *Edit) bool { return e.Kind() == karpenter.EC2NodeClass })
+	for _, f := range classGroups {
+		f.refuseIgnoredAnnotations()
 		if s.target.Before("1.1") {
 			s.placeOn10(f, classes)
 		} else {
@@ -54,7 +54,7 @@ func (s *set) moveKubeletToClasses() {
 
 // placeOn10 keeps each NodePool's kubelet in the annotation, as the webhook does. That survives a
 // server-side apply, which the EC2NodeClass's block does not, and leaves NodePools in other apps alone.
-func (s *set) placeOn10(f *family, classes directory) {
+func (s *objectSet) placeOn10(f *classGroup, classes nameIndex) {
 	// Before 1.0.4 new nodes ignore the annotation (karpenter-provider-aws issue 6987).
 	needsClass := s.target.Before("1.0.4")
 	split := s.options.SharedKubelet == config.KubeletSplit
@@ -68,7 +68,7 @@ func (s *set) placeOn10(f *family, classes directory) {
 }
 
 // placeOnClasses gives the EC2NodeClass one kubelet, and each other one a copy of the class.
-func (s *set) placeOnClasses(f *family, classes directory) {
+func (s *objectSet) placeOnClasses(f *classGroup, classes nameIndex) {
 	variants := f.variants()
 	keeper := f.keeper(variants)
 	for _, v := range variants {
@@ -76,27 +76,28 @@ func (s *set) placeOnClasses(f *family, classes directory) {
 			s.split(f.class, v, classes)
 		}
 	}
-	f.adopt(keeper)
+	f.applyKubelet(keeper)
 }
 
-func placeStray(pool *Edit) {
+func placeWithoutClass(pool *Edit) {
 	class := pool.text(classRef + ".name")
 	switch {
 	case pool.kubelet == nil || class == Unknown:
 	case pool.target.Before("1.1"):
 		annotateKubelet(pool, false)
 	case pool.kubelet.Empty():
-		releaseKubelet(pool)
+		removeKubeletAnnotation(pool)
 	default:
-		f := pool.Finding(finding.KubeletStranded, poolKubelet, fmt.Sprintf("The kubelet block must move to EC2NodeClass %s, which is not in this input.", class),
-			"Render the NodePool and its EC2NodeClass together, or move the block to that class's spec.kubelet by hand.")
+		f := pool.Finding(finding.KubeletStranded, poolKubelet,
+			fmt.Sprintf("The kubelet block must move to EC2NodeClass %s, which is not in this input.", class),
+			"Render the NodePool and its EC2NodeClass together, or move the block to the EC2NodeClass's spec.kubelet by hand.")
 		pool.findings.Add(f.At(cmp.Or(pool.kubelet.Position, f.Position)))
 	}
 }
 
-// refuseDeadAnnotations is for a cluster that may be past 1.0, where the annotation is ignored.
+// refuseIgnoredAnnotations is for a cluster that may be past 1.0, where the annotation is ignored.
 // Whether an earlier render moved it to the class, or it was never in effect, cannot be told.
-func (f *family) refuseDeadAnnotations() {
+func (f *classGroup) refuseIgnoredAnnotations() {
 	for _, pool := range f.pools {
 		own := kubeletKey(f.class.at(classKubelet))
 		ignored := pool.fromAtLeast("1.1") || pool.options.From.IsZero() && pool.target.AtLeast("1.1")
@@ -106,12 +107,13 @@ func (f *family) refuseDeadAnnotations() {
 		pool.refuseAt(finding.OldField, keys("metadata.annotations", karpenter.KubeletAnnotation),
 			fmt.Sprintf("The annotation says %s, and the kubelet of EC2NodeClass %s is %s. Only Karpenter 1.0 reads the annotation, "+
 				"so on a later version moving it would replace the nodes.", sortedJSON(pool.kubelet), f.class.Name(), cmp.Or(own, "not set")),
-			"If the cluster runs 1.0, set the option from to that version. Otherwise delete the annotation, and check that spec.kubelet is what the live EC2NodeClass has.")
+			"If the cluster runs 1.0, set the option from to that version. Otherwise delete the annotation, and check that spec.kubelet is "+
+				"what the live EC2NodeClass has.")
 		pool.kubelet = nil
 	}
 }
 
-func (f *family) distinctKubelets() map[string]bool {
+func (f *classGroup) distinctKubelets() map[string]bool {
 	distinct := map[string]bool{}
 	for _, pool := range f.pools {
 		distinct[kubeletKey(cmp.Or(pool.kubelet, f.class.at(classKubelet)))] = true
@@ -120,7 +122,7 @@ func (f *family) distinctKubelets() map[string]bool {
 }
 
 // variants are in the order of their first pools by name, so that input order changes nothing.
-func (f *family) variants() []*variant {
+func (f *classGroup) variants() []*variant {
 	slices.SortStableFunc(f.pools, func(a, b *Edit) int { return cmp.Compare(a.Name(), b.Name()) })
 	var variants []*variant
 	byKey := map[string]*variant{}
@@ -146,7 +148,7 @@ func (f *family) variants() []*variant {
 
 // keeper chooses the variant that keeps the class's name: the one that the annotation names, else
 // the one that leaves the class as it is, else the first.
-func (f *family) keeper(variants []*variant) *variant {
+func (f *classGroup) keeper(variants []*variant) *variant {
 	if chosen := f.class.Annotation(keepNameFor).Text(); chosen != "" && len(variants) > 1 {
 		named := func(pool *Edit) bool { return slices.Contains(pool.names(), chosen) }
 		// kustomize gives the pool and its class the same prefix and suffix, and leaves the annotation alone.
@@ -160,16 +162,17 @@ func (f *family) keeper(variants []*variant) *variant {
 			}
 		}
 		f.class.findings.Add(f.class.FindingAt(finding.InvalidField, keys("metadata.annotations", keepNameFor),
-			fmt.Sprintf("No pool named %s uses this class.", chosen), "Name one of its pools, or remove the annotation."))
+			fmt.Sprintf("The annotation names NodePool %q, but no such NodePool uses this EC2NodeClass.", chosen),
+			"Name one of its NodePools, or remove the annotation."))
 	}
 	own := kubeletKey(f.class.at(classKubelet))
 	return variants[max(slices.IndexFunc(variants, func(v *variant) bool { return v.key == own }), 0)]
 }
 
-// adopt gives the class itself a variant's kubelet.
-func (f *family) adopt(v *variant) {
+// applyKubelet gives the class itself a variant's kubelet.
+func (f *classGroup) applyKubelet(v *variant) {
 	for _, pool := range v.pools {
-		releaseKubelet(pool)
+		removeKubeletAnnotation(pool)
 	}
 	if kubeletKey(f.class.at(classKubelet)) == v.key {
 		if own := f.class.at(classKubelet); own != nil {
@@ -179,16 +182,16 @@ func (f *family) adopt(v *variant) {
 	}
 	overwritten := kubeletKey(f.class.at(classKubelet))
 	setKubelet(f.class, v.kubelet)
-	for _, twin := range f.twins {
-		setKubelet(twin, v.kubelet.Bare())
+	for _, duplicate := range f.duplicates {
+		setKubelet(duplicate, v.kubelet.Bare())
 	}
 	moved := f.class.Finding(finding.KubeletMoved, classKubelet,
-		fmt.Sprintf("The EC2NodeClass takes the kubelet block of NodePool %s. A NodePool in another app that uses the class gets it too, "+
-			"and has its nodes replaced.", v.pools[0].Name()),
+		fmt.Sprintf("The kubelet block of NodePool %s moves to this EC2NodeClass. If a NodePool in another app uses this EC2NodeClass, "+
+			"Karpenter will replace its nodes.", v.pools[0].Name()),
 		"Render all the NodePools of an EC2NodeClass together.")
 	if overwritten != "" {
 		moved = moved.As(finding.Warning)
-		moved.Message += " It replaces the class's own block, " + overwritten + "."
+		moved.Message += " The EC2NodeClass's own kubelet block is overwritten." + overwritten + "."
 	}
 	// From 1.1 on, an earlier render has moved it already. With no from, this is a first install.
 	switch {
@@ -212,7 +215,7 @@ func setKubelet(class *Edit, kubelet *manifest.Node) {
 }
 
 // split points a variant's pools at a copy of the class.
-func (s *set) split(class *Edit, v *variant, classes directory) {
+func (s *objectSet) split(class *Edit, v *variant, classes nameIndex) {
 	name := s.derivedName(class.Name(), digest(v.key))
 	root := class.Root.Bare()
 	root.Set("metadata", derivedMetadata(class, name))
@@ -226,20 +229,23 @@ func (s *set) split(class *Edit, v *variant, classes directory) {
 	for _, pool := range v.pools {
 		pool.write(classRef+".name", name)
 		pool.unannotate(referenceAnnotation)
-		releaseKubelet(pool)
+		removeKubeletAnnotation(pool)
 		meant := s.options.SharedKubelet == config.KubeletSplit || class.Annotation(keepNameFor).Text() != ""
-		fix := fmt.Sprintf("Pace that with budgets or freezeDrift. To spare this NodePool instead, annotate the class with %s: %s.", keepNameFor, pool.Name())
+		fix := fmt.Sprintf("Control the rate with disruption budgets or freezeDrift. To keep this NodePool's nodes instead, annotate the "+
+			"EC2NodeClass with %s: %s.", keepNameFor, pool.Name())
 		if !meant {
-			fix = fmt.Sprintf("Annotate the class with the NodePool whose nodes are to stay, as in %s: %s, or set sharedKubelet: split.", keepNameFor, pool.Name())
+			fix = fmt.Sprintf("Annotate the EC2NodeClass with the NodePool whose nodes must stay, as in %s: %s, or set sharedKubelet: split.",
+				keepNameFor, pool.Name())
 		}
 		pool.reportAs(errorIf(!meant), finding.ClassSplit, classRef+".name",
-			fmt.Sprintf("The NodePools of EC2NodeClass %s disagree on kubelet, so this one has to use the copy %s. Karpenter will replace its nodes.", class.Name(), name), fix)
+			fmt.Sprintf("The NodePools of EC2NodeClass %s have different kubelet settings, so this one has to use the copy %s. "+
+				"Karpenter will replace its nodes.", class.Name(), name), fix)
 	}
 }
 
-// releaseKubelet removes the annotation for a release that no longer reads it. An applier removes it
+// removeKubeletAnnotation removes the annotation for a release that no longer reads it. An applier removes it
 // from the live NodePool only if it once wrote it, and the webhook writes it too.
-func releaseKubelet(pool *Edit) {
+func removeKubeletAnnotation(pool *Edit) {
 	if pool.target.Before("1.1") {
 		return
 	}
@@ -247,7 +253,9 @@ func releaseKubelet(pool *Edit) {
 	pool.unannotate(karpenter.KubeletAnnotation)
 	if live {
 		pool.report(finding.KubeletAnnotationLive, "",
-			"The live NodePool keeps the kubelet annotation unless a render for 1.0 was applied to it. Karpenter 1.1 to 1.5 exit at start on it, and later versions ignore it.",
-			"Once the live EC2NodeClass has the kubelet block, run: kubectl annotate nodepools.karpenter.sh "+shellword.Join([]string{pool.Name()})+" "+karpenter.KubeletAnnotation+"-")
+			"The live NodePool keeps the kubelet annotation unless a render for 1.0 was applied to it. "+
+				"Karpenter 1.1 to 1.5 exit at start on it, and later versions ignore it.",
+			"Once the live EC2NodeClass has the kubelet block, run: kubectl annotate "+
+				"nodepools.karpenter.sh "+shellword.Join([]string{pool.Name()})+" "+karpenter.KubeletAnnotation+"-")
 	}
 }

@@ -13,25 +13,26 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// A set is the objects of one run.
-type set struct {
+// An objectSet is the objects of one run.
+type objectSet struct {
 	*job
 	input []*manifest.Object
-	// edits are the pools and classes. An input object that was taken up and has no edit leaves the output.
-	edits   []*Edit
-	takenUp map[*manifest.Object]bool
-	// passed are Karpenter's objects that no rule touches, but that the target's CRDs must admit.
+	// edits are the pools and classes. An input object that was selected and has no edit is removed from the output.
+	edits    []*Edit
+	selected map[*manifest.Object]bool
+	// passed are Karpenter's objects that no rule touches, but that the target's CRDs must accept.
 	passed   []*manifest.Object
 	findings finding.List
 }
 
-func newSet(j *job, objects []*manifest.Object) *set {
-	s := &set{job: j, input: objects, takenUp: map[*manifest.Object]bool{}}
+func newObjectSet(j *job, objects []*manifest.Object) *objectSet {
+	s := &objectSet{job: j, input: objects, selected: map[*manifest.Object]bool{}}
 	foreign := foreignClassNames(objects)
 	var ours []*manifest.Object
 	for _, o := range objects {
-		if s.triage(o, foreign) {
-			ours, s.takenUp[o] = append(ours, o), true
+		if s.classify(o, foreign) {
+			ours = append(ours, o)
+			s.selected[o] = true
 		}
 	}
 	s.edits = iter.Map(ours, func(o **manifest.Object) *Edit { return &Edit{Object: (*o).Edit(), input: *o, job: j} })
@@ -39,14 +40,14 @@ func newSet(j *job, objects []*manifest.Object) *set {
 }
 
 // add puts a new object in the set, beside the one that it was made from.
-func (s *set) add(from *Edit, root *manifest.Node) *Edit {
+func (s *objectSet) add(from *Edit, root *manifest.Node) *Edit {
 	e := &Edit{Object: from.Beside(root), input: from.input, job: s.job, settings: from.settings}
 	s.edits = append(s.edits, e)
 	return e
 }
 
 // remove takes objects out of the output, and keeps their findings.
-func (s *set) remove(match func(*Edit) bool) {
+func (s *objectSet) remove(match func(*Edit) bool) {
 	s.edits = slices.DeleteFunc(s.edits, func(e *Edit) bool {
 		if !match(e) {
 			return false
@@ -56,7 +57,7 @@ func (s *set) remove(match func(*Edit) bool) {
 	})
 }
 
-func (s *set) outcome() Outcome {
+func (s *objectSet) outcome() Outcome {
 	out := Outcome{Findings: s.findings, Checkable: s.passed}
 	made := map[*manifest.Object][]*manifest.Object{}
 	for _, e := range s.edits {
@@ -74,7 +75,7 @@ func (s *set) outcome() Outcome {
 	}
 	for _, o := range s.input {
 		successors := []*manifest.Object{o}
-		if s.takenUp[o] {
+		if s.selected[o] {
 			successors = made[o]
 		}
 		out.Objects = append(out.Objects, successors...)
@@ -85,7 +86,7 @@ func (s *set) outcome() Outcome {
 	return out
 }
 
-// repeats judges an object's repeated keys. Kubernetes has a rule for them, so an object that is
+// repeats reports an object's repeated keys. Kubernetes has a rule for them, so an object that is
 // not edited passes, unless it is really two documents that lack a marker.
 func repeats(o *manifest.Object, edited bool) finding.List {
 	var findings finding.List
@@ -98,8 +99,8 @@ func repeats(o *manifest.Object, edited bool) finding.List {
 	return findings
 }
 
-// A directory finds the edits of one kind by name.
-type directory map[address][]*Edit
+// A nameIndex finds the edits of one kind by name.
+type nameIndex map[address][]*Edit
 
 type address struct{ tree, name string }
 
@@ -113,8 +114,8 @@ func (e *Edit) names() []string {
 	return slices.Compact(names)
 }
 
-func (s *set) directory(match func(*Edit) bool) directory {
-	d := directory{}
+func (s *objectSet) indexByName(match func(*Edit) bool) nameIndex {
+	d := nameIndex{}
 	for _, e := range s.edits {
 		if match(e) {
 			for _, name := range e.names() {
@@ -126,9 +127,9 @@ func (s *set) directory(match func(*Edit) bool) directory {
 }
 
 // nearest returns the edits of a name whose files are closest to another's. A present name wins over a previous one.
-func (d directory) nearest(from *Edit, name string) []*Edit {
+func (d nameIndex) nearest(from *Edit, name string) []*Edit {
 	found := d[address{from.Tree, name}]
-	if present := slices.DeleteFunc(slices.Clone(found), func(e *Edit) bool { return e.Name() != name }); len(present) > 0 {
+	if present := withName(found, name); len(present) > 0 {
 		found = present
 	}
 	return closest(found, from.File)
@@ -146,45 +147,56 @@ func closest(candidates []*Edit, file string) []*Edit {
 	return nearest
 }
 
-// A family is a class and the pools that use it. Twins are identical copies of the class.
-type family struct {
-	class *Edit
-	twins []*Edit
-	pools []*Edit
-}
-
-// families groups the NodePools by class. Strays are the pools whose class is not in the input.
-func (s *set) families() (families []*family, strays []*Edit) {
-	isClass := func(e *Edit) bool { return e.Kind() == karpenter.EC2NodeClass }
-	classes, byClass := s.directory(isClass), map[*Edit]*family{}
-	for _, e := range s.edits {
-		if isClass(e) {
-			byClass[e] = &family{class: e}
-			families = append(families, byClass[e])
+// withName keeps the edits whose current name is the given one.
+func withName(edits []*Edit, name string) []*Edit {
+	var named []*Edit
+	for _, e := range edits {
+		if e.Name() == name {
+			named = append(named, e)
 		}
 	}
-	isTwin := map[*Edit]bool{}
+	return named
+}
+
+// A classGroup is an EC2NodeClass, its identical duplicates in the input, and the NodePools that use it.
+type classGroup struct {
+	class      *Edit
+	duplicates []*Edit
+	pools      []*Edit
+}
+
+// groupByClass groups the NodePools by EC2NodeClass. It also returns those whose EC2NodeClass is not in the input.
+func (s *objectSet) groupByClass() (classGroups []*classGroup, withoutClass []*Edit) {
+	isClass := func(e *Edit) bool { return e.Kind() == karpenter.EC2NodeClass }
+	classes, byClass := s.indexByName(isClass), map[*Edit]*classGroup{}
+	for _, e := range s.edits {
+		if isClass(e) {
+			byClass[e] = &classGroup{class: e}
+			classGroups = append(classGroups, byClass[e])
+		}
+	}
+	isDuplicate := map[*Edit]bool{}
 	for _, pool := range s.edits {
 		if pool.Kind() != karpenter.NodePool {
 			continue
 		}
 		found := classes.nearest(pool, pool.text(classRef+".name"))
 		if len(found) == 0 {
-			strays = append(strays, pool)
+			withoutClass = append(withoutClass, pool)
 			continue
 		}
 		if i := slices.IndexFunc(found, func(e *Edit) bool {
 			return !e.at("spec").Equal(found[0].at("spec")) || !e.Annotation(keepNameFor).Equal(found[0].Annotation(keepNameFor))
 		}); i >= 0 {
 			pool.report(finding.AmbiguousReference, classRef+".name",
-				fmt.Sprintf("Two different classes are named %s: at %s and at %s.", found[0].Name(), found[0].Place(), found[i].Place()),
+				fmt.Sprintf("Two different EC2NodeClasses are named %s: at %s and at %s.", found[0].Name(), found[0].Place(), found[i].Place()),
 				"Rename one of them, or render each cluster's folder on its own.")
 		}
 		f := byClass[found[0]]
-		f.pools, f.twins = append(f.pools, pool), found[1:]
-		for _, twin := range f.twins {
-			isTwin[twin] = true
+		f.pools, f.duplicates = append(f.pools, pool), found[1:]
+		for _, duplicate := range f.duplicates {
+			isDuplicate[duplicate] = true
 		}
 	}
-	return slices.DeleteFunc(families, func(f *family) bool { return isTwin[f.class] && len(f.pools) == 0 }), strays
+	return slices.DeleteFunc(classGroups, func(f *classGroup) bool { return isDuplicate[f.class] && len(f.pools) == 0 }), withoutClass
 }

@@ -7,9 +7,9 @@ import (
 	"pgregory.net/rapid"
 )
 
-// fleet draws a stream of one class, a few pools and a bystander, in alpha or beta, with comments
+// generatedObjects draws a stream of one class, a few pools and a bystander, in alpha or beta, with comments
 // and blank lines strewn through it.
-func fleet(t *rapid.T) string {
+func generatedObjects(t *rapid.T) string {
 	pick := func(choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "choice") }
 	kubelet := func(key, indent string) string {
 		block := pick("", "", "K: {}\n", "K:\n  maxPods: 20\n", "K: {maxPods: 30, cpuCFSQuota: no}\n",

@@ -13,7 +13,8 @@ import (
 )
 
 // commasInTags deals with commas in a term's tag values, which 0.32 split and later releases do not.
-// Only from can tell what a beta class meant, and from moves on, so the terms are split only where that is written to the source.
+// Only the option from tells which was meant, and it changes with each upgrade. So the terms are split only by migrate,
+// which records the result in the source files.
 func commasInTags(e *Edit) {
 	source := karpenter.GenerationOf(e.input)
 	splitByTarget := e.target.Before("0.33")
@@ -21,12 +22,19 @@ func commasInTags(e *Edit) {
 		return
 	}
 	for _, path := range []string{"spec.subnetSelectorTerms", "spec.securityGroupSelectorTerms", amiTerms} {
-		if !slices.ContainsFunc(e.at(path).Items(), func(term *manifest.Node) bool { return len(commaTags(e, term)) > 0 }) {
+		var found []*manifest.Node
+		for _, term := range e.at(path).Items() {
+			found = append(found, commaTags(e, term)...)
+		}
+		if len(found) == 0 {
 			continue
 		}
+		tag := found[0].Key
 		switch {
 		case splitByTarget:
-			e.report(finding.CommaInTag, path, "A tag value has a comma, at which 0.32 splits it into alternatives.", "Select by another tag, or by id.")
+			e.report(finding.CommaInTag, path,
+				"The tag "+tag+" has a comma. Karpenter 0.32 reads that as a list of alternatives, so it may select other resources.",
+				"Select by another tag, or by id.")
 		case e.options.RewritesSource && e.fromBetween("0.19", "0.33") && !e.options.Allows(finding.CommaInTag):
 			var terms []*manifest.Node
 			for _, term := range e.at(path).Items() {
@@ -34,38 +42,45 @@ func commasInTags(e *Edit) {
 			}
 			e.at(path).Children = terms
 			e.reportAs(finding.Info, finding.CommaInTag, path,
-				"A tag value has commas, which 0.32 read as alternatives. It is split into one term for each value.", "Nothing to do.")
+				"The tag "+tag+" has a comma, which Karpenter 0.32 reads as a list of alternatives. It is split into one term for each value.",
+				"Nothing to do.")
 		default:
 			e.report(finding.CommaInTag, path,
-				"A tag value has a comma. 0.32 read it as alternatives, and from 0.33 it is one literal value, which may select nothing.",
+				"The tag "+tag+" has a comma. Karpenter 0.32 reads that as a list of alternatives, but 0.33 and later read one literal value, "+
+					"which may select nothing.",
 				"Write one term for each value, as migrate --from 0.32.10 does. If the comma is literal, add comma-in-tag to the option allow.")
 		}
 	}
 }
 
 func commaTags(e *Edit, term *manifest.Node) []*manifest.Node {
-	return slices.DeleteFunc(slices.Clone(term.Get("tags").Entries()), func(tag *manifest.Node) bool {
-		return !strings.Contains(tag.Value, ",") || len(e.placeholders.Split(tag.Value)) == 1
-	})
+	var tags []*manifest.Node
+	for _, tag := range term.Get("tags").Entries() {
+		if strings.Contains(tag.Value, ",") && len(e.placeholders.Split(tag.Value)) != 1 {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
 }
 
 func splitTerm(e *Edit, path string, term *manifest.Node) []*manifest.Node {
-	var axes []axis
+	var selectorKeys []selectorKey
 	for _, tag := range commaTags(e, term) {
-		a := axis{tag: tag.Key, node: tag.Bare()}
+		a := selectorKey{tag: tag.Key, node: tag.Bare()}
 		a.values = selector{splitsFrom: "0.19"}.values(e, a)
-		axes = append(axes, a)
+		selectorKeys = append(selectorKeys, a)
 	}
-	combinations, fits := crossProduct(axes)
+	combinations, fits := crossProduct(selectorKeys)
 	if !fits {
 		reportTooManyTerms(e, path)
 	}
-	if len(combinations) == 0 || len(axes) == 0 {
+	if len(combinations) == 0 || len(selectorKeys) == 0 {
 		return []*manifest.Node{term}
 	}
 	terms := make([]*manifest.Node, len(combinations))
 	for i, combination := range combinations {
-		if terms[i] = term; i > 0 {
+		terms[i] = term
+		if i > 0 {
 			terms[i] = term.Bare()
 		}
 		for _, tag := range combination.Get("tags").Entries() {
@@ -82,10 +97,11 @@ func volumeSizesAsText(e *Edit) {
 	}
 	for i := range e.at(disks).Items() {
 		path := item(disks, i) + ".ebs.volumeSize"
-		if e.at(path).Is(manifest.Number) && restateVolumeSize(e, path) {
+		if e.at(path).Is(manifest.Number) && normalizeVolumeSize(e, path) {
 			f := e.Finding(finding.ClassChanged, path,
-				fmt.Sprintf("From 0.37 a volume size needs a unit, so EC2NodeClass %s has to say %s. Karpenter will replace its nodes.", e.Name(), e.text(path)),
-				"Write that size, or add class-changed to the option allow. Budgets or freezeDrift set the pace.")
+				fmt.Sprintf("From Karpenter 0.37 volumeSize needs a unit, so EC2NodeClass %s has to change it to %s. Karpenter will replace its nodes.",
+					e.Name(), e.text(path)),
+				"Write that size, or add class-changed to the option allow. Control the rate with disruption budgets or freezeDrift.")
 			e.drifts.Add(f.As(errorIf(!e.fromAtLeast("0.37"))))
 		}
 	}
@@ -106,8 +122,9 @@ func restrictedTags(e *Edit) {
 	}
 	for _, tag := range slices.Clone(e.at("spec.tags").Entries()) {
 		if reserved[tag.Key] || strings.HasPrefix(tag.Key, "kubernetes.io/cluster") {
-			e.refuseAt(finding.RestrictedTag, keys("spec.tags", tag.Key), fmt.Sprintf("Karpenter %s reserves the tag %s, and refuses a class that sets it.", e.target, tag.Key),
-				"Delete the tag; Karpenter writes its own. On a class that is live, that replaces its nodes.")
+			e.refuseAt(finding.RestrictedTag, keys("spec.tags", tag.Key),
+				fmt.Sprintf("Karpenter %s reserves the tag %s, and rejects an EC2NodeClass that sets it.", e.target, tag.Key),
+				"Delete the tag; Karpenter sets its own. If the EC2NodeClass is live, that replaces its nodes.")
 		}
 	}
 }
@@ -128,6 +145,8 @@ func al2Images(e *Edit) {
 	kubernetes, err := semver.NewVersion(strings.TrimSuffix(e.options.KubeVersion, "+"))
 	affected := err == nil && kubernetes.Minor() >= 33
 	if strings.HasPrefix(e.text(amiTerms+".0.alias"), "al2@") && (e.converted() || affected) {
-		e.report(finding.AL2Ends, amiTerms, "AL2 has no images for Kubernetes 1.33 or later.", "Move to the alias al2023 or bottlerocket before the cluster gets there.")
+		e.report(finding.AL2Ends, amiTerms,
+			"There are no AL2 AMIs for Kubernetes 1.33 or later, so Karpenter cannot launch nodes for this EC2NodeClass on such a cluster.",
+			"Switch to the alias al2023 or bottlerocket before you upgrade Kubernetes to 1.33.")
 	}
 }

@@ -20,40 +20,40 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
 
-// The laws that need no server. Admission and drift are judged in the e2e module.
+// The invariants that need no server. Admission and drift are checked in the e2e module.
 
 var stops = []string{"0.32.10", "0.37.8", "1.0.14", "1.14.1"}
 
-func TestLawsOverCases(t *testing.T) {
+func TestInvariantsOverCases(t *testing.T) {
 	for _, dir := range caseFolders(t) {
 		t.Run(strings.TrimPrefix(dir, "testdata/"), func(t *testing.T) {
 			t.Parallel()
 			settings, _ := config.FromInput(parseFile(t, filepath.Join(dir, "config.yaml")))
-			checkLaws(t, subject{text: string(readFile(t, filepath.Join(dir, "input.yaml"))), options: settings})
+			checkInvariants(t, subject{text: string(readFile(t, filepath.Join(dir, "input.yaml"))), options: settings})
 		})
 	}
 }
 
-func TestLawsOverCorpus(t *testing.T) {
+func TestInvariantsOverCorpus(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(testenv.Corpus(t), "*", "*.yaml"))
 	rendered := 0
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			rendered += checkLaws(t, subject{text: string(readFile(t, path)), options: layer("instanceProfile", "nodes")})
+			rendered += checkInvariants(t, subject{text: string(readFile(t, path)), options: layer("instanceProfile", "nodes")})
 		})
 	}
 	if rendered < 2*len(paths) {
-		t.Errorf("only %d renders of %d files succeeded, so the laws were hardly tried", rendered, len(paths))
+		t.Errorf("only %d renders of %d files succeeded, so the invariants were hardly tried", rendered, len(paths))
 	}
 }
 
-func TestLawsOverGeneratedFleets(t *testing.T) {
+func TestInvariantsOverGeneratedObjects(t *testing.T) {
 	for seed := range 150 {
-		text := rapid.Custom(fleet).Example(seed)
+		text := rapid.Custom(generatedObjects).Example(seed)
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			if checkLaws(t, subject{text: text}) == 0 {
-				t.Error("no release takes this fleet")
+			if checkInvariants(t, subject{text: text}) == 0 {
+				t.Error("no release takes these objects")
 			}
 			if t.Failed() {
 				t.Log(text)
@@ -67,10 +67,10 @@ type subject struct {
 	options config.Layer
 }
 
-// at renders for one release. Without CRDs and validation, the laws hold on any machine.
+// at renders for one release. Without CRDs and validation, the invariants hold on any machine.
 func (s subject) at(t *testing.T, version string, more ...string) (string, bool) {
 	t.Helper()
-	// The laws hold for a render that replaces nodes too, so that is accepted unless the subject has its own say.
+	// The invariants hold for a render that replaces nodes too, so that is accepted unless the subject has its own say.
 	accepted := layer("allow", "reference-corrected")
 	if version == stops[len(stops)-1] {
 		accepted = accepted.With("sharedKubelet", "split")
@@ -83,8 +83,8 @@ func (s subject) at(t *testing.T, version string, more ...string) (string, bool)
 	return printed(t, result.Objects), !result.Findings.Failed()
 }
 
-// checkLaws returns the number of releases that the subject renders for.
-func checkLaws(t *testing.T, s subject) (rendered int) {
+// checkInvariants returns the number of releases that the subject renders for.
+func checkInvariants(t *testing.T, s subject) (rendered int) {
 	t.Helper()
 	outputs := map[string]string{}
 	for _, version := range stops {
@@ -94,7 +94,7 @@ func checkLaws(t *testing.T, s subject) (rendered int) {
 		}
 		outputs[version] = out
 		keepsValues(t, s.text, out)
-		keepsBystanders(t, s, out)
+		keepsOtherResources(t, s, out)
 		keepsComments(t, s.text, out)
 		if again, _ := (subject{out, s.options}).at(t, version); again != out {
 			t.Errorf("%s: a second render changes the output:\n%s", version, cmp.Diff(out, again))
@@ -208,7 +208,7 @@ func keepsValues(t *testing.T, in, out string) {
 	}
 }
 
-func keepsBystanders(t *testing.T, s subject, out string) {
+func keepsOtherResources(t *testing.T, s subject, out string) {
 	t.Helper()
 	rewrites := slices.ContainsFunc(s.options, func(o config.Setting) bool { return o.Value == config.WorkloadsRewrite })
 	for _, doc := range documents(s.text) {

@@ -10,7 +10,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// correctReference mends a wrong group or kind, which beta tolerates and the webhook keeps.
+// correctReference corrects a wrong group or kind, which beta tolerates and the webhook keeps.
 // From 1.1 such a pool is ignored and both fields are immutable, so 1.0 is the last chance.
 func correctReference(e *Edit) {
 	if e.generation() == alpha {
@@ -28,8 +28,9 @@ func correctReference(e *Edit) {
 	}
 	written := strings.TrimSpace(group + " " + kind)
 	if e.generation() == beta {
-		e.report(finding.WrongReference, classRef, fmt.Sprintf("The reference says %s. It works on this release, but from 1.1 the pool is ignored.", written),
-			"Write kind EC2NodeClass and apiVersion karpenter.k8s.aws/v1beta1 when the nodes may be replaced. The render does so at 1.0.")
+		e.report(finding.WrongReference, classRef,
+			fmt.Sprintf("nodeClassRef says %q. That works on this version, but Karpenter 1.1 and later will ignore the NodePool.", written),
+			"Set kind: EC2NodeClass and apiVersion: karpenter.k8s.aws/v1beta1, which replaces the nodes. It has to be corrected by Karpenter 1.0.")
 		return
 	}
 	if isWrong(group, karpenter.AWSGroup) {
@@ -42,7 +43,8 @@ func correctReference(e *Edit) {
 	// From 1.1 a NodePool with a wrong reference has no nodes, and the API server refuses the change to a live one.
 	hasNodes := e.target.Before("1.1") || e.fromBetween("0.19", "1.1")
 	e.reportAs(errorIf(hasNodes), finding.ReferenceCorrected, classRef,
-		fmt.Sprintf("The reference says %s, and has to be corrected because Karpenter 1.1 ignores such a NodePool. That replaces its nodes.", written),
+		fmt.Sprintf("nodeClassRef says %q, and has to be corrected because Karpenter 1.1 ignores such a NodePool. That replaces its nodes.",
+			written),
 		"On 1.0, write group: karpenter.k8s.aws and kind: EC2NodeClass, or add reference-corrected to the option allow. "+
 			"From 1.1 the API server refuses the change.")
 }
@@ -53,8 +55,8 @@ func reservedAsText(e *Edit) {
 	}
 }
 
-// doNotConsolidate says in a converted pool what its nodes' annotation said until 1.0. The annotation is
-// hashed, so it stays; do-not-disrupt would also stop drift. Emptiness was never blocked by it.
+// doNotConsolidate turns consolidation off in a converted NodePool, as its annotation did before 1.0. Removing the annotation
+// triggers drift, so it stays; do-not-disrupt would also stop drift. Emptiness was never blocked by it.
 func doNotConsolidate(e *Edit) {
 	const key = "karpenter.sh/do-not-consolidate"
 	if e.generation() != v1 || e.text(policy) == whenEmpty || e.text(delay) == never {
@@ -78,18 +80,20 @@ func doNotConsolidate(e *Edit) {
 	e.write(policy, whenEmpty)
 	e.write(delay, never)
 	e.findings.Add(e.FindingAt(finding.ConsolidationOff, keys(nodeAnnotations, key),
-		"From 1.0 do-not-consolidate is ignored, so the pool gets consolidateAfter: Never in its place.",
-		"Nothing to do. Removing the annotation replaces the pool's nodes."))
+		"Karpenter 1.0 and later ignore do-not-consolidate, so the NodePool gets consolidateAfter: Never instead.",
+		"Nothing to do. Removing the annotation replaces the NodePool's nodes."))
 }
 
 // freezeDrift adds a zero budget. Setting any budget removes the default one, so that is restated.
 func freezeDrift(e *Edit) {
-	if !e.options.FreezeDrift || e.generation() == alpha || !e.readable("spec.disruption", manifest.Map) || !e.readable(budgets, manifest.List) {
+	if !e.options.FreezeDrift || e.generation() == alpha || !e.readable("spec.disruption", manifest.Map) ||
+		!e.readable(budgets, manifest.List) {
 		return
 	}
 	if e.target.Before("0.34") {
-		e.findings.Add(e.options.Finding(finding.TooNew, "freezeDrift", fmt.Sprintf("freezeDrift needs budgets, which first exist in 0.34.0, and the target is %s.", e.target),
-			"Unset freezeDrift, and turn the controller's drift gate off instead."))
+		e.findings.Add(e.options.Finding(finding.TooNew, "freezeDrift",
+			fmt.Sprintf("freezeDrift needs disruption budgets, which require Karpenter 0.34.0 or later, and the target is %s.", e.target),
+			"Unset freezeDrift, and turn off the controller's drift feature gate instead."))
 		return
 	}
 	if slices.ContainsFunc(e.at(budgets).Items(), StopsDrift) {

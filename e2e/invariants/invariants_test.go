@@ -1,4 +1,4 @@
-package laws_test
+package invariants_test
 
 import (
 	"os"
@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 	os.Exit(harness.Main(m))
 }
 
-func TestLaws(t *testing.T) {
+func TestInvariants(t *testing.T) {
 	c := clusters{}
 	for _, release := range []string{firstBeta, lastBeta, firstV1, newest} {
 		c[release] = cluster.StartWith(t, release)

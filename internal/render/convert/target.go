@@ -2,29 +2,29 @@ package convert
 
 import "slices"
 
-// settleStage has the rules for changes within an API version, and those that options ask for.
+// targetStage has the rules for changes within an API version, and those that options ask for.
 // They apply to converted and written objects alike.
-func settleStage() stage {
+func targetStage() stage {
 	return stage{
-		pool:  []rule{correctReference, reservedAsText, doNotConsolidate, dropDeadAnnotations, tooNew, freezeDrift},
-		class: []rule{commasInTags, volumeSizesAsText, restrictedTags, placeholderImage, al2Images, dropDeadAnnotations, tooNew},
-		join:  (*set).reportClassDrift,
+		pool:  []rule{correctReference, reservedAsText, doNotConsolidate, dropObsoleteAnnotations, tooNew, freezeDrift},
+		class: []rule{commasInTags, volumeSizesAsText, restrictedTags, placeholderImage, al2Images, dropObsoleteAnnotations, tooNew},
+		join:  (*objectSet).reportClassDrift,
 	}
 }
 
-func dropDeadAnnotations(e *Edit) {
+func dropObsoleteAnnotations(e *Edit) {
 	if e.target.AtLeast("1.1") {
 		e.unannotate(referenceAnnotation, ubuntuAnnotation, aliasVersionAnnotation)
 	}
 }
 
 // reportClassDrift gives each pool the findings of the changes to its class.
-func (s *set) reportClassDrift() {
+func (s *objectSet) reportClassDrift() {
 	if !slices.ContainsFunc(s.edits, func(e *Edit) bool { return len(e.drifts) > 0 }) {
 		return
 	}
-	families, _ := s.families()
-	for _, f := range families {
+	classGroups, _ := s.groupByClass()
+	for _, f := range classGroups {
 		for _, drift := range f.class.drifts {
 			if len(f.pools) == 0 {
 				f.class.findings.Add(drift)

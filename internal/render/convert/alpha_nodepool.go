@@ -25,7 +25,8 @@ func (e *Edit) moveUnlessEmpty(from, to string) {
 func taintsUp(e *Edit) {
 	// The taint that retires a Provisioner would keep every pod off its successor too.
 	if e.at("spec.taints").RemoveFunc(isLegacyTaint) {
-		e.report(finding.LegacyTaint, "spec.taints", "The taint "+legacyTaint+" retires the Provisioner, so the NodePool does not get it.", "Nothing to do.")
+		e.report(finding.LegacyTaint, "spec.taints",
+			"The taint "+legacyTaint+" moves pods off the Provisioner, so it is not copied to the NodePool.", "Nothing to do.")
 	}
 	for _, key := range []string{"taints", "startupTaints"} {
 		for _, taint := range e.at("spec." + key).Items() {
@@ -58,7 +59,8 @@ func alphaRequirements() []defaultRequirement {
 	}
 }
 
-// requirementsUp writes out what alpha's webhook added. Beta adds nothing, and would launch spot and arm64.
+// requirementsUp writes out what alpha's webhook added. Beta adds nothing, and would launch spot and arm64
+// (karpenter-provider-aws v0.32.10, pkg/apis/v1alpha5/provisioner.go).
 func requirementsUp(e *Edit) {
 	const from = "spec.requirements"
 	defer e.Root.Move(from, template+".requirements")
@@ -72,9 +74,10 @@ func requirementsUp(e *Edit) {
 			written = append(written, e.text(key))
 		}
 		if e.text(key) == karpenter.AWSGroup+"/instance-pods" {
-			e.report(finding.NoSuccessor, key, "The label instance-pods was removed in beta and has no successor.",
+			e.report(finding.NoSuccessor, key,
+				"The label karpenter.k8s.aws/instance-pods has no replacement in v1beta1, so a NodePool cannot require it.",
 				"Select instance types by size or CPU count instead.")
-			e.excuse(key)
+			e.markUnknown(key)
 		}
 	}
 	if !e.has(from) {
@@ -87,7 +90,8 @@ func requirementsUp(e *Edit) {
 		e.at(from).Append(manifest.NewMap(entry("key", r.key), entry("operator", r.operator), manifest.NewStrings(r.values...).Named("values")))
 		if label := e.at(nodeLabels).Get(r.key); label.Exists() && r.operator == "In" && !slices.Contains(r.values, label.Value) {
 			e.findings.Add(e.finding(finding.LabelClash, nil,
-				fmt.Sprintf("The label %s is %s, but alpha still required %v, and so does the NodePool: no node can have both.", r.key, label.Value, r.values),
+				fmt.Sprintf("The label %s is %q, but the Provisioner requires %v by default, and so does the NodePool. No node can match both.", r.key,
+					label.Value, r.values),
 				"Replace the label with a requirement.").At(label.Position))
 		}
 	}
@@ -99,7 +103,8 @@ func kubeletConfigurationUp(e *Edit) {
 		e.Root.Drop(from)
 	}
 	if e.readable(runtime, manifest.String) && e.has(runtime) && e.text(runtime) != "containerd" {
-		e.report(finding.NoSuccessor, runtime, fmt.Sprintf("Beta has no containerRuntime: its nodes run containerd, not %s.", e.text(runtime)),
+		e.report(finding.NoSuccessor, runtime,
+			fmt.Sprintf("containerRuntime is %q, but a NodePool has no such field. Its nodes always run containerd.", e.text(runtime)),
 			"Move the workloads to containerd, then delete the field.")
 	}
 	e.Root.Drop(runtime)
@@ -110,7 +115,8 @@ func kubeletConfigurationUp(e *Edit) {
 	e.moveUnlessEmpty(from, poolKubelet)
 }
 
-// providerRefUp never copies the old kind: beta tolerates it, but from 1.1 such a pool is ignored.
+// providerRefUp never copies the old kind: beta tolerates it, but from 1.1 such a NodePool is ignored
+// (karpenter v1.1.0, pkg/utils/nodepool/nodepool.go).
 func providerRefUp(e *Edit) {
 	const from = "spec.providerRef"
 	e.Root.DropEmpty("spec.provider")
@@ -118,7 +124,7 @@ func providerRefUp(e *Edit) {
 		e.report(finding.InvalidField, "spec", "The Provisioner has neither provider nor providerRef.",
 			"Add a providerRef. If this is a patch, render the kustomization that uses it.")
 		e.Root.Drop(from)
-		e.excuse(classRef + ".name")
+		e.markUnknown(classRef + ".name")
 	} else if e.readable(from, manifest.Map) {
 		h := beta.NodeClass()
 		e.at(from).SetAt(0, "kind", manifest.NewString(h.Kind))
@@ -146,10 +152,12 @@ func weightUp(e *Edit) {
 // disruptionUp always writes a policy and an expiry: alpha did nothing unless asked, and beta does both by default.
 func disruptionUp(e *Edit) {
 	const consolidation, whenIdle, whenOld = "spec.consolidation", "spec.ttlSecondsAfterEmpty", "spec.ttlSecondsUntilExpired"
-	consolidates := e.readable(consolidation, manifest.Map) && e.readable(consolidation+".enabled", manifest.Bool) && e.text(consolidation+".enabled") == "true"
+	consolidates := e.readable(consolidation, manifest.Map) && e.readable(consolidation+".enabled", manifest.Bool) &&
+		e.text(consolidation+".enabled") == "true"
 	idle, old := e.ttl(whenIdle, time.Second), e.ttl(whenOld, time.Hour, time.Minute, time.Second)
 	if consolidates && e.has(whenIdle) {
-		e.report(finding.InvalidField, whenIdle, "The Provisioner has both consolidation and ttlSecondsAfterEmpty, which alpha refused.", "Keep one of the two.")
+		e.report(finding.InvalidField, whenIdle,
+			"The Provisioner sets both consolidation.enabled and ttlSecondsAfterEmpty, which Karpenter rejects.", "Keep one of the two.")
 	}
 	if old == "0s" {
 		reportInstantExpiry(e, whenOld)
@@ -175,7 +183,9 @@ func (e *Edit) ttl(path string, units ...time.Duration) string {
 	}
 	seconds, whole := e.at(path).Int()
 	if !whole || seconds < 0 || seconds > math.MaxInt64/int64(time.Second) {
-		e.report(finding.InvalidField, path, "A TTL is a whole number of seconds, from zero to about 292 years.", "Correct it, or remove it for no limit.")
+		e.report(finding.InvalidField, path,
+			"The TTL is "+e.at(path).Spelt()+", and must be a whole number of seconds from zero to about 292 years.",
+			"Correct it, or remove it for no limit.")
 		return never
 	}
 	length := time.Duration(seconds) * time.Second
@@ -188,5 +198,6 @@ func (e *Edit) ttl(path string, units ...time.Duration) string {
 }
 
 func reportInstantExpiry(e *Edit, path string) {
-	e.report(finding.InstantExpiry, path, "An expiry of zero expires every node as soon as it is born.", "Remove it, or write Never, for nodes that do not expire.")
+	e.report(finding.InstantExpiry, path, "The expiry is "+e.at(path).Spelt()+", so Karpenter will expire every node as soon as it launches.",
+		"For nodes that do not expire, remove ttlSecondsUntilExpired from a Provisioner, or set expireAfter: Never on a NodePool.")
 }

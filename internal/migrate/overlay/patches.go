@@ -24,7 +24,7 @@ func (u use) translate(effects []effect) []rewrite {
 	if stays {
 		rewrites, effects = []rewrite{{u.patch.target(), u.document.Root}}, others
 	}
-	rewrites = append(rewrites, u.cover(effects, stays, shared)...)
+	rewrites = append(rewrites, u.patchesFor(effects, stays, shared)...)
 	if !stays {
 		var bodies []*manifest.Node
 		for _, r := range rewrites {
@@ -47,9 +47,9 @@ func (u use) achieves(body *manifest.Node, effects []effect) bool {
 	})
 }
 
-// cover gives each kind one patch with the old one's reach, if a single body suits all that it
+// patchesFor gives each kind one patch with the old one's reach, if a single body suits all that it
 // would select. Otherwise each object gets its own. The patch is part of a number of builds.
-func (u use) cover(effects []effect, oldStays bool, builds int) []rewrite {
+func (u use) patchesFor(effects []effect, oldStays bool, builds int) []rewrite {
 	d := drafts{use: u, builds: builds, effects: effects, bodies: map[*manifest.Object]*manifest.Node{}}
 	var own, others []effect
 	for _, e := range effects {
@@ -59,7 +59,7 @@ func (u use) cover(effects []effect, oldStays bool, builds int) []rewrite {
 		body := u.body(e, d.nameFor(e))
 		d.bodies[e.before.Object] = body
 		// A patch that comes to nothing is kept for its comments.
-		needed := e.changes() || !saysNothing(body)
+		needed := e.changes() || !isEmptyPatch(body)
 		if e.isOwn() && (needed || !oldStays && body.Is(manifest.Map) && len(body.Comments()) > 0) {
 			own = append(own, e)
 		} else if needed {
@@ -90,33 +90,42 @@ type drafts struct {
 	bodies  map[*manifest.Object]*manifest.Node
 }
 
-func (d drafts) forKind(needy []effect) (rewrite, bool) {
-	target := d.retarget(needy[0].before)
-	if target == nil || slices.ContainsFunc(needy, func(e effect) bool { return !e.before.matches(target) }) {
+func (d drafts) forKind(wanted []effect) (rewrite, bool) {
+	target := d.retarget(wanted[0].before)
+	if target == nil || slices.ContainsFunc(wanted, func(e effect) bool { return !e.before.matches(target) }) {
 		return rewrite{}, false
 	}
-	body := d.suitable(needy, where(d.effects, func(e effect) bool { return e.before.matches(target) }))
+	body := d.suitable(wanted, where(d.effects, func(e effect) bool { return e.before.matches(target) }))
 	return rewrite{target, body}, body != nil
 }
 
 // forObject patches one object. Where builds disagree about it, the patch only has to apply in all
-// of them: the proof adds what each then lacks.
-func (d drafts) forObject(needy []effect) (rewrite, bool) {
-	first := needy[0]
+// of them: verification adds what each then lacks.
+func (d drafts) forObject(wanted []effect) (rewrite, bool) {
+	first := wanted[0]
 	name := d.nameFor(first)
 	reached := where(d.effects, func(e effect) bool { return e.before.Kind() == first.before.Kind() && e.before.hadName(name) })
 	target := d.targetOnly(first.before, name)
 	if target == nil && len(reached) < d.builds {
 		return rewrite{}, false
 	}
-	if body := d.suitable(needy, reached); body != nil {
+	if body := d.suitable(wanted, reached); body != nil {
 		return rewrite{target, body}, true
 	}
 	body := d.bodies[first.before.Object]
-	if d.patch.field == anyPatches && slices.ContainsFunc(reached, func(e effect) bool { _, ok := d.patch.apply(body, e.before.Root); return !ok }) {
+	if d.patch.field == anyPatches && !d.appliesToAll(body, reached) {
 		body = mergeDiff(first.before.Root, first.after, authorshipOf(d.document.Root))
 	}
 	return rewrite{target, body}, true
+}
+
+func (d drafts) appliesToAll(body *manifest.Node, effects []effect) bool {
+	for _, e := range effects {
+		if _, ok := d.patch.apply(body, e.before.Root); !ok {
+			return false
+		}
+	}
+	return true
 }
 
 // suitable returns the first of the candidates' bodies that has all the effects.
@@ -130,7 +139,13 @@ func (d drafts) suitable(candidates, effects []effect) *manifest.Node {
 }
 
 func where(effects []effect, holds func(effect) bool) []effect {
-	return slices.DeleteFunc(slices.Clone(effects), func(e effect) bool { return !holds(e) })
+	var kept []effect
+	for _, e := range effects {
+		if holds(e) {
+			kept = append(kept, e)
+		}
+	}
+	return kept
 }
 
 func groupBy(effects []effect, key func(effect) string) [][]effect {
@@ -186,7 +201,8 @@ func retype(selector *manifest.Node, o *manifest.Object) {
 func (u use) targetOnly(it item, name string) *manifest.Node {
 	target := u.retarget(it).Clone()
 	if target != nil {
-		if target.Set("name", manifest.NewString(name)); !it.matches(target) {
+		target.Set("name", manifest.NewString(name))
+		if !it.matches(target) {
 			keepOnly(target, "group", "version", "kind", "name")
 		}
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// triage reports whether the rules are to work on an object. It deals with all the others.
-func (s *set) triage(o *manifest.Object, foreignClasses map[string]bool) bool {
+// classify reports whether the rules apply to an object. Any other object is passed on, or gets a finding.
+func (s *objectSet) classify(o *manifest.Object, foreignClasses map[string]bool) bool {
 	if o.Root == nil || o.Fragment || karpenter.IsLocal(o) {
 		return false
 	}
@@ -24,24 +24,26 @@ func (s *set) triage(o *manifest.Object, foreignClasses map[string]bool) bool {
 		}
 		return false
 	}
-	if !s.isWhole(o) {
+	if !s.isConvertible(o) {
 		return false
 	}
 	ref := o.Root.At(karpenter.ReferencePath(o))
 	foreign := karpenter.IsNodePool(o) && karpenter.IsForeign(o)
-	if theirs, found := foreignClasses[ref.Get("name").Text()]; found && karpenter.IsNodePool(o) && !karpenter.IsProviderGroup(karpenter.ReferenceGroup(ref)) {
+	if theirs, found := foreignClasses[ref.Get("name").Text()]; found && karpenter.IsNodePool(o) &&
+		!karpenter.IsProviderGroup(karpenter.ReferenceGroup(ref)) {
 		foreign = theirs && (foreign || len(ref.Entries()) == 1)
 	}
 	switch {
 	case foreign && served:
 	case foreign:
 		s.findings.Add(o.Finding(finding.ForeignPool, "apiVersion",
-			fmt.Sprintf("The pool belongs to another provider, so it is not converted, and %s does not serve %s.", s.target, o.APIVersion()),
-			"Convert it by that provider's guide, or keep it out of this render."))
+			fmt.Sprintf("This object belongs to another provider, so it is not converted, and Karpenter %s does not serve %s.", s.target,
+				o.APIVersion()),
+			"Convert it with that provider's upgrade guide, or leave it out of this render."))
 	case karpenter.GenerationOf(o) > alpha && s.target.Before("0.32"):
 		s.findings.Add(o.Finding(finding.TooNew, "apiVersion",
-			fmt.Sprintf("%s first exists in 0.32, and nothing converts it back for %s.", o.Kind(), s.target),
-			"Pin 0.32 or later, or keep the alpha objects as the source."))
+			fmt.Sprintf("%s requires Karpenter 0.32 or later, and cannot be converted back for %s.", o.Kind(), s.target),
+			"Use Karpenter 0.32 or later, or keep the Provisioners and AWSNodeTemplates as the source."))
 	case karpenter.GenerationOf(o) != 0:
 		return true
 	case served:
@@ -52,7 +54,7 @@ func (s *set) triage(o *manifest.Object, foreignClasses map[string]bool) bool {
 	return false
 }
 
-// foreignClassNames says of each class in the input whether it is another provider's. That settles
+// foreignClassNames says of each class in the input whether it is another provider's. That resolves
 // a reference with no group, whose kind beta never read.
 func foreignClassNames(objects []*manifest.Object) map[string]bool {
 	names := map[string]bool{}
@@ -71,8 +73,8 @@ func foreignClassNames(objects []*manifest.Object) map[string]bool {
 
 var templateAction = regexp.MustCompile(`\{\{.*\}\}`)
 
-// isWhole refuses what no rule could work on.
-func (s *set) isWhole(o *manifest.Object) bool {
+// isConvertible refuses what no rule could work on.
+func (s *objectSet) isConvertible(o *manifest.Object) bool {
 	before := len(s.findings)
 	for path, n := range o.Root.Walk() {
 		if strings.Contains(n.Value, "{{") && templateAction.MatchString(n.Value) && !karpenter.IsFreeText(path) && !s.placeholders.In(n.Value) {
@@ -85,7 +87,8 @@ func (s *set) isWhole(o *manifest.Object) bool {
 		return true
 	}
 	if !o.Root.Get("metadata", "name").Is(manifest.String) || o.Name() == "" {
-		s.findings.Add(o.Finding(finding.InvalidField, "metadata.name", "The object has no name, or one that is not a string.", "Give it a name."))
+		s.findings.Add(o.Finding(finding.InvalidField, "metadata.name", "The object has no name, or one that is not a string.",
+			"Give it a name."))
 	}
 	if !o.Root.Get("spec").Is(manifest.Map) {
 		s.findings.Add(o.Finding(finding.InvalidField, "spec", "The object has no spec, or one that is not a map.",
@@ -98,12 +101,13 @@ func (s *set) isWhole(o *manifest.Object) bool {
 func unserved(o *manifest.Object, target release.Release) finding.Finding {
 	if o.Kind() == "Machine" || o.Kind() == "NodeClaim" {
 		return o.Finding(finding.RuntimeRecord, "apiVersion",
-			fmt.Sprintf("A %s is the controller's record of one instance, so it is never converted, and %s does not serve %s.", o.Kind(), target, o.APIVersion()),
+			fmt.Sprintf("A %s is the controller's record of one instance, so it is never converted, and Karpenter %s does not serve %s.", o.Kind(),
+				target, o.APIVersion()),
 			"Take it out of git without pruning the live object, which would terminate the instance.")
 	}
 	if first, ok := target.FirstServing(o.APIVersion(), o.Kind()); ok && first.Compare(target) > 0 {
-		return o.Finding(finding.TooNew, "kind", fmt.Sprintf("%s first exists in %s, and the target is %s.", o.Kind(), first, target),
-			fmt.Sprintf("Pin %s or later, or remove the object.", first))
+		return o.Finding(finding.TooNew, "kind", fmt.Sprintf("%s requires Karpenter %s or later, and the target is %s.", o.Kind(), first, target),
+			fmt.Sprintf("Use Karpenter %s or later, or remove the object.", first))
 	}
 	known := []string{karpenter.CoreGroup + "/v1alpha1 NodeOverlay"}
 	for g := v1; g >= alpha; g-- {
@@ -115,6 +119,6 @@ func unserved(o *manifest.Object, target release.Release) finding.Finding {
 		known[i] += " " + name[strings.IndexByte(name, ' ')+1:]
 	}
 	nearest := strings.Fields(config.Nearest(typed+" "+o.Kind(), known))
-	return o.Finding(finding.UnknownAPI, "apiVersion", fmt.Sprintf("No release from 0.19 on has %s.", typed),
+	return o.Finding(finding.UnknownAPI, "apiVersion", fmt.Sprintf("No Karpenter version from 0.19 on has %s.", typed),
 		fmt.Sprintf("Check apiVersion and kind; the nearest is %s %s.", nearest[0], nearest[1]))
 }

@@ -1,4 +1,4 @@
-package laws_test
+package invariants_test
 
 import (
 	"encoding/csv"

@@ -33,35 +33,39 @@ func amiUp(e *Edit) {
 	alias := strings.ToLower(family)
 	switch {
 	case !e.readable(amiFamily, manifest.String):
-		e.excuse(amiTerms)
+		e.markUnknown(amiTerms)
 	case family == ubuntu:
 		ubuntuUp(e)
 	case e.has(amiTerms):
 		keepOnlyIDs(e)
 	case family == custom:
-		e.report(finding.InvalidField, amiFamily, "The family Custom needs an AMI selector.", "Select the image by id, name or tags.")
-		e.excuse(amiTerms)
+		e.report(finding.InvalidField, amiFamily, "amiFamily is Custom, which requires an AMI selector.", "Select the image by id, name or tags.")
+		e.markUnknown(amiTerms)
 	case family == "" || familyOf(alias) != family || alias == family:
-		e.report(finding.InvalidField, amiFamily, fmt.Sprintf("The class needs an amiFamily, and %q is none.", family),
+		e.report(finding.InvalidField, amiFamily, fmt.Sprintf("amiFamily is %q, which is not a valid AMI family.", family),
 			"Write AL2, AL2023, Bottlerocket, Ubuntu, Windows2019, Windows2022 or Custom.")
-		e.excuse(amiFamily)
-		e.excuse(amiTerms)
+		e.markUnknown(amiFamily)
+		e.markUnknown(amiTerms)
 	default:
 		terms := e.Root.Move(amiFamily, amiTerms)
 		terms.Kind, terms.Value = manifest.List, ""
 		terms.Append(manifest.NewMap(entry("alias", alias+"@"+version)))
 		if version == "latest" {
-			e.report(finding.FloatingImage, amiTerms, fmt.Sprintf("The alias %s@latest follows each new image, as amiFamily did, and each one replaces the nodes.", alias),
-				"To choose when that happens, pin a version in the alias after the upgrade.")
+			e.report(finding.FloatingImage, amiTerms,
+				fmt.Sprintf("The alias %s@latest follows the newest AMI, as amiFamily did. Karpenter will replace the nodes each time an AMI is "+
+					"released.", alias),
+				"To choose when that happens, set a version in the alias after the upgrade.")
 		}
 	}
 }
 
-// keepOnlyIDs drops what stands beside an id. The controller never read it, and v1 refuses it.
+// keepOnlyIDs drops the fields next to an id. v1 rejects them, and the controller never read them
+// (karpenter-provider-aws v1.0.14, pkg/providers/amifamily/ami.go).
 func keepOnlyIDs(e *Edit) {
 	for i, term := range e.at(amiTerms).Items() {
 		if term.Get("id").Text() != "" && term.RemoveFunc(func(n *manifest.Node) bool { return n.Key != "id" }) {
-			e.report(finding.IDTermTrimmed, item(amiTerms, i), "The term keeps only its id, which is all that the controller read of it.",
+			e.report(finding.IDTermTrimmed, item(amiTerms, i),
+				"The fields next to id are removed from this term. v1beta1 ignores them and v1 rejects them, so the same AMI is selected.",
 				"If the other fields were meant to select too, give them a term of their own.")
 		}
 	}
@@ -71,7 +75,7 @@ func keepOnlyIDs(e *Edit) {
 func ubuntuUp(e *Edit) {
 	if !e.has(amiTerms) {
 		reportUnpinnedUbuntu(e)
-		e.excuse(amiTerms)
+		e.markUnknown(amiTerms)
 	}
 	keepOnlyIDs(e)
 	e.write(amiFamily, "AL2")
@@ -81,14 +85,16 @@ func ubuntuUp(e *Edit) {
 		e.Root.Put(disks, ubuntuDisks())
 	}
 	if !slices.ContainsFunc(e.at(disks).Items(), func(disk *manifest.Node) bool { return disk.Get("rootVolume").Text() == "true" }) {
-		e.report(finding.UbuntuRootVolume, disks, "As family AL2 the root disk is looked for at /dev/xvda, so the scheduler assumes 20Gi of ephemeral storage.",
-			"Set rootVolume: true on the root disk when the nodes may be replaced: it is hashed.")
+		e.report(finding.UbuntuRootVolume, disks,
+			"No volume has rootVolume: true. With amiFamily AL2, Karpenter looks for the root volume at /dev/xvda, and otherwise assumes 20Gi "+
+				"of ephemeral storage.",
+			"Set rootVolume: true on the root volume. That replaces the nodes.")
 	}
 	e.Root.DropEmpty(disks)
 	e.Annotate(ubuntuAnnotation, changed)
 }
 
-// ubuntuDisks is Ubuntu's default disk. It is hashed, so it is exactly the webhook's.
+// ubuntuDisks is Ubuntu's default disk. It triggers drift, so it is exactly the webhook's.
 func ubuntuDisks() *manifest.Node {
 	return manifest.NewList(manifest.NewMap(
 		entry("deviceName", "/dev/sda1"),
@@ -98,8 +104,9 @@ func ubuntuDisks() *manifest.Node {
 }
 
 func reportUnpinnedUbuntu(e *Edit) {
-	e.report(finding.UbuntuUnpinned, amiFamily, "From 1.0 Karpenter does not find Ubuntu images by itself, and this class selects none.",
-		"Add amiSelectorTerms (amiSelector in alpha) for the Ubuntu image that the nodes run now.")
+	e.report(finding.UbuntuUnpinned, amiFamily,
+		"This Ubuntu EC2NodeClass selects no AMI. Karpenter 1.0 and later do not look up Ubuntu AMIs, so it could launch no node.",
+		"Add amiSelectorTerms (amiSelector in an AWSNodeTemplate) for the Ubuntu AMI that the nodes run now.")
 }
 
 // ubuntuDown undoes what the annotation lists.
@@ -136,12 +143,15 @@ func aliasDown(e *Edit) {
 	switch {
 	case !e.readable(path, manifest.String):
 	case len(e.at(amiTerms).Items()) > 1 || len(e.at(amiTerms+".0").Entries()) > 1:
-		e.report(finding.InvalidField, path, "An alias must be the only term, and the only field of it.", "Remove the alias or the rest.")
+		e.report(finding.InvalidField, path, "An alias must be the only entry of amiSelectorTerms, and the only field of that entry.",
+			"Remove the alias, or the other terms and fields.")
 	case version != "latest":
-		e.report(finding.NoSuccessor, path, "v1beta1 cannot pin an alias. Without terms the nodes would move to the latest image.",
+		e.report(finding.NoSuccessor, path,
+			"The alias is "+e.text(path)+", but v1beta1 has no aliases. With only amiFamily, Karpenter would move the nodes to the latest AMI.",
 			"Select the images by id or name, with an amiFamily.")
 	case e.has(amiFamily) && e.text(amiFamily) != familyOf(name):
-		e.report(finding.NoSuccessor, path, fmt.Sprintf("v1beta1 cannot have the images of %s with the family %s.", name, e.text(amiFamily)),
+		e.report(finding.NoSuccessor, path,
+			fmt.Sprintf("v1beta1 cannot combine the AMIs of the alias %s with amiFamily %s.", name, e.text(amiFamily)),
 			"Select the images by id or name.")
 	}
 	if e.has(amiFamily) {
@@ -153,15 +163,19 @@ func aliasDown(e *Edit) {
 	e.Root.Put(amiFamily, manifest.NewString(familyOf(name)))
 }
 
-// userDataUp only warns: userData is hashed, so it is never edited.
+// userDataUp only warns: userData triggers drift, so it is never edited. The taint is required by
+// pkg/controllers/nodeclaim/lifecycle/registration.go in karpenter from v1.0.0.
 func userDataUp(e *Edit) {
 	const path, taint = "spec.userData", "karpenter.sh/unregistered"
 	switch userData := e.text(path); {
 	case e.text(amiFamily) == custom && !strings.Contains(userData, taint):
-		e.report(finding.UnregisteredTaint, path, "From 1.0 a Custom image must register its node with the taint "+taint+":NoExecute.",
-			"Add it to the kubelet's --register-with-taints in userData. That edit replaces the class's nodes.")
-	case strings.Contains(userData, "kind: NodeConfig") && (e.text(amiFamily) == "AL2023" || strings.HasPrefix(e.text(amiTerms+".0.alias"), "al2023@")):
-		e.report(finding.NodeConfigOrder, path, "From 1.0 Karpenter's own NodeConfig overrides the one in userData, where it was the other way round.",
+		e.report(finding.UnregisteredTaint, path,
+			"amiFamily is Custom, so from Karpenter 1.0 userData must register the node with the taint "+taint+":NoExecute.",
+			"Add it to the kubelet's --register-with-taints in userData. That replaces the nodes that use this EC2NodeClass.")
+	case strings.Contains(userData, "kind: NodeConfig") &&
+		(e.text(amiFamily) == "AL2023" || strings.HasPrefix(e.text(amiTerms+".0.alias"), "al2023@")):
+		e.report(finding.NodeConfigOrder, path,
+			"userData has a NodeConfig. From 1.0, Karpenter's generated NodeConfig overrides it, so new nodes may get different settings.",
 			"Move kubelet settings that Karpenter also writes, such as maxPods, to the kubelet block.")
 	}
 }

@@ -1,3 +1,0 @@
-// Package laws tests two promises over the project's cases, a corpus of real manifests and generated fleets:
-// a real API server admits whatever renders, and no node is replaced without a finding that says so.
-package laws
