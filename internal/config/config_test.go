@@ -73,8 +73,8 @@ func TestMistakesNameTheirFix(t *testing.T) {
 	for text, want := range map[string]string{
 		typed + "{vresio: x}":                                        "Did you mean version?",
 		typed + "{instance-profile: x}":                              "Did you mean instanceProfile?",
-		typed + "{offline: true}":                                    "Only the operator",
-		typed + "{role: a, instanceProfile: b}":                      "exactly one",
+		typed + "{offline: true}":                                    "Only the administrator",
+		typed + "{role: a, instanceProfile: b}":                      "accepts only one",
 		typed + "{allow: [place-holder]}":                            "the nearest is placeholder",
 		typed + "{placeholders: '.*'}":                               "matches empty text",
 		typed + "{webhookService: \"a\\nb: c\"}":                     "lower-case letters",
