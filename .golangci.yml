@@ -17,6 +17,7 @@ linters:
     - errorlint
     - gochecknoinits
     - gocritic
+    - lll
     - misspell
     - nolintlint
     - revive
@@ -72,6 +73,9 @@ linters:
         pure:
           files: ["**/internal/{render,cluster,config}/**", "!$test"]
           deny: [{pkg: os}, {pkg: net}]
+    lll:
+      line-length: 140
+      tab-width: 1
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -79,6 +83,9 @@ linters:
     presets:
       # Unchecked fmt.Fprint*, Close, Flush and os.Remove.
       - std-error-handling
+    rules:
+      - path: _test\.go$
+        linters: [lll]
 
 formatters:
   enable:

@@ -126,7 +126,7 @@ func TestMigrateNeverCopiesUserDataIntoAPatch(t *testing.T) {
 		copies := strings.Count(after["kustomization.yaml"]+after["nodes.yaml"]+after["patch.yaml"], "echo no final newline")
 		if exit != 0 || copies != 1 || strings.Contains(stderr, "overlay-extended") {
 			t.Errorf("%s: exit %d: %s%s", name, exit, stderr, before.diff(after))
-		} else if commutes(t, before, work, []string{"--version=1.14.1", splitClasses}) != 1 {
+		} else if buildsTheSame(t, before, work, []string{"--version=1.14.1", splitClasses}) != 1 {
 			t.Errorf("%s: the kustomization was not compared", name)
 		}
 	}
@@ -148,7 +148,7 @@ func TestAPatchReachesEveryPoolOfItsClass(t *testing.T) {
 		if _, stderr, exit := withoutInput(t, "migrate", work, "--version=1.14.1", dropAlpha, splitClasses); exit != 0 {
 			t.Fatal(stderr)
 		}
-		if commutes(t, before, work, []string{"--version=1.14.1", splitClasses}) != 2 {
+		if buildsTheSame(t, before, work, []string{"--version=1.14.1", splitClasses}) != 2 {
 			t.Error("a kustomization was not compared")
 		}
 	}

@@ -107,7 +107,7 @@ func TestGeneratedOverlaysCommute(t *testing.T) {
 			if _, stderr, exit := withoutInput(t, append([]string{"migrate", work}, flags...)...); exit != 0 {
 				t.Fatalf("%s\n%s", stderr, checkout{}.diff(before))
 			}
-			if compared := commutes(t, before, work, flags); compared != 4 {
+			if compared := buildsTheSame(t, before, work, flags); compared != 4 {
 				t.Errorf("%d kustomizations were compared", compared)
 			}
 			if stdout, stderr, exit := withoutInput(t, append([]string{"migrate", work, "--diff"}, flags...)...); exit != 0 || stdout != "" {

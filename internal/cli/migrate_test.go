@@ -83,9 +83,9 @@ func specsOf(objects []*manifest.Object) map[string]any {
 	return specs
 }
 
-// commutes checks that each kustomization that could be rendered now builds to the same specs.
+// buildsTheSame checks that each kustomization that could be rendered now builds to the same specs.
 // It returns how many there were.
-func commutes(t *testing.T, before checkout, migrated string, flags []string) int {
+func buildsTheSame(t *testing.T, before checkout, migrated string, flags []string) int {
 	t.Helper()
 	old, compared := before.write(t), 0
 	for name, text := range before {
@@ -109,23 +109,73 @@ func commutes(t *testing.T, before checkout, migrated string, flags []string) in
 	return compared
 }
 
-var yamlComment = regexp.MustCompile(`(?m)(?:^|\s)(#.*\S)`)
+var (
+	yamlComment = regexp.MustCompile(`(?:^|\s)(#.*\S)`)
+	yamlKey     = regexp.MustCompile(`^[\s-]*([\w./-]+):`)
+)
+
+// A comment is a YAML comment, and the key on its line or on the next line that has one.
+type comment struct{ text, key string }
+
+func commentsIn(text string) []comment {
+	var comments []comment
+	keyed := 0
+	for line := range strings.Lines(text) {
+		if match := yamlComment.FindStringSubmatch(line); match != nil {
+			comments = append(comments, comment{text: match[1]})
+		}
+		if match := yamlKey.FindStringSubmatch(line); match != nil {
+			for ; keyed < len(comments); keyed++ {
+				comments[keyed].key = strings.Replace(match[1], "kubeletConfiguration", "kubelet", 1)
+			}
+		}
+	}
+	return comments
+}
+
+// lostComments returns those that are neither in their own file, nor newly on the same field in another.
+func lostComments(before, after checkout) []string {
+	gained := map[comment]bool{}
+	for name, text := range after {
+		for _, c := range commentsIn(text) {
+			if strings.Count(text, c.text) > strings.Count(before[name], c.text) {
+				gained[c] = true
+			}
+		}
+	}
+	var lost []string
+	for name, text := range before {
+		for _, c := range commentsIn(text) {
+			if !strings.Contains(after[name], c.text) && !gained[c] {
+				lost = append(lost, name+": "+c.text)
+			}
+		}
+	}
+	return lost
+}
 
 func keepsComments(t *testing.T, before, after checkout) {
 	t.Helper()
-	all := strings.Join(slices.Collect(maps.Values(after)), "\n")
-	for name, text := range before {
-		for _, comment := range yamlComment.FindAllStringSubmatch(text, -1) {
-			if !strings.Contains(cmp.Or(after[name], all), comment[1]) && !strings.Contains(all, comment[1]) {
-				t.Errorf("%s lost the comment %q", name, comment[1])
-			}
+	for _, lost := range lostComments(before, after) {
+		t.Errorf("this comment is lost, or is on another field of another file: %s", lost)
+	}
+}
+
+func TestACommentMayOnlyMoveWithItsField(t *testing.T) {
+	before := checkout{"pool.yaml": "maxPods: 20 # small\n", "class.yaml": "role: nodes\n"}
+	for class, want := range map[string]int{"maxPods: 20 # small\n": 0, "role: nodes # small\n": 1, "maxPods: 20\n": 1} {
+		if lost := lostComments(before, checkout{"pool.yaml": "", "class.yaml": class}); len(lost) != want {
+			t.Errorf("with %q these are lost: %q, want %d", class, lost, want)
 		}
 	}
 }
 
 // Each folder of testdata/migrate is a case: the arguments, the input, and the golden findings and changes.
 func TestMigrateCases(t *testing.T) {
-	cases, _ := filepath.Glob(filepath.Join("testdata", "migrate", "*"))
+	cases, err := filepath.Glob(filepath.Join("testdata", "migrate", "*"))
+	if err != nil || len(cases) == 0 {
+		t.Fatalf("no cases: %v", err)
+	}
 	for _, dir := range cases {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			dir, _ = filepath.Abs(dir)
@@ -147,11 +197,11 @@ func TestMigrateCases(t *testing.T) {
 			testenv.Golden(t, filepath.Join(dir, "want.diff"), []byte(before.diff(after)))
 			keepsComments(t, before, after)
 			kustomized := slices.ContainsFunc(slices.Collect(maps.Keys(before)), kustomize.IsKustomization)
-			if commutes(t, before, work, args[:len(args)-1]) == 0 && kustomized {
+			if buildsTheSame(t, before, work, args[:len(args)-1]) == 0 && kustomized {
 				t.Error("no kustomization was compared")
 			}
 			if stdout, stderr, exit := withoutInput(t, append([]string{"migrate", "--check"}, args...)...); exit != 0 {
-				t.Errorf("a second run is not idle:\n%s%s", stdout, stderr)
+				t.Errorf("a second run changes files again:\n%s%s", stdout, stderr)
 			}
 		})
 	}
@@ -182,7 +232,7 @@ func TestMigratedOverlaysKeepTheirOwnValues(t *testing.T) {
 	}
 }
 
-func TestMigrateThroughEveryStop(t *testing.T) {
+func TestMigrateThroughEveryRequiredVersion(t *testing.T) {
 	for _, name := range []string{"patches", "three-deep", "inline-provider", "replacements"} {
 		before := migrateCase(t, name)
 		work := before.write(t)
@@ -193,7 +243,7 @@ func TestMigrateThroughEveryStop(t *testing.T) {
 				t.Fatalf("%s with %s: %s", name, step, stderr)
 			}
 		}
-		if commutes(t, before, work, []string{"--version", "1.14.1", splitClasses}) == 0 {
+		if buildsTheSame(t, before, work, []string{"--version", "1.14.1", splitClasses}) == 0 {
 			t.Errorf("%s: no kustomization was compared", name)
 		}
 		after := readCheckout(t, work)
@@ -226,10 +276,10 @@ func TestMigrateCorpus(t *testing.T) {
 		}
 		keepsComments(t, before, after)
 		if stdout, stderr, exit := withoutInput(t, append(args, "--diff")...); exit != 0 || stdout != "" {
-			t.Errorf("%s: a second run is not idle:\n%s%s", name, stdout, stderr)
+			t.Errorf("%s: a second run changes files again:\n%s%s", name, stdout, stderr)
 		}
 	}
-	if migrated < len(corpus)/3 {
+	if migrated == 0 || migrated < len(corpus)/3 {
 		t.Errorf("only %d of %d files were migrated", migrated, len(corpus))
 	}
 }

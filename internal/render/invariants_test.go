@@ -22,20 +22,44 @@ import (
 
 // The invariants that need no server. Admission and drift are checked in the e2e module.
 
-var stops = []string{"0.32.10", "0.37.8", "1.0.14", "1.14.1"}
+var versions = []string{"0.32.10", "0.37.8", "1.0.14", "1.14.1"}
+
+// neverRendered are the cases whose input or options are refused for each of those versions.
+var neverRendered = []string{
+	"alpha-faults", "hidden-values", "hop-limit-unknown", "kubelet-in-doubt", "no-node-identity", "not-convertible", "old-field-under-v1",
+	"two-classes-one-name", "unreadable",
+	"guards/bad-options", "guards/controller-mismatch", "guards/digest-overrides-tag", "guards/no-input",
+	// This one is valid, but its controller's version is none of them.
+	"guards/constraint-settled",
+}
 
 func TestInvariantsOverCases(t *testing.T) {
+	for _, name := range neverRendered {
+		if !slices.Contains(caseFolders(t), "testdata/"+name) {
+			t.Errorf("neverRendered lists %s, which is not a case", name)
+		}
+	}
 	for _, dir := range caseFolders(t) {
-		t.Run(strings.TrimPrefix(dir, "testdata/"), func(t *testing.T) {
+		name := strings.TrimPrefix(dir, "testdata/")
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			settings, _ := config.FromInput(parseFile(t, filepath.Join(dir, "config.yaml")))
-			checkInvariants(t, subject{text: string(readFile(t, filepath.Join(dir, "input.yaml"))), options: settings})
+			rendered := checkInvariants(t, subject{text: string(readFile(t, filepath.Join(dir, "input.yaml"))), options: settings})
+			switch listed := slices.Contains(neverRendered, name); {
+			case rendered == 0 && !listed:
+				t.Error("the case renders for no release, so no invariant was checked; if its input is invalid, list it in neverRendered")
+			case rendered > 0 && listed:
+				t.Errorf("the case is listed in neverRendered, but renders for %d releases", rendered)
+			}
 		})
 	}
 }
 
 func TestInvariantsOverCorpus(t *testing.T) {
-	paths, _ := filepath.Glob(filepath.Join(testenv.Corpus(t), "*", "*.yaml"))
+	paths, err := filepath.Glob(filepath.Join(testenv.Corpus(t), "*", "*.yaml"))
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no corpus files: %v", err)
+	}
 	rendered := 0
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
@@ -72,7 +96,7 @@ func (s subject) at(t *testing.T, version string, more ...string) (string, bool)
 	t.Helper()
 	// The invariants hold for a render that replaces nodes too, so that is accepted unless the subject has its own say.
 	accepted := layer("allow", "reference-corrected")
-	if version == stops[len(stops)-1] {
+	if version == versions[len(versions)-1] {
 		accepted = accepted.With("sharedKubelet", "split")
 	}
 	result := run(t, render.Request{
@@ -87,7 +111,7 @@ func (s subject) at(t *testing.T, version string, more ...string) (string, bool)
 func checkInvariants(t *testing.T, s subject) (rendered int) {
 	t.Helper()
 	outputs := map[string]string{}
-	for _, version := range stops {
+	for _, version := range versions {
 		out, ok := s.at(t, version)
 		if !ok {
 			continue
@@ -117,9 +141,9 @@ func stepsLikeAJump(t *testing.T, s subject, jumps map[string]string) {
 	if slices.ContainsFunc(s.options, func(o config.Setting) bool { return o.Name == "freezeDrift" }) {
 		return
 	}
-	route, current := stops, s
+	route, current := versions, s
 	if v1Header.MatchString(s.text) {
-		route = stops[2:]
+		route = versions[2:]
 	}
 	var from []string
 	for _, version := range route {

@@ -131,6 +131,9 @@ func TestAnyValueMayBeAPlaceholder(t *testing.T) {
 func TestAgreesWithTheLibrariesOnTheCorpus(t *testing.T) {
 	paths, err := filepath.Glob(filepath.Join(testenv.Corpus(t), "*", "*.y*ml"))
 	must(t, err)
+	if len(paths) == 0 {
+		t.Fatal("no corpus files")
+	}
 	var objects []map[string]any
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
