@@ -1,14 +1,13 @@
-// Package check says how a repository stands against a Karpenter release, and changes nothing.
+// Package check says what is wrong with each cluster of a repository, and changes nothing.
 //
-// The findings on Karpenter's objects and on workloads are those of a migration that is worked out
-// and not written, so check and migrate cannot disagree. To them it adds the pins and the dead names.
+// Each app is converted and validated as a render would do it: at the cluster's own Karpenter
+// version, and at the newest, to say what an upgrade needs. All text is then scanned for removed names.
 package check
 
 import (
 	"cmp"
-	"fmt"
+	"context"
 	"slices"
-	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/config"
@@ -16,8 +15,6 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
-	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/migrate"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 	"github.com/karpenter-render/karpenter-render/internal/scan"
 	"github.com/karpenter-render/karpenter-render/internal/source"
@@ -25,7 +22,7 @@ import (
 
 // A Report is what a check found. Its lists are never nil.
 type Report struct {
-	// Version is the release that everything was judged against.
+	// Version is the release that was asked about, or else the newest.
 	Version  release.Release `json:"version"`
 	Pins     []cluster.Pin   `json:"pins"`
 	Objects  []Object        `json:"objects"`
@@ -55,110 +52,103 @@ type Object struct {
 
 // A Request is everything that a check depends on.
 type Request struct {
-	// Paths are as the user gave them, for the commands that are suggested.
-	Paths []string
-	// Files come from a walk that keeps those for which Matters holds, and Unread are its findings.
-	Files  []source.File
-	Unread finding.List
-	// Render has the options and the CRDs. Without a version in its Overrides, the newest release is taken.
+	// Workspace must keep the files for which Matters holds.
+	Workspace *source.Workspace
+	// Render has the flags and the CRDs. Its objects are ignored.
 	Render render.Request
 }
 
 // Matters chooses the files that a check needs.
 func Matters(path string, text []byte) bool {
-	return migrate.Matters(path, text) || scan.Matters(path, text)
+	return source.MentionsKarpenter(text) || scan.Matters(path, text)
+}
+
+// A checker is one check in progress.
+type checker struct {
+	request Request
+	flags   config.Options
+	found   discover.Result
+	// target is the release that was asked about, or else the newest.
+	target release.Release
+	// unmask shows a name as it is written in a Terraform heredoc.
+	unmask func(string) string
 }
 
 // Run checks. A problem in the files is a finding; an error means that the run itself broke.
-func Run(request Request) (Report, error) {
+func Run(ctx context.Context, request Request) (Report, error) {
 	flags, badFlags := config.Resolve(request.Render.Overrides)
 	target, err := release.Resolve(cmp.Or(flags.Version, release.Newest().String()))
 	if err != nil {
 		return Report{}, err
 	}
-	request.Render.Overrides = request.Render.Overrides.With("version", target.String()).With("workloads", config.WorkloadsReport)
-	request.Render.NotPruned = true
-	migration, err := migrate.Migrator{Request: request.Render, Unrestricted: true, Offline: true, Survey: true}.Migrate(request.Files)
+	found, err := discover.Clusters(ctx, request.Workspace, request.Render.Overrides...)
 	if err != nil {
 		return Report{}, err
 	}
+	c := &checker{request: request, flags: flags, found: found, target: target, unmask: found.Manifests.Unmasker()}
+	c.request.Render.NotPruned = true
+	c.request.Render.Validators = &render.Validators{}
+	report := Report{Version: target, Pins: found.Pins, Objects: []Object{}, Clusters: []Cluster{}, Asked: flags.Version}
 
-	texts := map[string]string{}
-	for _, f := range request.Files {
-		texts[f.Path] = manifest.Decode(f.Data)
+	var checked []checkedCluster
+	for i, one := range slices.Concat(found.Clusters, found.Others) {
+		result, err := c.checkCluster(one)
+		if err != nil {
+			return Report{}, err
+		}
+		report.Findings.Add(result.own.Options.Policy().Apply(result.findings)...)
+		if i < len(found.Clusters) {
+			checked = append(checked, result)
+			report.Clusters = append(report.Clusters, result.summary)
+			report.Objects = append(report.Objects, result.summary.Objects...)
+		}
 	}
-	configs := configObjects(texts)
-	if flags.Version == "" {
-		valid := validSettings(configs, request.Render.Overrides)
-		migration.Findings = slices.DeleteFunc(migration.Findings, func(f finding.Finding) bool { return isAboutTheMove(f, valid) })
-		for i, f := range migration.Findings {
-			// The user has not asked for this upgrade, so what it would need their word for is no error yet.
-			if f.Severity == finding.Error && f.Code.IsSafeguard() && !flags.Strict {
-				migration.Findings[i].Severity = finding.Warning
+	report.Objects = sortedObjects(report.Objects)
+
+	names := scan.Unsaid(scan.FindIn(found.Installs, target), report.Findings)
+	c.nameObjects(names)
+	report.Findings.Add(c.applyPolicies(slices.Concat(badFlags, found.Unread, names))...)
+	report.Findings = report.Findings.Sorted()
+	report.Next = c.nextSteps(report, checked)
+	return report, nil
+}
+
+// sortedObjects lists an object that several clusters share once.
+func sortedObjects(objects []Object) []Object {
+	slices.SortStableFunc(objects, func(a, b Object) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+	})
+	return slices.Compact(objects)
+}
+
+// applyPolicies is for the findings that no cluster has made. Each takes the options of its file.
+func (c *checker) applyPolicies(findings finding.List) finding.List {
+	byFile := map[string]finding.List{}
+	for _, f := range findings {
+		byFile[f.File] = append(byFile[f.File], f)
+	}
+	var applied finding.List
+	for file, own := range byFile {
+		settings, _ := c.found.SettingsAt(file, nil, c.layers(c.target))
+		applied.Add(settings.Options.Policy().Apply(own)...)
+	}
+	return applied
+}
+
+// nameObjects names the object in the finding on its apiVersion, which needs no edit by hand.
+func (c *checker) nameObjects(findings finding.List) {
+	byHeader := map[finding.Position]finding.Resource{}
+	for _, one := range c.found.Clusters {
+		for _, o := range one.Objects() {
+			header := o.Root.Get("apiVersion")
+			if header != nil && header.Line > 0 && (karpenter.IsNodePool(o) || karpenter.IsNodeClass(o)) {
+				byHeader[header.Position] = cmp.Or(byHeader[header.Position], c.objectOf(o).Resource)
 			}
 		}
 	}
-	survey := discover.Read(texts)
-	r := Report{Version: target, Pins: survey.Pins(), Objects: []Object{}, Asked: flags.Version}
-	for _, o := range migration.Objects {
-		r.Objects = append(r.Objects, Object{o.Resource(), o.Position})
-	}
-	slices.SortStableFunc(r.Objects, func(a, b Object) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
-	own := slices.Concat(badFlags, request.Unread, disagreement(r.Pins), scan.Unsaid(scan.FindIn(survey, target), migration.Findings))
-	attribute(own, migration.Objects)
-	options, badOptions := sharedOptions(configs, request.Render.Overrides)
-	r.Findings = slices.Concat(options.Policy().Apply(own), badOptions, migration.Findings).Sorted()
-	r.Next = r.steps(request.Paths, options.From, len(migration.Changes) > 0 || r.canRewrite(texts))
-	return r, nil
-}
-
-// attribute names the object in the finding on its header, which needs no edit by hand.
-func attribute(findings finding.List, objects []*manifest.Object) {
-	headers := map[finding.Position]*manifest.Object{}
-	for _, o := range objects {
-		if header := o.Root.Get("apiVersion"); header != nil {
-			headers[header.Position] = o
-		}
-	}
 	for i, f := range findings {
-		if o := headers[f.Position]; o != nil && f.Code == finding.DeadAPI && (karpenter.IsNodePool(o) || karpenter.IsNodeClass(o)) {
-			findings[i].Resource, findings[i].Fix = o.Resource(), "Convert the object with the migrate command, or during each render."
+		if resource, ok := byHeader[f.Position]; ok && f.Code == finding.DeadAPI {
+			findings[i].Resource, findings[i].Fix = resource, "Convert the object with the migrate command, or during each render."
 		}
 	}
-}
-
-// disagreement gives one finding if no single release meets every pin, at the first pin that
-// differs from the newest.
-func disagreement(pins []cluster.Pin) finding.List {
-	meets := func(r release.Release, pin cluster.Pin) bool { return r.Satisfies(pin.Version) }
-	var versions []string
-	for _, pin := range pins {
-		if !slices.Contains(versions, pin.Version) {
-			versions = append(versions, pin.Version)
-		}
-	}
-	candidates := append(release.All(), pinnedReleases(pins)...)
-	if len(versions) < 2 || slices.ContainsFunc(candidates, func(r release.Release) bool {
-		return !slices.ContainsFunc(pins, func(pin cluster.Pin) bool { return !meets(r, pin) })
-	}) {
-		return nil
-	}
-	odd := pins[0]
-	if pinned := pinnedReleases(pins); len(pinned) > 0 {
-		odd = pins[slices.IndexFunc(pins, func(pin cluster.Pin) bool { return !meets(pinned[len(pinned)-1], pin) })]
-	}
-	return finding.List{finding.PinsDisagree.New(fmt.Sprintf("The pins disagree: %s.", strings.Join(versions, ", ")),
-		"Give a cluster's controller, CRDs and manifests one version. For several clusters, check each one's folder.").At(odd.Position)}
-}
-
-// pinnedReleases returns the releases that the pins stand for, oldest first.
-func pinnedReleases(pins []cluster.Pin) []release.Release {
-	var releases []release.Release
-	for _, pin := range pins {
-		if r, err := release.Resolve(pin.Version); err == nil {
-			releases = append(releases, r)
-		}
-	}
-	slices.SortFunc(releases, release.Release.Compare)
-	return slices.Compact(releases)
 }

@@ -22,12 +22,10 @@ import (
 
 func run(t *testing.T, flags config.Layer, paths ...string) check.Report {
 	t.Helper()
-	files, unread, err := source.Open(t.Context(), paths, source.Options{Keep: check.Matters}).Files()
-	if err != nil {
-		t.Fatal(err)
-	}
+	options := source.Options{Keep: check.Matters}
+	options.Build.Offline, options.Chart.Offline = true, true
 	store := crd.Store{Offline: true, CacheDir: t.TempDir()}
-	report, err := check.Run(check.Request{Paths: paths, Files: files, Unread: unread, Render: render.Request{
+	report, err := check.Run(t.Context(), check.Request{Workspace: source.Open(t.Context(), paths, options), Render: render.Request{
 		Overrides: flags,
 		CRDs:      func(r release.Release, digest string) ([]crd.File, error) { return store.Load(t.Context(), r, digest) },
 	}})

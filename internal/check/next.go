@@ -1,18 +1,24 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/render"
 	"github.com/karpenter-render/karpenter-render/internal/scan"
 	"github.com/karpenter-render/karpenter-render/internal/shellword"
+	"github.com/karpenter-render/karpenter-render/internal/source/embedded"
 )
 
-// A Step is a command that is worth running next.
+// A Step is a command that is worth running next. It runs as it is printed.
 type Step struct {
 	Command string `json:"command"`
 	Why     string `json:"why"`
@@ -29,55 +35,175 @@ func step(why, command string, paths []string, flags ...string) Step {
 	return Step{Command: shellword.Join(append(words, flags...)), Why: why}
 }
 
-// steps leads from the release that runs now, which is the oldest pin unless the user named it.
-func (r Report) steps(paths []string, from release.Release, convertible bool) []Step {
-	if pinned := pinnedReleases(r.Pins); from.IsZero() && len(pinned) > 0 {
-		from = pinned[0]
-	}
+func (c *checker) nextSteps(report Report, clusters []checkedCluster) []Step {
 	steps := []Step{}
-	if r.Findings.Failed() {
-		steps = append(steps, step("Mend the errors first: they stop a migration.", "explain", nil, string(r.Findings[0].Code)))
+	if report.Findings.Failed() {
+		steps = append(steps, step("Fix the errors first: they stop a render and a migration.", "explain", nil, string(report.Findings[0].Code)))
 	}
-	next, why := r.Version, "See the edits that can be made for you."
-	if !from.IsZero() && from != r.Version {
-		steps = append(steps, step("See the route, and what it does to nodes.", "plan", paths, "--from", from.String(), "--version", r.Version.String()))
-		if stops := release.Stops(from, r.Version); len(stops) > 0 {
-			next, why = stops[0], fmt.Sprintf("See the edits for %s, the first mandatory stop.", stops[0])
-		}
+	if slices.ContainsFunc(report.Findings, stopsPlan) {
+		return steps
 	}
-	isOld := func(o Object) bool { return r.Version.Storage(o.Kind) != o.APIVersion }
+	for _, one := range clusters {
+		steps = append(steps, c.planStep(one, len(clusters) > 1)...)
+	}
+	if !report.Findings.Failed() {
+		steps = append(steps, c.migrateStep(report, clusters)...)
+	}
 	switch {
-	case convertible || slices.ContainsFunc(r.Objects, isOld):
-		steps = append(steps, step(why, "migrate", paths, "--version", next.String(), "--diff"))
 	case len(steps) > 0:
-	case r.Findings.Count(finding.Warning) > 0:
-		steps = append(steps, step("What is left has to be edited by hand.", "explain", nil, string(r.Findings[0].Code)))
-	case len(r.Objects) > 0:
-		steps = append(steps, step("Nothing has to change. This prints the manifests with their CRDs.", "render",
-			[]string{renderable(r.Objects[0].File)}, "--version", r.Version.String()))
+	case report.Findings.Count(finding.Warning) > 0:
+		steps = append(steps, step("What is left has to be edited by hand.", "explain", nil, string(report.Findings[0].Code)))
+	default:
+		for _, one := range clusters {
+			steps = append(steps, c.renderSteps(one)...)
+		}
 	}
 	return steps
 }
 
+// stopsPlan is false for the errors that only refuse to go to the target in one step. A plan shows the steps.
+func stopsPlan(f finding.Finding) bool {
+	return f.Severity == finding.Error && f.Code != finding.StopSkipped && f.Code != finding.ControllerMismatch && f.Code != finding.AlphaStillLive
+}
+
+// running is the release that a cluster runs now, as far as that is known. Of pins that disagree, it is the oldest.
+func (c *checker) running(one checkedCluster) release.Release {
+	own := one.own.Release
+	if _, agreed := cluster.Agreed(one.cluster.Pins); !agreed {
+		own = cmp.Or(append(cluster.PinnedReleases(one.cluster.Pins), own)...)
+	}
+	return cmp.Or(c.flags.From, own, one.own.Options.From)
+}
+
+// conversionFlags repeats the user's flags that a conversion cannot do without.
+func (c *checker) conversionFlags() []string {
+	var flags []string
+	for _, row := range config.Table() {
+		if slices.Contains([]string{"version", "from", "strict"}, row.Name) {
+			continue
+		}
+		for _, flag := range c.request.Render.Overrides {
+			if flag.Name == row.Name && flag.Value != "" {
+				flags = append(flags, "--"+row.Flag()+"="+flag.Value)
+			}
+		}
+	}
+	return flags
+}
+
+func (c *checker) planStep(one checkedCluster, oneOfSeveral bool) []Step {
+	from := c.running(one)
+	if from.IsZero() || from == c.target || c.flags.Version == "" && from.Compare(c.target) > 0 {
+		return nil
+	}
+	why, flags := "See the upgrade steps, and what they do to nodes.", []string{"--from", from.String(), "--version", c.target.String()}
+	if oneOfSeveral {
+		why = fmt.Sprintf("See the upgrade steps for %s, and what they do to nodes.", one.cluster.Name)
+		flags = append([]string{"--cluster", literalGlob(one.cluster.Name)}, flags...)
+	}
+	return []Step{step(why, "plan", c.request.Workspace.Paths(), append(flags, c.conversionFlags()...)...)}
+}
+
+func literalGlob(name string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(name)
+}
+
+// migrateStep shows the edits for the next release that every cluster has to run. There is none where
+// migrate would refuse: the clusters' next releases differ, or a controller's image has to move first.
+func (c *checker) migrateStep(report Report, clusters []checkedCluster) []Step {
+	next, objects := release.Release{}, []*manifest.Object(nil)
+	for _, one := range clusters {
+		own := cmp.Or(append(release.Stops(c.running(one), c.target), c.target)...)
+		if !next.IsZero() && own != next || len(one.own.Controllers) > 0 && one.own.Release != own || len(one.cluster.Unread) > 0 {
+			return nil
+		}
+		next, objects = own, append(objects, one.cluster.Objects()...)
+	}
+	next = cmp.Or(next, c.target)
+	isOld := func(o *manifest.Object) bool { return karpenter.UsesAWS(o) && next.Storage(o.Kind()) != o.APIVersion() }
+	if !slices.ContainsFunc(objects, isOld) && !c.canRewrite(report.Findings) {
+		return nil
+	}
+	why := "See the edits that can be made for you."
+	if next != c.target {
+		why = fmt.Sprintf("See the edits for %s, the first required intermediate version.", next)
+	}
+	flags := append([]string{"--version", next.String(), "--diff"}, c.conversionFlags()...)
+	if accepted := c.acceptances(clusters, next, slices.DeleteFunc(objects, func(o *manifest.Object) bool { return !isOld(o) })); len(accepted) > 0 {
+		why += " The last flags accept changes to live nodes or objects: read the findings before you write them."
+		flags = append(flags, accepted...)
+	}
+	return []Step{step(why, "migrate", c.request.Workspace.Paths(), flags...)}
+}
+
+// acceptances are the flags without which migrate would refuse to show its edits.
+func (c *checker) acceptances(clusters []checkedCluster, next release.Release, old []*manifest.Object) []string {
+	var flags, allowed []string
+	add := func(list *[]string, word string) {
+		if !slices.Contains(*list, word) {
+			*list = append(*list, word)
+		}
+	}
+	if next.AtLeast(release.AlphaRemoved) && slices.ContainsFunc(old, karpenter.IsAlpha) {
+		add(&flags, "--legacy="+config.LegacyDrop)
+	}
+	if slices.ContainsFunc(old, func(o *manifest.Object) bool { return embedded.IsTerraform(o.File) }) {
+		add(&allowed, string(finding.TerraformRecreates))
+	}
+	for _, one := range clusters {
+		settings := one.cluster.Settings(c.layers(next))
+		settings.Options.Workloads = config.WorkloadsReport
+		findings, _ := c.convert(one.cluster, settings) // the command itself reports a run that breaks
+		for _, f := range findings {
+			switch entry, _ := f.Code.Entry(); {
+			case !settings.Options.Refuses(f):
+			case f.Code == finding.ClassSplit, f.Code == finding.KubeletMoved:
+				add(&flags, "--shared-kubelet="+config.KubeletSplit)
+			case entry.Safeguard && entry.Allowed != "":
+				add(&allowed, string(f.Code))
+			}
+		}
+	}
+	if len(allowed) > 0 {
+		for _, code := range c.flags.Allow {
+			add(&allowed, string(code))
+		}
+		flags = append(flags, "--allow="+strings.Join(allowed, ","))
+	}
+	return flags
+}
+
 // canRewrite reports whether migrate would edit a workload or a chart value that the findings name.
-func (r Report) canRewrite(texts map[string]string) bool {
+func (c *checker) canRewrite(findings finding.List) bool {
 	has := func(code finding.Code) bool {
-		return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Code == code })
+		return slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Code == code })
 	}
-	if has(finding.WorkloadOutdated) {
-		return true
+	if has(finding.WorkloadOutdated) || !has(finding.DeadValue) {
+		return has(finding.WorkloadOutdated)
 	}
-	if !has(finding.DeadValue) {
-		return false
+	texts := map[string]string{}
+	for _, f := range c.found.Installs.Files {
+		texts[f.Path] = f.Text
 	}
-	renamed, _ := scan.RenameValues(texts, r.Version) // its findings only list the renames
+	renamed, _ := scan.RenameValues(texts, c.target) // its findings only list the renames
 	return len(renamed) > 0
 }
 
-// renderable gives the folder of a manifest, unless that is the whole repository.
-func renderable(file string) string {
-	if dir := path.Dir(file); dir != "." {
-		return dir
+func (c *checker) renderSteps(one checkedCluster) []Step {
+	var steps []Step
+	version := c.target
+	if c.flags.Version == "" {
+		version = cmp.Or(one.own.Release, c.target)
 	}
-	return file
+	for _, app := range one.cluster.Apps {
+		if len(app.Paths) == 0 || !slices.ContainsFunc(app.Objects, karpenter.IsKarpenter) {
+			continue
+		}
+		why, flags := "Nothing has to change. This prints the manifests with their CRDs.", []string{"--version", version.String()}
+		if render.NeedsWebhookLocation(render.Request{Objects: app.Objects, Overrides: config.Layer{}.With("version", version.String())}) {
+			why, flags = "Nothing has to change. This prints the manifests.", append(flags, "--crds", config.CRDsNever)
+		}
+		steps = append(steps, step(why, "render", app.Paths, append(flags, c.conversionFlags()...)...))
+	}
+	return steps
 }

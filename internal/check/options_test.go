@@ -80,6 +80,11 @@ func TestControlCharactersAndLinksAreNotPassedOn(t *testing.T) {
 	const name = "a\x1b[31m\n::error::b\u202e.yaml"
 	inFolder(t, map[string]string{name: smallPool + `  "\\[here\\](https://example.com)\e[2J": 1` + "\n"})
 	report := run(t, config.Layer{}.With("version", "1.14.1").With("from", "1.13.1"), name)
+	if text := screenText(t, report, true); strings.Contains(text, "\x1b") || strings.Contains(text, "\n::") {
+		t.Errorf("the finding has %q", text)
+	}
+	inFolder(t, map[string]string{name: smallPool})
+	report = run(t, config.Layer{}.With("version", "1.14.1").With("from", "1.13.1"), name)
 	text := screenText(t, report, true)
 	if want := `karpenter-render plan $'a\033[31m\012::error::b\342\200\256.yaml' `; !strings.Contains(text, want) {
 		t.Errorf("want %s in\n%s", want, text)

@@ -69,11 +69,11 @@ Terraform, roles, policies and alerts. It exits with 1 only if a finding is an e
 func (a *app) check(cmd *cobra.Command, paths []string, flags config.Layer) (check.Report, error) {
 	count, done := a.fileProgress()
 	defer done()
-	files, unread, err := source.Open(cmd.Context(), paths, source.Options{Keep: check.Matters, Progress: count}).Files()
-	if err != nil {
-		return check.Report{}, err
-	}
-	return check.Run(check.Request{Paths: paths, Files: files, Unread: unread, Render: a.request(cmd.Context(), nil, nil, flags)})
+	// A check fetches nothing but CRDs, and does not hold a kustomization to kustomize's default restrictions.
+	options := source.Options{Keep: check.Matters, Progress: count}
+	options.Build.Unrestricted, options.Build.Offline, options.Chart.Offline, options.Chart.SkipCRDs = true, true, true, true
+	workspace := source.Open(cmd.Context(), paths, options)
+	return check.Run(cmd.Context(), check.Request{Workspace: workspace, Render: a.request(cmd.Context(), nil, nil, flags)})
 }
 
 func screenOf(w io.Writer, all bool) report.Screen {

@@ -20,7 +20,7 @@ func TestCheck(t *testing.T) {
 		{"fleet/input --format json", 0, `"version": "0.36.2"`, ""},
 		{"fleet/input --format sarif", 0, `"ruleId": "pins-disagree"`, ""},
 		{"old-controller/input", 1, "error no-node-identity", ""},
-		{"old-controller/input --role nodes", 0, "--version 0.32.10 --diff", ""},
+		{"old-controller/input --role nodes", 0, "--from 0.31.5 --version", ""},
 		{"old-controller/input --role nodes --version 1.14.1", 1, "error controller-mismatch", ""},
 		{"--format xml", 2, "", "text, json, github or sarif"},
 		{"--version 0.34.4", 2, "", "0.34.3 and 0.34.5"},

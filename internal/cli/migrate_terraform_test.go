@@ -236,7 +236,7 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 			if _, stderr, _ := withoutInput(t, args...); !strings.Contains(stderr, c.want) || strings.Contains(stderr, "no-version") {
 				t.Errorf("migrate lacks %q:\n%s", c.want, stderr)
 			}
-			code := fmt.Sprintf("%q", strings.Fields(strings.TrimPrefix(c.want, "info "))[0])
+			code := fmt.Sprintf("%q", strings.Fields(strings.Replace(c.want, "info template", "not-read", 1))[0])
 			if stdout, _, _ := withoutInput(t, "check", ".", "--format=json"); !strings.Contains(stdout, code) {
 				t.Errorf("check lacks %s:\n%s", code, stdout)
 			}

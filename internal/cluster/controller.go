@@ -75,6 +75,9 @@ type Image struct {
 
 // ParseImage reads an image's name, any part of which may be a placeholder.
 func ParseImage(text string) Image {
+	if text == "" {
+		return Image{}
+	}
 	// A digest is not read, and is often a placeholder too.
 	name, _, hasDigest := strings.Cut(manifest.Placeholders{}.Replace(text, "x"), "@")
 	parsed, err := reference.Parse(name)

@@ -145,13 +145,16 @@ func commonFolder(files []string) string {
 func (g *group) mergedApps(all []*App) []App {
 	var apps []App
 	files := App{Kind: Files}
+	var rendered []string
 	renderable := true
 	for _, app := range g.apps {
 		if app.Kind != Files {
 			apps = append(apps, *app)
 			continue
 		}
-		renderable = renderable && len(app.Paths) > 0
+		if slices.ContainsFunc(app.Objects, isRendered) {
+			rendered, renderable = append(rendered, app.File), renderable && len(app.Paths) > 0
+		}
 		files.Reads = append(files.Reads, app.Reads...)
 		files.Objects = append(files.Objects, app.Objects...)
 		if files.File == "" && slices.ContainsFunc(app.Objects, karpenter.IsAnyProvider) {
@@ -162,14 +165,24 @@ func (g *group) mergedApps(all []*App) []App {
 		return apps
 	}
 	files.Name, files.File = commonFolder(files.Reads), cmp.Or(files.File, files.Reads[0])
-	if renderable {
-		files.Paths = shortestPaths(files.Reads, all)
+	if renderable && len(rendered) > 0 {
+		files.Paths = shortestPaths(rendered, all)
 	}
 	return append([]App{files}, apps...)
 }
 
-// shortestPaths names a folder in place of its files, where no other app lies below it.
+// isRendered finds the objects that a render of Karpenter's own cannot do without.
+func isRendered(o *manifest.Object) bool {
+	return karpenter.IsAnyProvider(o) || config.IsObject(o) || karpenter.IsGlobalSettings(o) || setsVersion(o)
+}
+
+// shortestPaths names a folder in place of many files, where no other app lies below it. A few files
+// are named as they are, since a folder may hold sources that have nothing to do with Karpenter.
 func shortestPaths(files []string, all []*App) []string {
+	const few = 4
+	if len(files) <= few {
+		return files
+	}
 	own := map[string]bool{}
 	for _, file := range files {
 		own[file] = true
@@ -295,7 +308,7 @@ func (r *Repository) SettingsAt(file string, objects []*manifest.Object, layers 
 			configs = only(candidates, config.IsObject)
 		}
 	}
-	relevant := slices.Concat(only(objects, setsVersion), configs)
+	relevant := slices.Concat(only(objects, setsVersion), only(objects, mayHoldVersion), configs)
 	var pins []Pin
 	if c != nil {
 		pins = c.Pins

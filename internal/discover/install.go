@@ -1,8 +1,3 @@
-// Package discover finds where a repository installs Karpenter's controller: the versions that it
-// pins, and the values that it gives the controller's chart.
-//
-// Flux, Argo CD, helmfile, kustomize, Terraform and Helm itself all describe a release as a map
-// with a chart, a version and values, under slightly different keys. One reader serves them all.
 package discover
 
 import (
@@ -15,10 +10,14 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source/outline"
 )
+
+// Flux, Argo CD, helmfile, kustomize, Terraform and Helm itself all describe a release of a chart as a
+// map with a chart, a version and values, under slightly different keys. One reader serves them all.
 
 // A Survey is what a set of files says about the controller.
 type Survey struct {
@@ -133,10 +132,8 @@ type chartRelease struct {
 func readRelease(f *outline.File, m *manifest.Node, above []*manifest.Node) (chartRelease, bool) {
 	r := chartRelease{Node: m, file: f}
 	holder := func() string { return holderOf(f, append(slices.Clip(above), m)) }
-	r.version = cmp.Or(m.At("chart.spec.version"), m.At("chart.version"), m.Get("chart_version"), m.Get("targetRevision"),
-		m.At("ref.tag"), m.At("ref.semver"), m.Get("version"))
-	repository := cmp.Or(m.Get("repository"), m.Get("repo"), m.Get("repoURL"), m.Get("url")).Text()
-	chart := cmp.Or(m.Get("chart").Text(), m.At("chart.spec.chart").Text(), m.At("chart.name").Text())
+	chart, repository, version := cluster.ChartSource(m)
+	r.version = version
 	var parent *manifest.Node
 	if len(above) > 0 {
 		parent = above[len(above)-1]
@@ -170,8 +167,7 @@ var upstreamGit = regexp.MustCompile(`github\.com[:/]aws/karpenter(-provider-aws
 
 func ownerOf(chart, repository string) owner {
 	name := path.Base(chart)
-	local := strings.HasPrefix(chart, ".") || strings.HasPrefix(chart, "charts/") || strings.HasPrefix(chart, "${path.") ||
-		strings.HasPrefix(repository, "file://")
+	local := cluster.IsLocalChart(chart, repository)
 	switch {
 	case strings.Contains(chart+repository, "mcr.microsoft.com"): // Azure's provider has a chart of the same name
 		return otherChart
@@ -179,7 +175,7 @@ func ownerOf(chart, repository string) owner {
 		return unknown
 	case name == "karpenter" && local:
 		return localChart
-	case name == "karpenter":
+	case cluster.IsControllerChart(chart, repository):
 		return controller
 	case name == "karpenter-crd" && !local:
 		return crdChart

@@ -109,8 +109,12 @@ func (s *Survey) dependenciesFor(v Value) []chartRelease {
 
 // pinIn returns the version in a map that is not a chart's release, or nil.
 func pinIn(f *outline.File, m *manifest.Node) (version *manifest.Node, source string) {
-	switch {
-	case strings.HasSuffix(cmp.Or(m.Get("repository"), m.Get("name")).Text(), controllerImage):
+	switch container := (cluster.Container{Spec: m}); {
+	case container.IsController() && container.Version() != "":
+		tag := manifest.NewString(container.Version())
+		tag.Position = m.Get("image").Position
+		return tag, "image"
+	case cluster.ParseImage(cmp.Or(m.Get("repository"), m.Get("name")).Text()).IsController():
 		return cmp.Or(m.Get("tag"), m.Get("newTag")), "image"
 	case m.Get("kind").Text() == "KarpenterRender":
 		return m.At("spec.version"), "KarpenterRender"
@@ -153,7 +157,7 @@ func pinsInText(f *outline.File) []cluster.Pin {
 	at := finding.Position{File: f.Path}
 	for line := range strings.Lines(f.Text) {
 		at.Line++
-		if !strings.Contains(line, "arpenter") && !strings.Contains(line, "ARPENTER") {
+		if !strings.Contains(line, "arpenter") && !strings.Contains(line, "ARPENTER") || strings.HasPrefix(strings.TrimSpace(line), "//") {
 			continue
 		}
 		if match := imagePin.FindStringSubmatch(line); match != nil && !strings.Contains(line, "mcr.microsoft.com") {

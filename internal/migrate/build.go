@@ -16,7 +16,7 @@ func (j *job) build(l *overlay.Layer, changed map[string][]byte) overlay.Build {
 		disk.changed[disk.absolute(name)] = data
 	}
 	objects, err := kustomize.Kustomization(filepath.FromSlash(l.Dir), kustomize.Options{
-		FS: disk, Unrestricted: j.Unrestricted, Helm: j.Helm, Offline: j.Offline,
+		FS: disk, Unrestricted: j.migrator.Unrestricted, Helm: j.migrator.Helm, Offline: j.migrator.Offline,
 	})
 	return overlay.Build{Objects: objects, Err: err}
 }

@@ -1,19 +1,17 @@
-// Package migrate works on a whole repository: it finds the files that matter, says what a migration
-// would make of them, and writes that in place.
+// Package migrate works out what converting a repository's files in place would make of them, and writes that.
 //
-// A migration sorts the files into kustomizations, plain folders and templates. The first two are
-// cut into units, one for each cluster, and each unit goes through the same render as in any other
-// host. Nothing is written until all of them have passed.
+// Plain files and kustomizations are cut into units, and each unit goes through the same render as
+// in any other command. Templates are only reported. Nothing is written until all units have passed.
 package migrate
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/discover"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -21,7 +19,6 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/render"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 	"github.com/karpenter-render/karpenter-render/internal/source/embedded"
-	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
 
 // A Migrator holds the settings of a migration.
@@ -30,15 +27,6 @@ type Migrator struct {
 	Request render.Request
 	// Unrestricted, Helm and Offline are for kustomize's builds.
 	Unrestricted, Helm, Offline bool
-	// Survey leaves out the findings that only stop a write.
-	Survey bool
-
-	// paths are the files and folders that may be written to. Without them, any may.
-	paths []string
-	// around holds the kustomizations outside those paths.
-	around []string
-	// terraform holds the text of every Terraform file, inside the paths or around them. It is empty in a survey.
-	terraform map[string]string
 }
 
 // A Migration is what migrating some files would do.
@@ -47,8 +35,6 @@ type Migration struct {
 	Releases []release.Release
 	// Release is the first of them, and zero if there is none.
 	Release release.Release
-	// Objects are Karpenter's objects as they were found, without patches and templates.
-	Objects []*manifest.Object
 	// Changes are in order of path. They are incomplete if a finding is an error.
 	Changes  []Change
 	Findings finding.List
@@ -62,111 +48,82 @@ type Change struct {
 	Before, After []byte
 }
 
-// Matters chooses the files that a migration needs, as Walker.Keep.
-func Matters(path string, text []byte) bool {
-	return kustomize.IsKustomization(path) || source.MentionsKarpenter(text)
-}
-
 // A job is one migration in progress.
 type job struct {
-	Migrator
-	Migration
-	files map[string][]byte
-	graph *overlay.Graph
-	// changed holds the new bytes by path, and nil for a file that is deleted.
-	changed map[string][]byte
+	migrator Migrator
+	result   Migration
+	// paths are the files and folders that may be written to, and around the kustomizations outside them.
+	paths, around []string
+	// terraform holds the text of every Terraform file, inside the paths or around them.
+	terraform map[string]string
 
-	plain  []*manifest.File
+	files map[string][]byte
+	// changed holds the new bytes by path, and nil for a file that is deleted.
+	changed   map[string][]byte
+	graph     *overlay.Graph
+	manifests *discover.Manifests
+	clusters  *cluster.Repository
+	// byFile holds the settings of the files that have been asked about.
+	byFile map[string]settings
+	// blocks holds the heredocs and ConfigMap values by file.
 	blocks map[string][]*embedded.Block
 	// rendered holds what became of the objects of plain files and of blocks.
 	rendered embedded.Made
-	// shared are the config objects and global settings that may apply beyond their own tree.
-	shared []sharedObject
-	// fallback is the oldest release that anything pins. It serves the files that have no pin.
-	fallback release.Release
-	// targets holds the release for each file that is in a unit.
-	targets map[string]release.Release
-	// hasCRDs says that some file holds one of Karpenter's CRDs.
-	hasCRDs bool
 	// applied is set by appliers.
 	applied *embedded.Appliers
-	// unread holds the findings on what was passed over, and broken the Karpenter documents that do not parse.
+	// unread holds the findings on the files that a kustomization names, and that could not be read.
 	unread finding.List
-	broken []*manifest.Object
 	// budget counts the files that only kustomizations name, and pastLimit is set once they are too much.
 	budget    manifest.Budget
 	pastLimit *finding.Finding
-	// beside holds the settings of files that are in no unit, by the places of their config objects.
-	beside map[string]settings
 }
 
-// Migrate says what a migration would do to the files, and to those that their kustomizations
-// name. It writes nothing.
-func (m Migrator) Migrate(files []source.File) (Migration, error) {
-	j, err := m.start(files)
-	if err != nil {
-		return Migration{}, err
+func newJob(m Migrator) *job {
+	m.Request.InPlace, m.Request.RewritesSource, m.Request.Validators = true, true, &render.Validators{}
+	return &job{
+		migrator: m, terraform: map[string]string{}, files: map[string][]byte{}, changed: map[string][]byte{},
+		manifests: &discover.Manifests{}, clusters: cluster.NewRepository(nil, nil),
+		byFile: map[string]settings{}, blocks: map[string][]*embedded.Block{}, rendered: embedded.Made{},
 	}
-	return j.finish(), nil
 }
 
-func (m Migrator) start(files []source.File) (*job, error) {
-	j := &job{
-		Migrator: m, files: map[string][]byte{}, changed: map[string][]byte{},
-		targets: map[string]release.Release{}, blocks: map[string][]*embedded.Block{}, rendered: embedded.Made{},
-		beside: map[string]settings{},
-	}
-	j.Request.InPlace = true
-	for _, f := range files {
-		j.files[f.Path] = f.Data
-	}
-	paths := slices.Sorted(maps.Keys(j.files))
-	j.graph = overlay.Load(slices.Concat(paths, m.around), j.read)
+// convert works out the new form of Karpenter's objects and of the workloads.
+func (j *job) convert(files []source.File) error {
+	groups := j.readFiles(files)
 	if j.pastLimit != nil {
-		j.Findings.Add(*j.pastLimit)
-		return j, nil
+		j.result.Findings.Add(*j.pastLimit)
+		return nil
 	}
-	groups := slices.DeleteFunc(j.graph.Groups(), func(g *overlay.Group) bool {
-		return !slices.ContainsFunc(g.Paths(), func(path string) bool { _, given := slices.BinarySearch(paths, path); return given })
-	})
-	trees, templates := j.sort(paths, groups)
+	j.findClusters(files, groups)
+	j.report(j.unread)
+	j.reportUnfinished(groups)
 
-	units := j.plainUnits(trees)
-	overlays, more := j.translate(groups)
-	if err := j.render(append(units, more...)); err != nil {
-		return j, err
+	units := j.plainUnits()
+	translations, more := j.translate(groups)
+	if err := j.renderAll(append(units, more...)); err != nil {
+		return err
 	}
-	for _, o := range overlays {
-		if err := j.prove(o); err != nil {
-			return j, err
+	for _, t := range translations {
+		if err := j.verify(t); err != nil {
+			return err
 		}
 	}
-	j.reportTemplates(templates)
-	j.reportUnread()
-	moved := embedded.Carry(j.allBlocks(), j.rendered, func(name string) bool { return j.appliers().Fills(name) })
+	j.reportTemplates()
+	j.reportBroken(groups)
+	moved := embedded.Carry(j.manifests.Blocks, j.rendered, func(name string) bool { return j.appliers().Fills(name) })
 	err := j.rewrite()
 	if len(moved) == 0 {
 		for path, data := range j.changed {
 			moved.Add(embedded.Stranded(path, j.files[path], data)...)
 		}
 	}
-	if !j.Survey {
-		j.Findings.Add(moved...)
-	}
-	return j, err
-}
-
-func (j *job) allBlocks() []*embedded.Block {
-	var blocks []*embedded.Block
-	for _, path := range slices.Sorted(maps.Keys(j.blocks)) {
-		blocks = append(blocks, j.blocks[path]...)
-	}
-	return blocks
+	j.report(moved)
+	return err
 }
 
 // rewrite puts the rendered objects back into plain files, and then into heredocs and ConfigMaps.
 func (j *job) rewrite() error {
-	for _, f := range j.plain {
+	for _, f := range j.manifests.Plain {
 		objects := j.rendered.Successors(f.Objects)
 		if slices.Equal(objects, f.Objects) {
 			continue
@@ -184,9 +141,8 @@ func (j *job) rewrite() error {
 		if err != nil {
 			return fmt.Errorf("rewriting %s: %w", path, err)
 		}
-		if j.changed[path] = data; len(findings) > 0 {
-			j.Findings.Add(j.settleBeside(path).Options.Policy().Apply(findings)...)
-		}
+		j.changed[path] = data
+		j.report(findings)
 	}
 	return nil
 }
@@ -218,42 +174,16 @@ func (j *job) finish() Migration {
 		if bytes.Equal(change.Before, change.After) {
 			continue
 		}
-		if j.Changes = append(j.Changes, change); !j.mayWrite(path) {
-			j.Findings.Add(finding.OutsidePaths.New("This file has to change together with those that were named, and lies outside them.",
+		j.result.Changes = append(j.result.Changes, change)
+		if !j.mayWrite(path) {
+			j.result.Findings.Add(finding.OutsidePaths.New("This file has to change together with those that were named, and lies outside them.",
 				"Run migrate on a folder that holds the base and all of its overlays.").At(finding.Position{File: path}))
 		}
 	}
-	j.unmask()
-	j.Findings = j.Findings.Sorted()
-	slices.SortStableFunc(j.Objects, func(a, b *manifest.Object) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
-	return j.Migration
+	j.result.Findings = j.manifests.Unmask(j.result.Findings).Sorted()
+	return j.result
 }
 
-// unmask puts Terraform's interpolations back into what is shown. Terraform is certain to
-// substitute them, so they need no warning.
-func (j *job) unmask() {
-	j.Findings = slices.DeleteFunc(j.Findings, func(f finding.Finding) bool { return f.Code == finding.Placeholder && embedded.IsTerraform(f.File) })
-	unmask := embedded.Unmasker(j.allBlocks())
-	for i := range j.Findings {
-		f := &j.Findings[i]
-		f.Message, f.Fix, f.Field, f.Resource.Name = unmask(f.Message), unmask(f.Fix), unmask(f.Field), unmask(f.Resource.Name)
-	}
-	for i, o := range j.Objects {
-		if name := unmask(o.Name()); name != o.Name() {
-			j.Objects[i] = o.Edit()
-			j.Objects[i].Root.At("metadata.name").SetText(name)
-		}
-	}
-}
-
-func (m Migrator) mayWrite(path string) bool {
-	return m.paths == nil || slices.ContainsFunc(m.paths, func(given string) bool { return contains(given, path) })
-}
-
-// contains reports whether a path is a folder or lies below it. Both are relative to the working folder.
-func contains(folder, path string) bool {
-	if strings.Trim(folder, "./") == "" {
-		return strings.Count(folder+"/", "../") >= strings.Count(path+"/", "../")
-	}
-	return path == folder || strings.HasPrefix(path, folder+"/")
+func (j *job) mayWrite(path string) bool {
+	return slices.ContainsFunc(j.paths, func(given string) bool { return cluster.IsWithin(given, path) })
 }

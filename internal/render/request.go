@@ -21,6 +21,9 @@ type Request struct {
 	// CRDs gives a release's CRDs. The digest is the crdDigest option.
 	CRDs func(r release.Release, digest string) ([]crd.File, error)
 
+	// Validators, if set, keeps the schemas that this render compiles for the next one.
+	Validators *Validators
+
 	// APIVersions are those that the cluster serves, as in KUBE_API_VERSIONS.
 	APIVersions []string
 	// Namespace is where objects without one will go, if that is known.

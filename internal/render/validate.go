@@ -21,12 +21,11 @@ func (r *run) validate(objects []*manifest.Object, crds []crd.File) error {
 	}
 	var builtIn *validate.Validator
 	if !r.standIn.IsZero() || r.target.HasOpenKubelet() {
-		_, files := crd.BuiltIn()
-		builtIn = validate.New(files)
+		builtIn = r.Validators.of(crd.BuiltIn())
 	}
 	validator := builtIn
 	if len(crds) > 0 {
-		validator = validate.New(crds)
+		validator = r.Validators.of(r.target, crds)
 	}
 	lists, err := iter.MapErr(objects, func(slot **manifest.Object) (finding.List, error) {
 		o := *slot

@@ -16,9 +16,7 @@ import (
 func (s Store) Loader(ctx context.Context) func(r release.Release, digest string) ([]File, error) {
 	var mutex sync.Mutex
 	stalled := false
-	return func(r release.Release, digest string) ([]File, error) {
-		mutex.Lock()
-		defer mutex.Unlock()
+	load := func(r release.Release, digest string) ([]File, error) {
 		store := s
 		store.Offline = s.Offline || stalled
 		files, err := store.Load(ctx, r, digest)
@@ -28,6 +26,20 @@ func (s Store) Loader(ctx context.Context) func(r release.Release, digest string
 		}
 		stalled = stalled || errors.Is(err, errStalled)
 		return files, s.WithoutPassword(err)
+	}
+	type request struct {
+		release release.Release
+		digest  string
+	}
+	loaded := map[request]func() ([]File, error){}
+	return func(r release.Release, digest string) ([]File, error) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		key := request{r, digest}
+		if loaded[key] == nil {
+			loaded[key] = sync.OnceValues(func() ([]File, error) { return load(r, digest) })
+		}
+		return loaded[key]()
 	}
 }
 

@@ -3,30 +3,31 @@ package migrate
 import (
 	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/discover"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/migrate/overlay"
 )
 
-// translate migrates each group of kustomizations. Their objects are judged as the outermost
+// translate migrates each group of kustomizations. Their objects are checked as the outermost
 // layers build them, so each of those is a unit.
 func (j *job) translate(groups []*overlay.Group) (translations []*overlay.Translation, units []unit) {
-	j.reportUnfinished(groups)
 	for _, g := range groups {
-		all, agreed := j.settleRoots(g)
+		all, agreed := j.rootSettings(g)
 		if !agreed {
 			continue
 		}
-		t := g.Translate(all[0].Engine)
-		t.Flags = overlay.Flags{Unrestricted: j.Unrestricted, Helm: j.Helm, Offline: j.Offline}
+		t := g.Translate(all[0].engine())
+		t.Flags = overlay.Flags{Unrestricted: j.migrator.Unrestricted, Helm: j.migrator.Helm, Offline: j.migrator.Offline}
 		translations = append(translations, t)
 		crds := crdWriter{translation: t, objects: g.Objects()}
 		for i, root := range g.Roots {
-			objects := slices.DeleteFunc(t.Built(root, j.build), func(o *manifest.Object) bool { return isUnrelated(o) || config.IsObject(o) || karpenter.IsCRD(o) })
+			objects := filter(t.Built(root, j.build), func(o *manifest.Object) bool {
+				return discover.IsRelevant(o) && !config.IsObject(o) && !karpenter.IsCRD(o)
+			})
 			own := filter(crds.objects, func(o *manifest.Object) bool { return karpenter.IsCRD(o) && root.Reads(o.File) })
 			units = append(units, unit{settings: all[i], objects: append(objects, own...), take: crds.take})
 		}
@@ -34,22 +35,18 @@ func (j *job) translate(groups []*overlay.Group) (translations []*overlay.Transl
 	return translations, units
 }
 
-// settleRoots returns the settings of each root, and whether they have one target.
-func (j *job) settleRoots(g *overlay.Group) (all []settings, agreed bool) {
+// rootSettings returns the settings of each root, and whether they have one version.
+func (j *job) rootSettings(g *overlay.Group) (all []settings, agreed bool) {
 	for _, root := range g.Roots {
-		built := root.Before(j.build)
-		if built.Err != nil {
-			built.Objects = filter(g.Objects(), func(o *manifest.Object) bool { return root.Reads(o.File) })
+		s := j.settingsOf(root.Path, j.builtBefore(g, root))
+		all = append(all, s)
+		if s.Release.IsZero() {
+			return nil, j.accept(s)
 		}
-		s := j.settle(root.Path, built.Objects)
-		switch all = append(all, s); {
-		case s.Target.IsZero():
-			j.Findings.Add(s.problems...)
-			return nil, false
-		case s.Target != all[0].Target:
-			j.Findings.Add(finding.ConflictingSetup.New(
-				fmt.Sprintf("This kustomization is for %s and %s is for %s, but they share files.", s.Target, g.Roots[0].Dir, all[0].Target),
-				"Give both the same pin, or keep the files as they are and render each for its own release.").At(finding.Position{File: root.Path}))
+		if s.Release != all[0].Release {
+			j.result.Findings.Add(finding.ConflictingSetup.New(
+				fmt.Sprintf("This kustomization is for Karpenter %s and %s is for %s, but they share files.", s.Release, g.Roots[0].Dir, all[0].Release),
+				"Give both the same version, or keep the files as they are and render each for its own.").At(finding.Position{File: root.Path}))
 			return nil, false
 		}
 	}
@@ -75,18 +72,14 @@ func (w *crdWriter) take(made map[*manifest.Object][]*manifest.Object, newCRDs [
 	}
 }
 
-func (j *job) prove(t *overlay.Translation) error {
+// verify builds the translated kustomizations, and compares them with renders of the old ones.
+func (j *job) verify(t *overlay.Translation) error {
 	if err := t.Prove(j.build); err != nil {
 		return err
 	}
-	if j.Survey {
-		t.Findings = slices.DeleteFunc(t.Findings, func(f finding.Finding) bool { return f.Code == finding.OverlayUnproven })
-		t.ReportUnbuilt(j.build, finding.Error)
-	} else {
-		// The proof refuses a build that reaches a changed file. Any other is no reason to stop.
-		t.ReportUnbuilt(j.build, finding.Warning)
-	}
-	j.Findings.Add(t.Engine.Options.Policy().Apply(t.Findings)...)
+	// The verification refuses a build that reaches a changed file. Any other is no reason to stop.
+	t.ReportUnbuilt(j.build, finding.Warning)
+	j.result.Findings.Add(t.Engine.Options.Policy().Apply(t.Findings)...)
 	changed, err := t.Files()
 	maps.Copy(j.changed, changed)
 	return err

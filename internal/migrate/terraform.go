@@ -34,12 +34,10 @@ func (j *job) guardTerraform() {
 			before, after := manifest.ParseAll(name, j.files[name]), manifest.ParseAll(name, j.changed[name])
 			findings = j.appliers().Recreated(finding.Position{File: name}, before.Objects, after.Objects)
 		}
-		if len(findings) > 0 {
-			j.Findings.Add(j.settleBeside(name).Options.Policy().Apply(findings)...)
-		}
+		j.report(findings)
 	}
 	if j.applied != nil {
-		j.Findings.Add(j.judge(j.applied.Unread())...)
+		j.report(j.applied.Unread())
 	}
 }
 
@@ -47,7 +45,7 @@ func (j *job) guardTerraform() {
 // hand. Those findings have the lines of the new texts.
 func (j *job) warnOfHandEdits() {
 	var appliers *embedded.Appliers
-	for i, f := range j.Findings {
+	for i, f := range j.result.Findings {
 		if f.Code != finding.Template && f.Code != finding.DeadAPI || f.Severity == finding.Info {
 			continue
 		}
@@ -60,6 +58,6 @@ func (j *job) warnOfHandEdits() {
 			}
 			appliers = embedded.FindAppliers(texts)
 		}
-		j.Findings[i].Fix += appliers.HandEdit(f.Position)
+		j.result.Findings[i].Fix += appliers.HandEdit(f.Position)
 	}
 }

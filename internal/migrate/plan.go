@@ -9,7 +9,6 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -20,37 +19,39 @@ import (
 )
 
 // Plan is the whole migration of some files and folders, short of writing it: their objects, the
-// controller's chart values, and a finding for each dead name that would be left.
+// controller's chart values, and a finding for each removed name that would be left.
 func (m Migrator) Plan(ctx context.Context, paths []string, progress func()) (Migration, error) {
-	matters := func(path string, text []byte) bool { return Matters(path, text) || scan.Matters(path, text) }
+	matters := func(path string, text []byte) bool {
+		return kustomize.IsKustomization(path) || source.MentionsKarpenter(text) || scan.Matters(path, text)
+	}
 	keep := func(path string, text []byte) bool { return embedded.IsTerraform(path) || matters(path, text) }
 	files, unread, err := source.Open(ctx, paths, source.Options{Keep: keep, Progress: progress}).Files()
 	if err != nil {
 		return Migration{}, err
 	}
-	m.terraform = map[string]string{}
-	m.keepTerraform(files)
-	files = slices.DeleteFunc(files, func(f source.File) bool {
-		return embedded.IsTerraform(f.Path) && !matters(f.Path, []byte(m.terraform[f.Path]))
+	j := newJob(m)
+	j.keepTerraform(files)
+	files = slices.DeleteFunc(slices.Clone(files), func(f source.File) bool {
+		return embedded.IsTerraform(f.Path) && !matters(f.Path, []byte(f.Text()))
 	})
-	pastLimit, err := m.lookAround(ctx, paths, progress)
+	pastLimit, err := j.lookAround(ctx, paths, progress)
 	if err != nil || len(pastLimit) > 0 {
 		return Migration{Findings: append(unread, pastLimit...).Sorted()}, err
 	}
-	j, err := m.start(files)
-	j.Findings.Add(j.judge(unread)...)
-	if err == nil && !j.Findings.Failed() {
+	err = j.convert(files)
+	j.report(unread)
+	if err == nil && !j.result.Findings.Failed() {
 		err = j.complete(files)
 	}
 	return j.finish(), err
 }
 
-// complete takes the steps that a survey leaves out.
+// complete checks the new files, and deals with the text around the objects.
 func (j *job) complete(files []source.File) error {
 	if err := j.readBack(); err != nil {
 		return err
 	}
-	if err := j.followDeadNames(files); err != nil {
+	if err := j.followRemovedNames(files); err != nil {
 		return err
 	}
 	j.guardTerraform()
@@ -59,24 +60,24 @@ func (j *job) complete(files []source.File) error {
 }
 
 // keepTerraform notes the Terraform files. One that applies a manifest need not mention Karpenter.
-func (m *Migrator) keepTerraform(files []source.File) {
+func (j *job) keepTerraform(files []source.File) {
 	for _, f := range files {
 		if embedded.IsTerraform(f.Path) {
-			m.terraform[f.Path] = manifest.Decode(f.Data)
+			j.terraform[f.Path] = f.Text()
 		}
 	}
 }
 
 // lookAround finds the kustomizations and Terraform files outside the paths, since one may use a file inside them.
 // It returns a finding if they are past a limit, in which case none was read.
-func (m *Migrator) lookAround(ctx context.Context, paths []string, progress func()) (finding.List, error) {
+func (j *job) lookAround(ctx context.Context, paths []string, progress func()) (finding.List, error) {
 	var scopes []string
 	for _, given := range paths {
 		relative, absolute, err := source.Locate(given)
 		if err != nil {
 			return nil, err
 		}
-		m.paths = append(m.paths, filepath.ToSlash(relative))
+		j.paths = append(j.paths, filepath.ToSlash(relative))
 		if root := repositoryOf(absolute); root != "" && root != absolute {
 			scopes = append(scopes, root)
 		} else if root == "" && !filepath.IsAbs(given) && filepath.IsLocal(relative) && relative != "." {
@@ -85,10 +86,10 @@ func (m *Migrator) lookAround(ctx context.Context, paths []string, progress func
 	}
 	keep := func(path string, _ []byte) bool { return kustomize.IsKustomization(path) || embedded.IsTerraform(path) }
 	files, findings, err := source.Open(ctx, slices.Compact(scopes), source.Options{Keep: keep, Progress: progress}).Files()
-	m.keepTerraform(files)
+	j.keepTerraform(files)
 	for _, f := range files {
 		if kustomize.IsKustomization(f.Path) {
-			m.around = append(m.around, f.Path)
+			j.around = append(j.around, f.Path)
 		}
 	}
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Code != finding.LimitExceeded }), err
@@ -104,20 +105,23 @@ func repositoryOf(path string) string {
 	return ""
 }
 
-// followDeadNames renames the controller's chart values, and reports what is still old after that.
-func (j *job) followDeadNames(files []source.File) error {
+// followRemovedNames renames the controller's chart values, and reports what is still old after that.
+func (j *job) followRemovedNames(files []source.File) error {
 	if len(files) == 0 {
-		j.settleBeside(j.paths[0])
+		j.accept(j.settingsAt(j.paths[0]))
 	}
-	texts, options := map[release.Release]map[string]string{}, map[release.Release]config.Options{}
+	texts := map[release.Release]map[string]string{}
 	for _, f := range files {
-		s := j.settleBeside(f.Path)
-		if texts[s.Target] == nil {
-			texts[s.Target], options[s.Target] = map[string]string{}, s.Options
+		s := j.settingsAt(f.Path)
+		if !j.accept(s) {
+			continue
 		}
-		texts[s.Target][f.Path] = manifest.Decode(j.current(f.Path))
+		if texts[s.Release] == nil {
+			texts[s.Release] = map[string]string{}
+		}
+		texts[s.Release][f.Path] = manifest.Decode(j.current(f.Path))
 	}
-	for _, target := range j.Releases {
+	for _, target := range j.result.Releases {
 		renamed, findings := scan.RenameValues(texts[target], target)
 		for name, text := range renamed {
 			data, err := manifest.Parse(name, j.files[name]).Encode(text)
@@ -127,8 +131,8 @@ func (j *job) followDeadNames(files []source.File) error {
 			j.changed[name], texts[target][name] = data, text
 		}
 		j.followTemplates(texts[target])
-		findings.Add(scan.Unsaid(scan.Find(texts[target], target), j.Findings)...)
-		j.Findings.Add(options[target].Policy().Apply(findings)...)
+		findings.Add(scan.Unsaid(scan.Find(texts[target], target), j.result.Findings)...)
+		j.report(findings)
 	}
 	return nil
 }
@@ -137,7 +141,7 @@ func (j *job) followDeadNames(files []source.File) error {
 // above them may have grown. They are what the user has to edit next.
 func (j *job) followTemplates(texts map[string]string) {
 	shifts := map[string][]int{}
-	for i, f := range j.Findings {
+	for i, f := range j.result.Findings {
 		text, ours := texts[f.File]
 		if f.Code != finding.Template || !ours || j.changed[f.File] == nil {
 			continue
@@ -146,7 +150,7 @@ func (j *job) followTemplates(texts map[string]string) {
 			shifts[f.File] = lineShifts(manifest.Decode(j.files[f.File]), text)
 		}
 		if f.Line < len(shifts[f.File]) {
-			j.Findings[i].Line += shifts[f.File][f.Line]
+			j.result.Findings[i].Line += shifts[f.File][f.Line]
 		}
 	}
 }

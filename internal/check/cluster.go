@@ -1,0 +1,202 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/render"
+)
+
+// A checkedCluster is the result for one cluster. No policy has been applied to its findings.
+type checkedCluster struct {
+	cluster cluster.Cluster
+	summary Cluster
+	// own are the settings that the repository gives it, whatever version was asked about.
+	own      cluster.Settings
+	findings finding.List
+}
+
+// layers are the flags, for a version in place of the one that was asked about. A zero one leaves it to the repository.
+func (c *checker) layers(version release.Release) cluster.Layers {
+	layers := cluster.Layers{Defaults: c.request.Render.Defaults}
+	for _, flag := range c.request.Render.Overrides {
+		if flag.Name != "version" {
+			layers.Overrides = append(layers.Overrides, flag)
+		}
+	}
+	layers.Overrides = layers.Overrides.With("version", version.String())
+	return layers
+}
+
+func (c *checker) checkCluster(one cluster.Cluster) (checkedCluster, error) {
+	own := one.Settings(c.layers(release.Release{}))
+	result := checkedCluster{cluster: one, own: own, summary: c.summarise(one, own)}
+	var findings finding.List
+	var err error
+	if c.flags.Version != "" {
+		findings, err = c.checkAsked(one, own)
+	} else {
+		findings, err = c.checkOwnAndNewest(one, own)
+	}
+	result.findings = c.found.Manifests.Unmask(slices.Concat(one.Unread, disagreement(one.Pins), findings))
+	return result, err
+}
+
+// checkAsked checks the move from the cluster's own version to the one that was asked about.
+func (c *checker) checkAsked(one cluster.Cluster, own cluster.Settings) (finding.List, error) {
+	asked := one.Settings(c.layers(c.target))
+	// The option from describes the last move, and outlives it.
+	if !own.Options.From.IsZero() && c.flags.From.IsZero() && own.Release != c.target {
+		asked.Options.From = cmp.Or(own.Release, asked.Options.From)
+	}
+	return c.checkAt(one, asked)
+}
+
+func (c *checker) checkOwnAndNewest(one cluster.Cluster, own cluster.Settings) (finding.List, error) {
+	var findings finding.List
+	if own.Release.IsZero() {
+		// A repository need not set a version. Pins that disagree have their own finding.
+		for _, f := range own.Findings {
+			if f.Code != finding.NoVersion {
+				findings.Add(f)
+			}
+		}
+	} else {
+		var err error
+		if findings, err = c.checkAt(one, own); err != nil || own.Release.Compare(c.target) >= 0 {
+			return findings, err
+		}
+	}
+	upgrade, err := c.checkUpgrade(one, own)
+	return merge(findings, upgrade), err
+}
+
+// checkAt gives the findings of a render of each app.
+func (c *checker) checkAt(one cluster.Cluster, settings cluster.Settings) (finding.List, error) {
+	var findings finding.List
+	for _, f := range settings.Findings {
+		// The report shows each cluster's version, and where it is set.
+		if f.Code != finding.VersionChosen && (f.Code != finding.VersionFloats || settings.Options.Version != "") {
+			findings.Add(f)
+		}
+	}
+	request := c.request.Render
+	request.Objects = one.Objects()
+	if slices.ContainsFunc(request.Objects, karpenter.IsKarpenter) || len(settings.Controllers) > 0 {
+		findings.Add(render.Guard(request, settings)...)
+	}
+	converted, err := c.convert(one, settings)
+	return append(findings, converted...), err
+}
+
+// checkUpgrade says what the newest release needs. The user has not asked to go there in one step,
+// so the safety checks on the move do not run, and what needs the user's word is only a warning.
+func (c *checker) checkUpgrade(one cluster.Cluster, own cluster.Settings) (finding.List, error) {
+	newest := own
+	newest.Release = c.target
+	newest.Options.Legacy, newest.Options.Workloads = config.LegacyDrop, config.WorkloadsReport
+	// On the version that reads the kubelet annotation, it is in effect.
+	if own.Release.AtLeast(release.V1API) && own.Release.Before(release.BetaRemoved) {
+		newest.Options.From = own.Release
+	}
+	findings, err := c.convert(one, newest)
+	for i, f := range findings {
+		if f.Severity == finding.Error && (f.Code.IsSafeguard() || f.Code == finding.HopLimitUnknown) {
+			findings[i].Severity = finding.Warning
+		}
+	}
+	return findings, err
+}
+
+// convert converts each app by itself, as its delivery tool would have it rendered.
+func (c *checker) convert(one cluster.Cluster, settings cluster.Settings) (finding.List, error) {
+	// Whatever a render is told to do with workloads, their old keys are still in the files.
+	if settings.Options.Workloads != "" {
+		settings.Options.Workloads = config.WorkloadsReport
+	}
+	var findings finding.List
+	for _, app := range one.Apps {
+		request := c.request.Render
+		request.Objects = slices.Concat(app.Objects, one.Inherited)
+		_, found, err := render.Convert(request, settings)
+		if findings.Add(found...); err != nil {
+			return findings, err
+		}
+	}
+	return findings, nil
+}
+
+// merge says each thing once: for the cluster's own version, unless it is more severe on the newest.
+func merge(own, upgrade finding.List) finding.List {
+	type subject struct {
+		code       finding.Code
+		kind, name string
+		finding.Position
+	}
+	subjectOf := func(f finding.Finding) subject { return subject{f.Code, f.Resource.Kind, f.Resource.Name, f.Position} }
+	rank := map[finding.Severity]int{finding.Info: 1, finding.Warning: 2, finding.Error: 3}
+	ownRank, upgradeRank := map[subject]int{}, map[subject]int{}
+	for _, f := range own {
+		ownRank[subjectOf(f)] = max(ownRank[subjectOf(f)], rank[f.Severity])
+	}
+	var merged finding.List
+	for _, f := range upgrade {
+		if rank[f.Severity] > ownRank[subjectOf(f)] {
+			upgradeRank[subjectOf(f)] = rank[f.Severity]
+			merged.Add(f)
+		}
+	}
+	for _, f := range own {
+		if rank[f.Severity] >= upgradeRank[subjectOf(f)] {
+			merged.Add(f)
+		}
+	}
+	return merged
+}
+
+func (c *checker) summarise(one cluster.Cluster, own cluster.Settings) Cluster {
+	summary := Cluster{Name: one.Name, Version: own.Release, KubeVersion: own.Options.KubeVersion, Apps: one.Apps, Objects: []Object{}}
+	for _, o := range one.Objects() {
+		if karpenter.IsKarpenter(o) {
+			summary.Objects = append(summary.Objects, c.objectOf(o))
+		}
+	}
+	summary.Objects = sortedObjects(summary.Objects)
+	return summary
+}
+
+func (c *checker) objectOf(o *manifest.Object) Object {
+	object := Object{o.Resource(), o.Position}
+	object.Name = c.unmask(object.Name)
+	return object
+}
+
+// disagreement gives one finding if no single release meets all of a cluster's pins, at the first
+// that differs from the newest.
+func disagreement(pins []cluster.Pin) finding.List {
+	var versions []string
+	for _, pin := range pins {
+		if !slices.Contains(versions, pin.Version) {
+			versions = append(versions, pin.Version)
+		}
+	}
+	if _, agreed := cluster.Agreed(pins); agreed || len(versions) < 2 {
+		return nil
+	}
+	odd := pins[0]
+	if pinned := cluster.PinnedReleases(pins); len(pinned) > 0 {
+		newest := pinned[len(pinned)-1]
+		odd = pins[slices.IndexFunc(pins, func(pin cluster.Pin) bool { return !newest.Satisfies(pin.Version) })]
+	}
+	return finding.List{finding.PinsDisagree.New(
+		fmt.Sprintf("One cluster is given several Karpenter versions: %s. Its controller may not read its CRDs or its objects.", strings.Join(versions, ", ")),
+		"Give its controller, CRDs and manifests one version. If these are several clusters, check each one's folder.").At(odd.Position)}
+}

@@ -1,0 +1,129 @@
+// Package discover finds the clusters of a repository: the apps that each receives, and where its
+// Karpenter version is set.
+//
+// Each finder turns one kind of source into apps. What a finder cannot evaluate becomes a finding,
+// so that a clean result means that everything was read. Package cluster then sorts the apps.
+package discover
+
+import (
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/journal"
+	"github.com/karpenter-render/karpenter-render/internal/source"
+)
+
+// A Result is what a workspace holds.
+type Result struct {
+	*cluster.Repository
+	// Manifests has Unmask, which every finding on these objects must pass through before it is shown.
+	Manifests *Manifests
+	// Installs says where the controller is installed, and with which values.
+	Installs *Survey
+	// Unread holds the findings on files that belong to no one cluster. Each cluster has its own too.
+	Unread finding.List
+}
+
+// A search is what the finders share.
+type search struct {
+	workspace *source.Workspace
+	manifests *Manifests
+	// named are the paths that the user gave, spelt as the workspace's files are.
+	named []string
+	// seen holds the files of kustomizations that have been searched for ConfigMaps.
+	seen map[string]bool
+}
+
+// A finder returns the apps of one kind of source.
+type finder func(context.Context, search) ([]*cluster.App, error)
+
+// finders are in the order in which their apps are listed.
+func finders() []finder {
+	return []finder{findKustomizations, findCharts, findFiles}
+}
+
+// Clusters reads a workspace. The flags may name further placeholders. A problem in the files is a
+// finding; an error means that the run itself broke.
+func Clusters(ctx context.Context, w *source.Workspace, flags ...config.Setting) (Result, error) {
+	if slices.Contains(w.Paths(), source.Stdin) {
+		return fromStream(ctx, w)
+	}
+	files, unread, err := w.Files()
+	if err != nil {
+		return Result{}, err
+	}
+	s := search{workspace: w, seen: map[string]bool{}}
+	if s.named, err = Named(w); err != nil {
+		return Result{}, err
+	}
+	s.manifests = SortManifests(files, s.named, w.Kustomized, flags)
+	var apps []*cluster.App
+	for _, find := range finders() {
+		found, err := find(ctx, s)
+		if err != nil {
+			return Result{}, err
+		}
+		apps = append(apps, found...)
+	}
+	result := Result{Manifests: s.manifests, Installs: ReadFiles(files), Unread: slices.Concat(unread, s.manifests.Unread)}
+	for _, f := range s.manifests.Plain {
+		result.Unread.Add(BrokenOthers(f.Objects)...)
+	}
+	dirs := map[string]bool{}
+	for _, f := range files {
+		dirs[path.Dir(f.Path)] = true
+	}
+	result.Unread.Add(Unfinished(dirs)...)
+	result.Repository = cluster.NewRepository(apps, result.Installs.Pins())
+	return result, nil
+}
+
+// Named returns the paths that the user gave, spelt as the workspace's files are.
+func Named(w *source.Workspace) ([]string, error) {
+	var named []string
+	for _, given := range w.Paths() {
+		relative, _, err := source.Locate(given)
+		if err != nil {
+			return nil, err
+		}
+		named = append(named, filepath.ToSlash(relative))
+	}
+	return named, nil
+}
+
+// ReadFiles finds the controller's installs in some files.
+func ReadFiles(files []source.File) *Survey {
+	texts := make(map[string]string, len(files))
+	for _, f := range files {
+		texts[f.Path] = f.Text()
+	}
+	return Read(texts)
+}
+
+// fromStream takes all the paths for one app, since a stream has no place among the folders.
+func fromStream(ctx context.Context, w *source.Workspace) (Result, error) {
+	objects, findings, err := w.Objects(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	c := cluster.Cluster{Name: "stdin", Unread: findings}
+	c.Apps = []cluster.App{{Name: "stdin", Kind: cluster.Files, Paths: w.Paths(), Objects: objects}}
+	return Result{Repository: &cluster.Repository{Clusters: []cluster.Cluster{c}}, Manifests: &Manifests{}, Installs: Read(nil)}, nil
+}
+
+// Unfinished finds the folders that a stopped migrate has left half-written. Their files may look
+// sound, and still lack a setting that was on its way from one to another.
+func Unfinished(dirs map[string]bool) finding.List {
+	var findings finding.List
+	for dir := range dirs {
+		if journal.IsUnfinished(filepath.FromSlash(dir)) {
+			findings.Add(finding.Unfinished(path.Join(dir, journal.Name)))
+		}
+	}
+	return findings.Sorted()
+}
