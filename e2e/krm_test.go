@@ -82,7 +82,7 @@ func krmInputs(t *testing.T) map[string]krmInput {
 	t.Helper()
 	harness.CRDSource(t)
 	alpha := harness.ReadFile(t, "testdata/rehearsal/fleet.yaml")
-	beta, err := generate.Fleet(1000, 80)
+	beta, err := generate.Manifests(1000, 80)
 	if err != nil {
 		t.Fatal(err)
 	}

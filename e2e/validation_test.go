@@ -22,7 +22,7 @@ spec:
       requirements: [{key: kubernetes.io/arch, operator: In, values: [arm64]}]
 `
 
-// The validator calls the server's libraries in its own order, so the server itself is the judge of its verdicts.
+// The validator calls the server's libraries in its own order, so the server itself checks its results.
 func TestValidationAgreesWithTheAPIServer(t *testing.T) {
 	server := cluster.StartWith(t, "1.14.1")
 	verdicts := map[bool]int{}

@@ -32,12 +32,12 @@ type Function struct {
 type Outcome struct {
 	// Version is the release that was rendered for, and Findings.Failed says whether that failed.
 	Report
-	// Shown says that the host prints the results itself, as kpt does and kustomize does not.
+	// Shown says that the orchestrator prints the results itself, as kpt does and kustomize does not.
 	Shown bool
 }
 
 // Run answers one ResourceList. If a finding is an error the items go back unchanged, and the
-// process must exit with a failure, which is all that hosts look at. Nothing is written until the
+// process must exit with a failure, which is all that orchestrators look at. Nothing is written until the
 // whole answer is ready, since kpt deletes the files of the items that an answer lacks.
 func (f Function) Run(ctx context.Context, in io.Reader, out io.Writer) (Outcome, error) {
 	outcome, err := f.run(ctx, in, out)

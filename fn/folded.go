@@ -9,7 +9,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// The hosts' YAML printer adds a newline to a folded (>) scalar before each indented line, and at
+// The orchestrators' YAML printer adds a newline to a folded (>) scalar before each indented line, and at
 // the end of a >+ one. It does so when it hands a file to a function, and again when it writes the
 // file back. In userData that would replace every node, so the first is undone here, and the second
 // prevented by answering in another style.
@@ -44,7 +44,7 @@ func unfold(o *manifest.Object) *manifest.Object {
 	return restored
 }
 
-// reprinted is what a host makes of a folded scalar.
+// reprinted is what an orchestrator makes of a folded scalar.
 func reprinted(value string) string {
 	var read string
 	text, err := yaml.Marshal(&yaml.Node{Kind: yaml.ScalarNode, Style: yaml.FoldedStyle, Value: value})

@@ -10,11 +10,11 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// Hosts track each item by annotations: which file it is from, and which item it is.
+// Orchestrators track each item by annotations: which file it is from, and which item it is.
 
 const (
 	legacyIndex = "config.kubernetes.io/index"
-	// pastAnyFile is an index above that of any document that a host has read.
+	// pastAnyFile is an index above that of any document that an orchestrator has read.
 	pastAnyFile = 1_000_000
 )
 

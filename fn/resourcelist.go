@@ -13,7 +13,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// A resourceList is the host's request.
+// A resourceList is the orchestrator's request.
 type resourceList struct {
 	// shell is the list without its items.
 	shell    *manifest.Object

@@ -27,8 +27,8 @@ func writeFile(dir, name string, write func(io.Writer)) error {
 	return errors.Join(w.Flush(), file.Close())
 }
 
-// fleet is one stream of so many Provisioners, each with its own template.
-func fleet(name string, teams int) func(dir string) error {
+// provisioners is one stream of so many Provisioners, each with its own template.
+func provisioners(name string, teams int) func(dir string) error {
 	return func(dir string) error {
 		return writeFile(dir, name, func(w io.Writer) {
 			for i := range teams {
@@ -57,7 +57,7 @@ func helmRelease(dir string) error {
 			if i%10_000 == 5_000 {
 				writeTeam(w, i)
 			}
-			writeBystander(w, i)
+			writeOtherResource(w, i)
 		}
 	})
 }
@@ -89,7 +89,7 @@ func repositoryFile(i int) (name string, write func(io.Writer)) {
 	}
 	return "manifests.yaml", func(w io.Writer) {
 		for j := range 9 {
-			writeBystander(w, i*9+j)
+			writeOtherResource(w, i*9+j)
 		}
 	}
 }
@@ -151,8 +151,8 @@ spec:
 `, i, 30+i%80, 100+i)
 }
 
-// writeBystander writes a Deployment, a Service or a ConfigMap that has nothing to do with Karpenter.
-func writeBystander(w io.Writer, i int) {
+// writeOtherResource writes a Deployment, a Service or a ConfigMap that has nothing to do with Karpenter.
+func writeOtherResource(w io.Writer, i int) {
 	fmt.Fprintf(w, [...]string{`---
 apiVersion: apps/v1
 kind: Deployment
@@ -207,7 +207,7 @@ func overlay(name string, teams int) func(dir string) error {
 	}
 	return func(dir string) error {
 		return errors.Join(
-			fleet(name+"/base/teams.yaml", teams)(dir),
+			provisioners(name+"/base/teams.yaml", teams)(dir),
 			writeFile(dir, name+"/base/kustomization.yaml", func(w io.Writer) { fmt.Fprint(w, "resources: [teams.yaml]\n") }),
 			writeFile(dir, name+"/live/kustomization.yaml", patches),
 		)

@@ -37,9 +37,9 @@ func allRows() []row {
 	const pool = "\nkind: NodePool\n"
 	// The indentation tells the report's objects from the resources of its findings.
 	const listed = "\n      \"kind\": \"Provisioner\""
-	small, large := fleet("fleet.yaml", 1_000), fleet("fleet-x10.yaml", 10_000)
-	yq := command{line: "yq . fleet.yaml"}
-	validated := command{line: product + " render fleet.yaml --version 1.14.1"}
+	small, large := provisioners("provisioners.yaml", 1_000), provisioners("provisioners-x10.yaml", 10_000)
+	yq := command{line: "yq . provisioners.yaml"}
+	validated := command{line: product + " render provisioners.yaml --version 1.14.1"}
 	return []row{{
 		name: "fleet", inputs: inputs(small), want: pool, times: 1_000, pairs: 7, maxRatio: 2,
 		ours: command{line: validated.line + " --validate=false"}, yardstick: yq, against: "yq",
@@ -56,7 +56,7 @@ func allRows() []row {
 		yardstick: command{line: "yq . release.yaml"}, against: "yq",
 	}, {
 		name: "scale", inputs: inputs(small, large), want: pool, times: 10_000, pairs: 3, maxRatio: 11, maxMiB: 1024,
-		ours: command{line: product + " render fleet-x10.yaml --version 1.14.1"}, yardstick: validated, against: "validated",
+		ours: command{line: product + " render provisioners-x10.yaml --version 1.14.1"}, yardstick: validated, against: "validated",
 	}, {
 		name: "check", inputs: inputs(repository), want: listed, times: 100, pairs: 11, maxRatio: 5, maxMiB: 300,
 		ours:      command{line: product + " check repository --format json"},

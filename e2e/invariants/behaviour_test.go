@@ -80,7 +80,7 @@ func behaviourOf(t *testing.T, pool, class harness.Object) behaviour {
 	return b
 }
 
-// throughV1 returns a copy in v1beta1 that has been through upstream's converter, which settles spellings and drops
+// throughV1 returns a copy in v1beta1 that has been through upstream's converter, which normalises spellings and drops
 // empty values. Ubuntu stays the AL2 class with Ubuntu's disk that v1 makes of it.
 func throughV1(t *testing.T, object harness.Object) harness.Object {
 	t.Helper()

@@ -10,8 +10,8 @@ import (
 	"github.com/karpenter-render/karpenter-render/e2e/internal/harness"
 )
 
-// testJudge shows that the judge can fail: it spoils a right render in the ways that a converter goes wrong.
-func (c clusters) testJudge(t *testing.T) {
+// testDriftCheck shows that the drift check can fail: it spoils a right render in the ways that a converter goes wrong.
+func (c clusters) testDriftCheck(t *testing.T) {
 	const input = "testdata/pair.yaml"
 	before := c[lastBeta].MustAdmit(t, harness.Parse(t, harness.ReadFile(t, input)))
 	rendered := harness.Command{}.Render(t, input, "--version", newest, "--crds=never").OK(t)
@@ -43,7 +43,7 @@ func (c clusters) testJudge(t *testing.T) {
 			} else if err := unstructured.SetNestedField(spoilt, test.value, path...); err != nil {
 				t.Fatal(err)
 			}
-			got := change{before: before, after: c[newest].MustAdmit(t, objects), announced: test.announced}.judge(t)
+			got := change{before: before, after: c[newest].MustAdmit(t, objects), announced: test.announced}.compareDrift(t)
 			if diff := cmp.Diff(test.want, got); diff != "" {
 				t.Errorf("verdict (-want +got):\n%s", diff)
 			}

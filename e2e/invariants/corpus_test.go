@@ -55,7 +55,7 @@ func (c clusters) checkManifest(t *testing.T, path, release string, refusal []st
 
 	if generation(path) == "beta" && (release == firstV1 || release == newest) {
 		input := forKarpenter(harness.Parse(t, harness.ReadFile(t, path)))
-		if upgrade, judged := c.checkUpgrade(t, input, after, rendering); judged {
+		if upgrade, checked := c.checkUpgrade(t, input, after, rendering); checked {
 			upgrade.wantClassesKept(t)
 			wantSameBehaviour(t, upgrade.before, after)
 		}

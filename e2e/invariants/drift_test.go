@@ -23,8 +23,8 @@ type verdict struct {
 	Drifted, Unannounced, FalseAlarms []string
 }
 
-// judge hashes both sides as a 1.0 controller reads them. Later releases hash more, but restamp nodes when they start.
-func (c change) judge(t *testing.T) verdict {
+// compareDrift hashes both sides as a 1.0 controller reads them. Later releases hash more, but restamp nodes when they start.
+func (c change) compareDrift(t *testing.T) verdict {
 	t.Helper()
 	before := stamps(t, c.before, "v1")
 	v := verdict{Drifted: upstream.Drifted(before, stamps(t, c.after, "v1"))}
@@ -42,7 +42,7 @@ func (c change) judge(t *testing.T) verdict {
 // wantNoSurprise fails unless exactly the announced pools drift, and returns them.
 func (c change) wantNoSurprise(t *testing.T) []string {
 	t.Helper()
-	v := c.judge(t)
+	v := c.compareDrift(t)
 	c.report(t, v.Unannounced, "replaced without a finding")
 	c.report(t, v.FalseAlarms, "said to be replaced, but their hashes stay")
 	return v.Drifted
@@ -116,14 +116,14 @@ func (c change) wantClassesKept(t *testing.T) {
 	}
 }
 
-// checkUpgrade judges a render of input that a cluster already holds: v1beta1 objects as created under 0.37, and v1
+// checkUpgrade checks a render of input that a cluster already holds: v1beta1 objects as created under 0.37, and v1
 // objects as created under 1.0. It returns false if no cluster could hold it, which leaves no nodes to keep.
 func (c clusters) checkUpgrade(t *testing.T, input, after harness.Objects, rendering harness.Rendering) (change, bool) {
 	t.Helper()
 	beta, betaErr := c[lastBeta].Admit(t.Context(), input.Where(isBeta))
 	v1, v1Err := c[firstV1].Admit(t.Context(), input.Where(func(o harness.Object) bool { return !isBeta(o) }))
 	if err := errors.Join(betaErr, v1Err); err != nil {
-		t.Logf("drift is not judged: %v", err)
+		t.Logf("drift is not checked: %v", err)
 		return change{}, false
 	}
 	upgrade := change{before: slices.Concat(beta, v1), after: after, announced: rendering.Replaced()}

@@ -2,7 +2,6 @@ package invariants_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +14,7 @@ const (
 	poolsPerRender = 500
 )
 
-// testGenerated renders one fleet for each seed. The seed is in the subtest's name, so -run repeats a failure.
+// testGenerated renders one set of manifests for each seed. The seed is in the subtest's name, so -run repeats a failure.
 func (c clusters) testGenerated(t *testing.T) {
 	targets := []struct{ release, sharedKubelet string }{
 		{newest, "split"}, {firstV1, "annotate"}, {newest, "split"}, {firstV1, "split"},
@@ -24,20 +23,20 @@ func (c clusters) testGenerated(t *testing.T) {
 		target := targets[seed%len(targets)]
 		t.Run(fmt.Sprintf("seed %d to %s %s", seed, target.release, target.sharedKubelet), func(t *testing.T) {
 			t.Parallel()
-			fleet, err := generate.Fleet(uint64(seed), poolsPerRender)
+			manifests, err := generate.Manifests(uint64(seed), poolsPerRender)
 			if err != nil {
 				t.Fatal(err)
 			}
-			// One fleet for each target also goes back down, where a pinned alias would be refused.
+			// One set of manifests for each target also goes back down, where a pinned alias would be refused.
 			goesDown := seed < len(targets)
 			if goesDown {
-				fleet = strings.ReplaceAll(fleet, "compatibility.karpenter.k8s.aws/v1-alias-version", "example.com/note")
+				manifests = strings.ReplaceAll(manifests, "compatibility.karpenter.k8s.aws/v1-alias-version", "example.com/note")
 			}
 			// The API server is the validator here; the cases and the corpus run the product's own.
 			options := []string{"-", "--crds=never", "--validate=false", "--allow=reference-corrected,class-changed,comma-in-tag", "--version"}
-			up := harness.Command{Stdin: fleet}.Render(t, append(options, target.release, "--shared-kubelet", target.sharedKubelet)...)
+			up := harness.Command{Stdin: manifests}.Render(t, append(options, target.release, "--shared-kubelet", target.sharedKubelet)...)
 			upgrade := change{
-				before:    c[lastBeta].MustAdmit(t, harness.Parse(t, fleet)),
+				before:    c[lastBeta].MustAdmit(t, harness.Parse(t, manifests)),
 				after:     c[target.release].MustAdmit(t, harness.Parse(t, up.OK(t))),
 				announced: up.Replaced(),
 			}
@@ -71,8 +70,13 @@ func needless(t *testing.T, before harness.Objects, drifted []string, split bool
 		}
 		kubelets[ref["name"]][byPool[pool.GetName()].Kubelet] = true
 	}
-	return slices.DeleteFunc(slices.Clone(drifted), func(name string) bool {
+	var kept []string
+	for _, name := range drifted {
 		ref := refs[name]
-		return ref["kind"] != "EC2NodeClass" || ref["group"] != "karpenter.k8s.aws" || split && len(kubelets[ref["name"]]) > 1
-	})
+		isSplit := split && len(kubelets[ref["name"]]) > 1
+		if ref["kind"] == "EC2NodeClass" && ref["group"] == "karpenter.k8s.aws" && !isSplit {
+			kept = append(kept, name)
+		}
+	}
+	return kept
 }

@@ -29,10 +29,10 @@ func TestInvariants(t *testing.T) {
 		c[release] = cluster.StartWith(t, release)
 	}
 	for name, test := range map[string]func(*testing.T){
-		"judge":     c.testJudge,
-		"cases":     c.testCases,
-		"corpus":    c.testCorpus,
-		"generated": c.testGenerated,
+		"drift-check": c.testDriftCheck,
+		"cases":       c.testCases,
+		"corpus":      c.testCorpus,
+		"generated":   c.testGenerated,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

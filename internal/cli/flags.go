@@ -45,7 +45,7 @@ func (f *optionFlag) Set(value string) error {
 }
 
 // optionFlags gives a command the named options as flags, or all of them. The function that it
-// returns gives the ones that were set. The help shows the host's defaults where it has its own.
+// returns gives the ones that were set. The help shows the integration's defaults where it has its own.
 func optionFlags(cmd *cobra.Command, defaults config.Layer, names ...string) func() config.Layer {
 	var flags []*optionFlag
 	cmd.Flags().SortFlags = false
@@ -80,7 +80,7 @@ func optionFlags(cmd *cobra.Command, defaults config.Layer, names ...string) fun
 	}
 }
 
-// environmentDefaults are the defaults that every host takes from its environment.
+// environmentDefaults are the defaults that every integration takes from its environment.
 func environmentDefaults() config.Layer {
 	return config.Layer{}.With("kubeVersion", clusterVersion())
 }

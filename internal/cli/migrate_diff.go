@@ -115,7 +115,8 @@ func quotePath(name string) string {
 
 // pathArgument gives a path as one word of a command, on one line.
 func pathArgument(name string) string {
-	if name = filepath.ToSlash(name); strings.HasPrefix(name, "-") {
+	name = filepath.ToSlash(name)
+	if strings.HasPrefix(name, "-") {
 		name = "./" + name
 	}
 	return shellword.Join([]string{name})

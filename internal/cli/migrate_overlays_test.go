@@ -97,7 +97,7 @@ func generateOverlays(random *rand.Rand) checkout {
 
 var generatedOverlays = flag.Uint64("overlays", 8, "how many stacks of overlays to generate")
 
-func TestGeneratedOverlaysCommute(t *testing.T) {
+func TestGeneratedOverlaysBuildTheSame(t *testing.T) {
 	for seed := range *generatedOverlays {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			before := generateOverlays(rand.New(rand.NewPCG(seed, 0)))

@@ -76,7 +76,7 @@ func FromObject(o *manifest.Object) (Layer, finding.List) {
 	return layer, findings
 }
 
-// spellingSurvived matches the numbers that no host can have shortened, as kustomize does 1.10 to 1.1.
+// spellingSurvived matches the numbers that no integration can have shortened, as kustomize does 1.10 to 1.1.
 var spellingSurvived = regexp.MustCompile(`\.(0|\d\d+)$`)
 
 // valueOf returns a field's value as text, or says why it has none.
@@ -102,7 +102,7 @@ func valueOf(n *manifest.Node, inConfigMap bool) (value, problem, fix string) {
 	case n.Kind == manifest.Map || n.Kind == manifest.List:
 		return "", fmt.Sprintf("The option %s is %s.", n.Key, n.Kind), "Give it a single value."
 	case n.Text() == "false" && slices.Contains(row.Choices, WorkloadsOff):
-		// YAML 1.1 reads a bare off as false, and a host may already have rewritten it so.
+		// YAML 1.1 reads a bare off as false, and an integration may already have rewritten it so.
 		return WorkloadsOff, "", ""
 	}
 	return n.Spelt(), "", ""

@@ -17,7 +17,7 @@ type Setting struct {
 	finding.Position
 }
 
-// A Layer is the settings from one place: a host's defaults, a config object, or flags.
+// A Layer is the settings from one place: an integration's defaults, a config object, or flags.
 type Layer []Setting
 
 // With returns the layer and one more setting.

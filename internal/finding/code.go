@@ -15,7 +15,7 @@ type Entry struct {
 	Severity Severity
 	// Impact is None when left empty.
 	Impact Impact
-	// ErrorIfHidden marks a warning that is an error under hosts that show nobody a warning.
+	// ErrorIfHidden marks a warning that is an error under integrations that show nobody a warning.
 	ErrorIfHidden bool
 	// Safeguard marks a code that, as an error, leaves the conversion complete: it only waits for the
 	// user to accept what the output does to a live cluster.

@@ -117,7 +117,8 @@ func readRing(start string) (ring []*record, missing string, err error) {
 			return ring, dir, err
 		}
 		ring, seen[dir] = append(ring, r), true
-		if dir = r.path(filepath.FromSlash(r.Next)); dir == start {
+		dir = r.path(filepath.FromSlash(r.Next))
+		if dir == start {
 			return ring, "", nil
 		}
 	}

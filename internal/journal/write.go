@@ -89,7 +89,8 @@ func prepare(changes []Change) (ring []*record, atomic bool, err error) {
 		case !bytes.Equal(now, c.Before):
 			return nil, false, fmt.Errorf("%q was edited during the run", c.Path)
 		}
-		if e.Before = now; info != nil {
+		e.Before = now
+		if info != nil {
 			e.Mode, atomic = info.Mode().Perm(), atomic && !mayBeOverwritten(info)
 			if hasOtherNames(info) && c.After != nil {
 				linked = append(linked, linkedFile{c, info})

@@ -134,7 +134,8 @@ func aliasedInText(y *yaml.Node, depth int) int {
 	if depth < maxEmbedding && hasAliases(y.Value) {
 		for d := range split(y.Value, 1) {
 			own, _ := aliasedNodes(d.text, depth+1)
-			if added += own; added > maxRunAliased {
+			added += own
+			if added > maxRunAliased {
 				break
 			}
 		}

@@ -91,7 +91,8 @@ func (b *Budget) admitDocument(text string, at position, all bool) *finding.Find
 		// The items of a List that cannot be parsed whole are parsed one by one.
 		for _, item := range l.items {
 			own, _ := aliasedNodes(item.text, 0)
-			if added += own; added > maxRunAliased {
+			added += own
+			if added > maxRunAliased {
 				break
 			}
 		}

@@ -81,7 +81,7 @@ func TestNodesAreBoundedAcrossFiles(t *testing.T) {
 	wantLimit(t, new(Budget).Admit("in.yaml", strings.Repeat("a\n---\n", 2_000_000)), "4,000,000")
 }
 
-func TestAFleetWithAnchorsIsAdmitted(t *testing.T) {
+func TestALargeInputWithAnchorsIsAccepted(t *testing.T) {
 	var budget Budget
 	for i := range 10_000 {
 		class := fmt.Sprintf("apiVersion: karpenter.k8s.aws/v1\nkind: EC2NodeClass\nmetadata: {name: c%d}\nspec:\n"+

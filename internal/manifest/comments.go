@@ -106,7 +106,8 @@ func (n *Node) Succeed(old *Node) *Node {
 	n.note(func(own *notes) {
 		rest := old.notes()
 		above := rest.above
-		if rest.above = nil; own.beside == "" {
+		rest.above = nil
+		if own.beside == "" {
 			own.beside, rest.beside = rest.beside, ""
 		}
 		own.above = slices.Concat(above, (&Node{Children: old.Children, noted: &rest}).comments(), own.above)

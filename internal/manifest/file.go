@@ -91,7 +91,8 @@ func ParseText(text string, start finding.Position) *File {
 	var budget Budget
 	var past *finding.Finding
 	for _, d := range f.documents {
-		if past = budget.admitDocument(d.text, position{File: f.Path, Line: d.line}, false); past != nil {
+		past = budget.admitDocument(d.text, position{File: f.Path, Line: d.line}, false)
+		if past != nil {
 			break
 		}
 	}
@@ -188,7 +189,8 @@ func isMarker(l string) bool {
 func lastMarker(gap string) string {
 	marker := ""
 	for l := range strings.Lines(gap) {
-		if l = strings.TrimLeft(l, byteOrderMark); isMarker(l) {
+		l = strings.TrimLeft(l, byteOrderMark)
+		if isMarker(l) {
 			marker = withFinalNewline(l)
 		}
 	}

@@ -105,7 +105,8 @@ func (s *layoutScanner) block(y *yaml.Node, end int) (column int, ok bool) {
 		if i+step < len(y.Content) {
 			next = min(y.Content[i+step].Line-1, end)
 		}
-		if column, ok = s.entry(key, y.Content[i+step-1], next); !ok {
+		column, ok = s.entry(key, y.Content[i+step-1], next)
+		if !ok {
 			return 0, false
 		}
 	}

@@ -54,8 +54,10 @@ func mayBeList(text string) bool {
 // cut finds the items by their text where that accounts for the whole document, and else by parsing it.
 func (l *list) cut() bool {
 	var ok bool
-	if l.whole.json = isJSON(l.whole.text); l.whole.json {
-		if ok = l.cutJSON(); !ok {
+	l.whole.json = isJSON(l.whole.text)
+	if l.whole.json {
+		ok = l.cutJSON()
+		if !ok {
 			return false
 		}
 	} else {

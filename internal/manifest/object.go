@@ -54,7 +54,8 @@ func (o *Object) Parsed() *Object {
 
 func (o *Object) parse() {
 	err := checkSize(o.text, o.Position)
-	if o.json = err == nil && isJSON(o.text); o.json {
+	o.json = err == nil && isJSON(o.text)
+	if o.json {
 		r := newJSONReader(o.text, o.Position)
 		o.Root, err = r.node(0)
 		o.Repeats = r.repeats
@@ -196,7 +197,8 @@ func (o *Object) FindingAt(code finding.Code, path []string, message, fix string
 		default:
 			f.Field = strings.TrimPrefix(f.Field+"."+key, ".")
 		}
-		if n = n.Get(key); n != nil && n.Line > 0 {
+		n = n.Get(key)
+		if n != nil && n.Line > 0 {
 			f.Position = n.Position
 		}
 	}

@@ -58,7 +58,7 @@ func crdsIn(t *testing.T, result render.Result) []apiextensions.CustomResourceDe
 	return crds
 }
 
-func TestConversionStanza(t *testing.T) {
+func TestSpecConversion(t *testing.T) {
 	input := string(readFile(t, "testdata/beta-to-1.0/input.yaml"))
 	for name, c := range map[string]struct {
 		result render.Result
@@ -125,7 +125,7 @@ func TestWhenCRDsAreEmitted(t *testing.T) {
 		"objects, among many apps":  {text: clean, manyApps: true},
 		"a CRD, among many apps":    {text: stale, manyApps: true, want: 5},
 		"a controller":              {text: strings.Replace(controller, "1.0.14", "1.14.1", 1), manyApps: true, want: 5},
-		"bystanders":                {text: other},
+		"other resources":           {text: other},
 		"a pool of EKS Auto Mode":   {text: autoMode},
 		"always":                    {text: other, mode: "true", want: 5},
 		"never":                     {text: clean, mode: "never"},

@@ -111,7 +111,7 @@ func kubeletDefaults() []defaultsCase {
 	two := append(slices.Clone(one), betaPool("b", "{}"))
 	keepName := []string{strings.Replace(class, "name: main", "name: main, annotations: {karpenter-render.dev/keep-name-for: a}", 1), two[1], two[2]}
 	leftover := []string{v1Class(", kubelet: {maxPods: 110}"), v1Pool(kubeletAnnotation+`: '{"maxPods":20}'`, "", "consolidateAfter: 0s")}
-	twin := v1Pool("", "", "consolidationPolicy: WhenEmptyOrUnderutilized, consolidateAfter: 0s")
+	sameName := v1Pool("", "", "consolidationPolicy: WhenEmptyOrUnderutilized, consolidateAfter: 0s")
 	return []defaultsCase{
 		{name: "on 1.0 it stays with the NodePool", input: one, options: "version=1.0.14 from=0.37.8", want: map[string]string{onClass: "<nil>", onPool: annotated}},
 		{name: "split on 1.0 keeps both", input: one, options: "version=1.0.14 sharedKubelet=split", want: map[string]string{onClass: "map[maxPods:200]", onPool: annotated}},
@@ -136,10 +136,10 @@ func kubeletDefaults() []defaultsCase {
 		{name: "a leftover annotation", input: leftover, options: "version=1.14.1", cluster: "karpenter.sh/v1", refused: refused(finding.OldField)},
 		{name: "an annotation in effect", input: leftover, options: "version=1.14.1 from=1.0.14 sharedKubelet=split", want: map[string]string{onClass: "map[maxPods:20]"}},
 
-		{name: "a v1 twin without it", input: append(slices.Clone(one), twin), options: "version=1.14.1", refused: refused(finding.KubeletStranded)},
-		{name: "a v1 twin on 1.0", input: append(slices.Clone(one), twin), options: "version=1.0.14", refused: refused(finding.KubeletStranded)},
-		{name: "a v1 twin whose class has it", input: []string{one[1], twin, v1Class(", kubelet: {maxPods: 200}")}, options: "version=1.14.1 strict=true"},
-		{name: "a v1 twin whose class has another", input: []string{one[1], twin, v1Class(", kubelet: {maxPods: 9}")}, options: "version=1.14.1 strict=true", refused: refused(finding.ExistingWins)},
+		{name: "a v1 NodePool of the same name without it", input: append(slices.Clone(one), sameName), options: "version=1.14.1", refused: refused(finding.KubeletStranded)},
+		{name: "a v1 NodePool of the same name on 1.0", input: append(slices.Clone(one), sameName), options: "version=1.0.14", refused: refused(finding.KubeletStranded)},
+		{name: "a v1 NodePool of the same name whose class has it", input: []string{one[1], sameName, v1Class(", kubelet: {maxPods: 200}")}, options: "version=1.14.1 strict=true"},
+		{name: "a v1 NodePool of the same name whose class has another", input: []string{one[1], sameName, v1Class(", kubelet: {maxPods: 9}")}, options: "version=1.14.1 strict=true", refused: refused(finding.ExistingWins)},
 	}
 }
 

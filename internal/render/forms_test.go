@@ -107,7 +107,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-func TestAJSONBystanderStaysReadableInAStream(t *testing.T) {
+func TestAnotherJSONResourceStaysReadableInAStream(t *testing.T) {
 	out := printed(t, renderText(t, `{"kind": "A", "text": "a\/b \\/ \ud83d\ude80"}`+"\n---\n"+clean, "version", "1.14.1", "crds", "never").Objects)
 	var got struct{ Text string }
 	if err := yaml.Unmarshal([]byte(documents(out)[1]), &got); err != nil || got.Text != `a/b \/ 🚀` {
@@ -169,7 +169,7 @@ func TestLimits(t *testing.T) {
 			}
 		})
 	}
-	t.Run("a bystander has none", func(t *testing.T) {
+	t.Run("a non-Karpenter resource has none", func(t *testing.T) {
 		text := "apiVersion: v1\nkind: ConfigMap\nnote: karpenter\n" + laughs.String() + "---\n" + big
 		result := renderText(t, text, "version", "1.14.1")
 		if printed(t, result.Objects) != text || len(result.Findings) != 1 || result.Findings[0].Code != finding.UnreadableOther {

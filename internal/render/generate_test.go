@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-// generatedObjects draws a stream of one class, a few pools and a bystander, in alpha or beta, with comments
+// generatedObjects draws a stream of one class, a few pools and a non-Karpenter resource, in alpha or beta, with comments
 // and blank lines strewn through it.
 func generatedObjects(t *rapid.T) string {
 	pick := func(choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "choice") }

@@ -12,9 +12,9 @@ import (
 // A Request is everything that a render depends on.
 type Request struct {
 	Objects []*manifest.Object
-	// Known are the findings of the source and the host, which are reported with the render's own.
+	// Known are the findings of the source and the integration, which are reported with the render's own.
 	Known finding.List
-	// Defaults are the host's. A KarpenterRender among the objects wins over them, and Overrides win over it.
+	// Defaults are the integration's. A KarpenterRender among the objects wins over them, and Overrides win over it.
 	Defaults, Overrides config.Layer
 	// Pins are the places outside the objects that set the version.
 	Pins []cluster.Pin

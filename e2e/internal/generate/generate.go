@@ -20,9 +20,9 @@ type family struct {
 	Pools []string
 }
 
-// Fleet returns a stream of that many pools and their classes. The same seed gives the same text.
+// Manifests returns a stream of that many pools and their classes. The same seed gives the same text.
 // Most classes have one pool and the rest share up to five.
-func Fleet(seed uint64, pools int) (string, error) {
+func Manifests(seed uint64, pools int) (string, error) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	templates, err := template.New("").Funcs(funcs(random)).ParseFS(files, "*.tmpl")
 	if err != nil {
@@ -76,8 +76,8 @@ func funcs(random *rand.Rand) template.FuncMap {
 		},
 		// script writes a block scalar from the pieces that YAML printers get wrong.
 		"script": func() string {
-			text := pick("|", "|", "|-", "|+", ">", ">-", ">+") + pick("", "", " # runs at boot") + "\n    " + pick("#!/bin/bash", "[settings]",
-				"---")
+			text := pick("|", "|", "|-", "|+", ">", ">-", ">+") + pick("", "", " # runs at boot") +
+				"\n    " + pick("#!/bin/bash", "[settings]", "---")
 			for range random.IntN(6) {
 				text += pick("\n", "\n    echo ready", "\n      indented = 'yes'", "\n    trailing space ", "\n    \ttab",
 					"\n    # not a comment", "\n    status: {}", "\n    echo ${HOME} $PATH", "\n    ---", "\n    naïve 🚀",

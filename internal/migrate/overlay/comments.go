@@ -7,7 +7,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// A field may move to an object of another layer, as a pool's kubelet does to a base's class. It
+// A field may move to an object of another layer, as a NodePool's kubelet does to a base's EC2NodeClass. It
 // then reaches the overlay through a build, which has no comments.
 
 // copyComments gives the fields of a layer's new patch or resource the comments that they had in a file.

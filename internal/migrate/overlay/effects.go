@@ -15,7 +15,7 @@ type effect struct {
 	// after is nil for an object that is deleted.
 	after *manifest.Node
 	// origin is the selected object that this one stands for. It is nil for any other, such as the
-	// class to which a selected pool's kubelet has moved.
+	// EC2NodeClass to which a selected NodePool's kubelet has moved.
 	origin *manifest.Object
 	// build counts the builds in which the patch was recorded before this one.
 	build int
@@ -107,7 +107,7 @@ func (t *Translation) effectsWithin(u use, s *state, before, after []item, selec
 	targeted, joined := u.scopes(before, after)
 	fewer := joined.withoutEquivalents(before, targeted)
 	effects := t.effectsOf(s, fewer.of(before), fewer.of(after), selected)
-	// What happens to one pool happens to the equivalent ones, and each needs a patch of its own.
+	// What happens to one NodePool happens to the equivalent ones, and each needs a patch of its own.
 	spreads := func(e effect) bool { return !e.isOwn() && karpenter.IsNodePool(e.before.Object) && e.changes() }
 	if !slices.Equal(fewer, joined) && slices.ContainsFunc(effects, spreads) {
 		effects = t.effectsOf(s, joined.of(before), joined.of(after), selected)

@@ -41,8 +41,8 @@ func (t *Translation) extend(l *Layer, differences []difference) error {
 	return nil
 }
 
-// pairRenamed joins a missing object with a surplus one that only has another name. A class is
-// named after its pool or its original, so a suffix ends up in the middle of the wanted name.
+// pairRenamed joins a missing object with a surplus one that only has another name. An EC2NodeClass is
+// named after its NodePool or its original, so a suffix ends up in the middle of the wanted name.
 func pairRenamed(differences []difference) []difference {
 	for i, missing := range differences {
 		for j, surplus := range differences {

@@ -8,14 +8,14 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// The paths by which a name reference makes a pool follow its class under a prefix or suffix.
+// The paths by which a name reference makes a NodePool follow its EC2NodeClass under a prefix or suffix.
 const (
 	alphaReference = "spec/providerRef/name"
 	classReferrer  = "spec/template/spec/nodeClassRef/name"
 )
 
 // translateReferences updates a layer's name references, and reports whether one of them is from
-// a pool to its class.
+// a NodePool to its EC2NodeClass.
 func (t *Translation) translateReferences(l *Layer) bool {
 	follows := false
 	for _, f := range l.references {

@@ -79,10 +79,10 @@ func (u use) couldSelect(it item) bool {
 	return it.hadName(u.document.Name())
 }
 
-// derivedSuffix ends the name of a class that is a copy of another, or was made from a Provisioner.
+// derivedSuffix ends the name of an EC2NodeClass that is a copy of another, or was made from a Provisioner.
 var derivedSuffix = regexp.MustCompile(`(-[0-9a-f]{8}|-inline)+$`)
 
-// links returns the names by which a pool or class is joined to others. Those that the conversion
+// links returns the names by which a NodePool or EC2NodeClass is joined to others. Those that the conversion
 // derives from one another come out equal, also where it has to cut one short.
 func (it item) links() []string {
 	const neverCut = 40
@@ -100,8 +100,8 @@ func (it item) links() []string {
 	return names
 }
 
-// withoutEquivalents keeps, of the pools that have the same class and kubelet, the first by name.
-// The class cannot tell the others from that one.
+// withoutEquivalents keeps, of the NodePools that have the same EC2NodeClass and kubelet, the first by name.
+// The EC2NodeClass cannot tell the others from that one.
 func (s scope) withoutEquivalents(items []item, targeted scope) scope {
 	poolsNamed := map[string]int{}
 	for _, it := range s.of(items) {
@@ -129,7 +129,7 @@ func (s scope) withoutEquivalents(items []item, targeted scope) scope {
 	return fewer
 }
 
-// An equivalenceKey is all that a class learns from one of its pools.
+// An equivalenceKey is all that an EC2NodeClass learns from one of its NodePools.
 type equivalenceKey struct{ apiVersion, folder, class, kubelet, alphaKubelet, annotation string }
 
 func equivalenceKeyOf(pool *manifest.Object) equivalenceKey {

@@ -46,9 +46,9 @@ func idOf(o *manifest.Object) id {
 type state struct {
 	items []item
 	// present holds the objects that the migrated build has at this step. The engine can make more,
-	// such as a class that a patch has split, and those are added when the layer is verified.
+	// such as an EC2NodeClass that a patch has split, and those are added when the layer is verified.
 	present map[id]bool
-	// follows says that a name reference makes pools follow their class to a new name.
+	// follows says that a name reference makes NodePools follow their EC2NodeClass to a new name.
 	follows bool
 }
 
@@ -152,7 +152,7 @@ func (t *Translation) addResources(l *Layer, s *state, own []*manifest.Object) {
 }
 
 // convertAmong turns to the rest of the build where a layer is not enough, as when one holds the
-// pools and another their classes.
+// NodePools and another their EC2NodeClasses.
 func (t *Translation) convertAmong(l *Layer, input []*manifest.Object) []*manifest.Object {
 	converted, problems := t.convert(input)
 	if problems == 0 {

@@ -38,7 +38,7 @@ func taintsUp(e *Edit) {
 	}
 }
 
-// A defaultRequirement is one that alpha's webhook added unless the pool had one of the keys.
+// A defaultRequirement is one that alpha's webhook added unless the NodePool had one of the keys.
 type defaultRequirement struct {
 	key, operator string
 	values        []string

@@ -132,7 +132,7 @@ func (s selector) read(e *Edit) (selectorKeys []selectorKey, ok bool) {
 	return selectorKeys, ok
 }
 
-// values splits, trims and drops repeats: terms that repeat can be given another class's cached result.
+// values splits, trims and drops repeats: terms that repeat can be given another EC2NodeClass's cached result.
 func (s selector) values(e *Edit, a selectorKey) []string {
 	parts := e.placeholders.Split(a.node.Spelt())
 	if a.field != "id" && a.field != "owner" && e.fromBetween("0.19", s.splitsFrom) {

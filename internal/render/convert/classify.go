@@ -54,7 +54,7 @@ func (s *objectSet) classify(o *manifest.Object, foreignClasses map[string]bool)
 	return false
 }
 
-// foreignClassNames says of each class in the input whether it is another provider's. That resolves
+// foreignClassNames says of each EC2NodeClass in the input whether it is another provider's. That resolves
 // a reference with no group, whose kind beta never read.
 func foreignClassNames(objects []*manifest.Object) map[string]bool {
 	names := map[string]bool{}

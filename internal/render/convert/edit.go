@@ -52,11 +52,11 @@ type Edit struct {
 	legacy bool
 	// inline marks a template that was a Provisioner's own provider block.
 	inline bool
-	// kubelet is a pool's own kubelet, between leaving the pool and reaching its class.
+	// kubelet is a NodePool's own kubelet, between leaving the NodePool and reaching its EC2NodeClass.
 	kubelet *manifest.Node
 	// replacedKubelet is the kubelet of the older NodePool of the same name that this one is used instead of.
 	replacedKubelet *manifest.Node
-	// drifts are the changes to a class that replace the nodes of its pools.
+	// drifts are the changes to an EC2NodeClass that replace the nodes of its NodePools.
 	drifts finding.List
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// preferExisting lets a NodePool or class that is already in the input win over one just converted from a generation.
+// preferExisting lets a NodePool or EC2NodeClass that is already in the input win over one just converted from a generation.
 // That is the way out for an object that cannot be converted, so the loser's errors go with it.
 func (s *objectSet) preferExisting(from karpenter.Generation) {
 	isWritten := func(e *Edit) bool { return karpenter.GenerationOf(e.input) > from }
@@ -25,7 +25,7 @@ func (s *objectSet) preferExisting(from karpenter.Generation) {
 		}
 		found := withName(written[e.Kind()].nearest(e, e.Name()), e.Name())
 		if len(found) == 0 {
-			// A provider block goes with its Provisioner, unless the winning pool uses it.
+			// A provider block goes with its Provisioner, unless the winning NodePool uses it.
 			pool := winners[e.input]
 			unused := e.inline && pool != nil && pool.text(classRef+".name") != e.Name()
 			if unused {

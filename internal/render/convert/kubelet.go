@@ -10,7 +10,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// In v1 the kubelet block belongs to the class. This file has what both directions share.
+// In v1 the kubelet block belongs to the EC2NodeClass. This file has what both directions share.
 
 // takeKubelet removes the block from a v1beta1 NodePool. The join step puts it in its new place.
 func takeKubelet(e *Edit) {
@@ -43,7 +43,7 @@ func quoteReserved(kubelet *manifest.Node) {
 }
 
 // kubeletKey is the same for blocks that Karpenter reads alike, and empty for none. The names of
-// split classes are made from it, so it must never change.
+// split EC2NodeClasses are made from it, so it must never change.
 func kubeletKey(kubelet *manifest.Node) string {
 	kubelet = kubelet.Clone()
 	normalizeKubelet(kubelet)
@@ -64,7 +64,7 @@ func sortedJSON(n *manifest.Node) string {
 	return string(encoded)
 }
 
-// moveKubeletToPools copies each v1 class's kubelet to its pools. The webhook loses it.
+// moveKubeletToPools copies each v1 EC2NodeClass's kubelet to its NodePools. The webhook loses it.
 func (s *objectSet) moveKubeletToPools() {
 	classGroups, withoutClass := s.groupByClass()
 	for _, pool := range withoutClass {
@@ -92,7 +92,7 @@ func (s *objectSet) moveKubeletToPools() {
 	}
 }
 
-// restoreKubelet puts an annotation's kubelet back on its pool, where it wins over the class's.
+// restoreKubelet puts an annotation's kubelet back on its NodePool, where it wins over the EC2NodeClass's.
 func restoreKubelet(pool *Edit) bool {
 	if pool.generation() != v1 {
 		return false

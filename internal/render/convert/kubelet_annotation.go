@@ -74,7 +74,7 @@ func (e *Edit) kubeletJSON() (text string, writable bool) {
 	return strings.NewReplacer(`\u003c`, "<", `\u003e`, ">").Replace("{" + strings.Join(members, ",") + "}"), writable
 }
 
-// readKubeletAnnotation treats the annotation on a v1 pool as that pool's own kubelet.
+// readKubeletAnnotation treats the annotation on a v1 NodePool as that NodePool's own kubelet.
 func readKubeletAnnotation(e *Edit) {
 	n := e.Annotation(karpenter.KubeletAnnotation)
 	if n == nil {

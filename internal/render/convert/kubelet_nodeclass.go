@@ -13,7 +13,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/shellword"
 )
 
-// keepNameFor is the annotation on a class that names the NodePool that keeps the original when the class is split.
+// keepNameFor is the annotation on an EC2NodeClass that names the NodePool that keeps the original when the EC2NodeClass is split.
 const keepNameFor = config.Group + "/keep-name-for"
 
 // A variant is one kubelet block and the NodePools of an EC2NodeClass that use it. Having no block is a variant too.
@@ -23,7 +23,7 @@ type variant struct {
 	pools   []*Edit
 }
 
-// moveKubeletToClasses gives every pool the kubelet that it had, with as few nodes replaced as can be.
+// moveKubeletToClasses gives every NodePool the kubelet that it had, with as few nodes replaced as can be.
 func (s *objectSet) moveKubeletToClasses() {
 	for _, e := range s.edits {
 		if e.Kind() == karpenter.NodePool && !e.converted() {
@@ -35,7 +35,7 @@ func (s *objectSet) moveKubeletToClasses() {
 		return !slices.ContainsFunc(f.pools, func(pool *Edit) bool { return pool.kubelet != nil })
 	})
 	for _, pool := range withoutClass {
-		// Behind a placeholder, the class could be one that is about to get another pool's kubelet.
+		// Behind a placeholder, the EC2NodeClass could be one that is about to get another NodePool's kubelet.
 		if slices.ContainsFunc(classGroups, func(f *classGroup) bool { return f.class.Tree == pool.Tree }) {
 			pool.readable(classRef+".name", manifest.String)
 		}
@@ -67,7 +67,7 @@ func (s *objectSet) placeOn10(f *classGroup, classes nameIndex) {
 	}
 }
 
-// placeOnClasses gives the EC2NodeClass one kubelet, and each other one a copy of the class.
+// placeOnClasses gives the EC2NodeClass one kubelet, and each other one a copy of the EC2NodeClass.
 func (s *objectSet) placeOnClasses(f *classGroup, classes nameIndex) {
 	variants := f.variants()
 	keeper := f.keeper(variants)
@@ -96,7 +96,7 @@ func placeWithoutClass(pool *Edit) {
 }
 
 // refuseIgnoredAnnotations is for a cluster that may be past 1.0, where the annotation is ignored.
-// Whether an earlier render moved it to the class, or it was never in effect, cannot be told.
+// Whether an earlier render moved it to the EC2NodeClass, or it was never in effect, cannot be told.
 func (f *classGroup) refuseIgnoredAnnotations() {
 	for _, pool := range f.pools {
 		own := kubeletKey(f.class.at(classKubelet))
@@ -121,7 +121,7 @@ func (f *classGroup) distinctKubelets() map[string]bool {
 	return distinct
 }
 
-// variants are in the order of their first pools by name, so that input order changes nothing.
+// variants are in the order of their first NodePools by name, so that input order changes nothing.
 func (f *classGroup) variants() []*variant {
 	slices.SortStableFunc(f.pools, func(a, b *Edit) int { return cmp.Compare(a.Name(), b.Name()) })
 	var variants []*variant
@@ -146,12 +146,12 @@ func (f *classGroup) variants() []*variant {
 	return variants
 }
 
-// keeper chooses the variant that keeps the class's name: the one that the annotation names, else
-// the one that leaves the class as it is, else the first.
+// keeper chooses the variant that keeps the EC2NodeClass's name: the one that the annotation names, else
+// the one that leaves the EC2NodeClass as it is, else the first.
 func (f *classGroup) keeper(variants []*variant) *variant {
 	if chosen := f.class.Annotation(keepNameFor).Text(); chosen != "" && len(variants) > 1 {
 		named := func(pool *Edit) bool { return slices.Contains(pool.names(), chosen) }
-		// kustomize gives the pool and its class the same prefix and suffix, and leaves the annotation alone.
+		// kustomize gives the NodePool and its EC2NodeClass the same prefix and suffix, and leaves the annotation alone.
 		renamed := func(pool *Edit) bool {
 			prefix, suffix, found := strings.Cut(pool.Name(), chosen)
 			return found && strings.HasPrefix(f.class.Name(), prefix) && strings.HasSuffix(f.class.Name(), suffix)
@@ -169,7 +169,7 @@ func (f *classGroup) keeper(variants []*variant) *variant {
 	return variants[max(slices.IndexFunc(variants, func(v *variant) bool { return v.key == own }), 0)]
 }
 
-// applyKubelet gives the class itself a variant's kubelet.
+// applyKubelet gives the EC2NodeClass itself a variant's kubelet.
 func (f *classGroup) applyKubelet(v *variant) {
 	for _, pool := range v.pools {
 		removeKubeletAnnotation(pool)
@@ -214,7 +214,7 @@ func setKubelet(class *Edit, kubelet *manifest.Node) {
 	class.Root.Put(classKubelet, kubelet)
 }
 
-// split points a variant's pools at a copy of the class.
+// split points a variant's NodePools at a copy of the EC2NodeClass.
 func (s *objectSet) split(class *Edit, v *variant, classes nameIndex) {
 	name := s.derivedName(class.Name(), digest(v.key))
 	root := class.Root.Bare()

@@ -10,7 +10,7 @@ import (
 
 // The names made here go into nodeClassRef, which triggers drift: changing how they are made replaces nodes.
 
-// derivedName joins a name and a suffix. From 1.1 a class's name is a label value, so the result
+// derivedName joins a name and a suffix. From 1.1 an EC2NodeClass's name is a label value, so the result
 // is kept to 63 characters, with a digest in place of what is cut.
 func (j *job) derivedName(base, suffix string) string {
 	const longest = 63

@@ -17,7 +17,7 @@ import (
 type objectSet struct {
 	*job
 	input []*manifest.Object
-	// edits are the pools and classes. An input object that was selected and has no edit is removed from the output.
+	// edits are the NodePools and EC2NodeClasses. An input object that was selected and has no edit is removed from the output.
 	edits    []*Edit
 	selected map[*manifest.Object]bool
 	// passed are Karpenter's objects that no rule touches, but that the target's CRDs must accept.
@@ -105,7 +105,7 @@ type nameIndex map[address][]*Edit
 type address struct{ tree, name string }
 
 // previousNames is where kustomize records the names that an object had before a prefix or suffix.
-// A transformer sees the new name of a class beside the old one in the pool's reference.
+// A transformer sees the new name of an EC2NodeClass beside the old one in the NodePool's reference.
 const previousNames = "internal.config.kubernetes.io/previousNames"
 
 func (e *Edit) names() []string {

@@ -18,7 +18,7 @@ func dropObsoleteAnnotations(e *Edit) {
 	}
 }
 
-// reportClassDrift gives each pool the findings of the changes to its class.
+// reportClassDrift gives each NodePool the findings of the changes to its EC2NodeClass.
 func (s *objectSet) reportClassDrift() {
 	if !slices.ContainsFunc(s.edits, func(e *Edit) bool { return len(e.drifts) > 0 }) {
 		return

@@ -129,7 +129,7 @@ func restrictedTags(e *Edit) {
 	}
 }
 
-// placeholderImage catches an export of a class that the webhook could not convert.
+// placeholderImage catches an export of an EC2NodeClass that the webhook could not convert.
 func placeholderImage(e *Edit) {
 	if hasPlaceholderImage(e) {
 		reportUnpinnedUbuntu(e)

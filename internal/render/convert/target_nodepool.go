@@ -11,7 +11,7 @@ import (
 )
 
 // correctReference corrects a wrong group or kind, which beta tolerates and the webhook keeps.
-// From 1.1 such a pool is ignored and both fields are immutable, so 1.0 is the last chance.
+// From 1.1 such a NodePool is ignored and both fields are immutable, so 1.0 is the last chance.
 func correctReference(e *Edit) {
 	if e.generation() == alpha {
 		return

@@ -16,7 +16,7 @@ func (j *job) hopLimitOr(byDefault int) int64 {
 }
 
 func hopLimitUp(e *Edit) {
-	// On 1.0 a v1beta1 class without the block defaults to 1, while one from before 1.0 holds 2.
+	// On 1.0 a v1beta1 EC2NodeClass without the block defaults to 1, while one from before 1.0 holds 2.
 	if e.has(metadataOptions) || !e.fromAtLeast("1.0") {
 		writeHopLimit(e, 2)
 		return
@@ -25,7 +25,7 @@ func hopLimitUp(e *Edit) {
 }
 
 func hopLimitDown(e *Edit) {
-	// A class that began as v1beta1 still holds 2, even if v1 has been applied since.
+	// An EC2NodeClass that began as v1beta1 still holds 2, even if v1 has been applied since.
 	if e.has(hopLimit) || !e.fromAtLeast("1.0") {
 		writeHopLimit(e, 1)
 		return
@@ -33,7 +33,7 @@ func hopLimitDown(e *Edit) {
 	writeLiveHopLimit(e)
 }
 
-// writeLiveHopLimit is for a class whose live value only the user can tell.
+// writeLiveHopLimit is for an EC2NodeClass whose live value only the user can tell.
 func writeLiveHopLimit(e *Edit) {
 	switch e.options.IMDSHopLimit {
 	case 0:

@@ -176,7 +176,7 @@ func budgetsDown(e *Edit) {
 
 const freezeFirst = "Set freezeDrift: true, and remove it once the older controller runs."
 
-// driftIsFrozen reports whether a budget of the pool, written or to be added, holds back all drift.
+// driftIsFrozen reports whether a budget of the NodePool, written or to be added, holds back all drift.
 func (e *Edit) driftIsFrozen() bool {
 	return e.options.FreezeDrift || slices.ContainsFunc(e.at(budgets).Items(), StopsDrift)
 }

@@ -25,11 +25,11 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
 
-// A judge runs the libraries over a whole object, in the API server's order, and says whether it is admitted.
-type judge func(object map[string]any) bool
+// A reference runs the libraries over a whole object, in the API server's order, and says whether it is admitted.
+type reference func(object map[string]any) bool
 
-func judges(t *testing.T, files []crd.File) map[[2]any]judge {
-	all := map[[2]any]judge{}
+func references(t *testing.T, files []crd.File) map[[2]any]reference {
+	all := map[[2]any]reference{}
 	for _, f := range files {
 		var d apiextensionsv1.CustomResourceDefinition
 		must(t, kubeyaml.Unmarshal(f.Data, &d))
@@ -80,7 +80,7 @@ func eachSlot(value any, visit func(old any, set func(any))) {
 	}
 }
 
-func agree(t *testing.T, v *validate.Validator, admits judge, object map[string]any) (admitted bool) {
+func agree(t *testing.T, v *validate.Validator, admits reference, object map[string]any) (admitted bool) {
 	t.Helper()
 	problems, err := v.Check(runtime.DeepCopyJSON(object), nil)
 	must(t, err)
@@ -93,7 +93,7 @@ func agree(t *testing.T, v *validate.Validator, admits judge, object map[string]
 
 func TestAgreesWithTheLibrariesOnEveryMutation(t *testing.T) {
 	files := load(t, "", "1.14.1")
-	v, all := validate.New(files), judges(t, files)
+	v, all := validate.New(files), references(t, files)
 	verdicts := map[bool]int{}
 	for _, text := range []string{pool, class} {
 		object := decode(t, text)
@@ -141,14 +141,14 @@ func TestAgreesWithTheLibrariesOnTheCorpus(t *testing.T) {
 		for _, document := range regexp.MustCompile(`(?m)^---`).Split(string(data), -1) {
 			var object map[string]any
 			if kubeyaml.Unmarshal([]byte(document), &object) == nil && object != nil {
-				object["metadata"] = map[string]any{"name": "x"} // the judge does not look at it
+				object["metadata"] = map[string]any{"name": "x"} // the reference does not look at it
 				objects = append(objects, object)
 			}
 		}
 	}
 	for _, version := range []string{"0.19.0", "0.32.10", "0.37.8", "1.0.14", "1.14.1"} {
 		files := load(t, testenv.CRDSource(t), version)
-		v, all := validate.New(files), judges(t, files)
+		v, all := validate.New(files), references(t, files)
 		var admitted int
 		for _, object := range objects {
 			if admits := all[[2]any{object["apiVersion"], object["kind"]}]; admits != nil && agree(t, v, admits, object) {

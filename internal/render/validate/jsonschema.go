@@ -102,7 +102,8 @@ func strict(s spec.Schema) spec.Schema {
 	}
 	s.Required = required
 	for name, property := range s.Properties {
-		if property = strict(property); !slices.Contains(s.Required, name) {
+		property = strict(property)
+		if !slices.Contains(s.Required, name) {
 			property = orNull(property)
 		}
 		s.Properties[name] = property

@@ -183,7 +183,7 @@ func BenchmarkFirstCheck(b *testing.B) {
 	}
 }
 
-func BenchmarkFleet(b *testing.B) {
+func BenchmarkManyObjects(b *testing.B) {
 	v := validate.New(load(b, "", "1.14.1"))
 	p, c := decode(b, pool), decode(b, class)
 	for i := int64(0); b.Loop(); i++ {
