@@ -11,7 +11,7 @@ import (
 // Severity says whether a finding stops the run.
 type Severity string
 
-// The severities, gravest first.
+// The severities, most severe first.
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
@@ -67,7 +67,16 @@ type Finding struct {
 	Fix      string   `json:"fix"`
 	Resource Resource `json:"resource,omitzero"`
 	Field    string   `json:"field,omitempty"`
+	// Subject is the removed name or dotted path that the finding is about, if any. It tells that two
+	// findings on one line say the same, whatever their wording.
+	Subject string `json:"-"`
 	Position
+}
+
+// About returns the finding with a subject.
+func (f Finding) About(subject string) Finding {
+	f.Subject = subject
+	return f
 }
 
 // At returns the finding placed in a file.
@@ -110,7 +119,7 @@ func (l List) Failed() bool {
 	return l.Count(Error) > 0
 }
 
-// Sorted returns the findings without repeats, gravest first and then by place. It is never nil.
+// Sorted returns the findings without repeats, most severe first and then by place. It is never nil.
 func (l List) Sorted() List {
 	rank := func(f Finding) int { return slices.Index([]Severity{Error, Warning, Info}, f.Severity) }
 	sorted := append(List{}, l...)

@@ -3,6 +3,7 @@
 package karpenter
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// Karpenter's API groups, and the kinds that people write.
+// Karpenter's API groups, and its kinds.
 const (
 	CoreGroup = "karpenter.sh"
 	AWSGroup  = "karpenter.k8s.aws"
@@ -19,11 +20,41 @@ const (
 	AWSNodeTemplate = "AWSNodeTemplate"
 	NodePool        = "NodePool"
 	EC2NodeClass    = "EC2NodeClass"
+	Machine         = "Machine"
+	NodeClaim       = "NodeClaim"
+	NodeOverlay     = "NodeOverlay"
+	// CapacityBuffer is shipped with Karpenter, in a group that another autoscaler shares.
+	CapacityBuffer = "CapacityBuffer"
 
 	// draftGroup was the class's group in a draft of the beta API, and lives on in copied examples.
 	draftGroup    = "compute.k8s.aws"
 	autoModeGroup = "eks.amazonaws.com"
 )
+
+// A Kind is one of the kinds in Karpenter's API groups.
+type Kind struct {
+	Group, Name string
+	// ReplacedBy is set for an alpha kind.
+	ReplacedBy string
+	// Converted says that objects of the kind are converted between API versions.
+	Converted bool
+}
+
+// Kinds returns every kind in Karpenter's API groups, the alpha kinds last.
+func Kinds() []Kind {
+	return []Kind{
+		{CoreGroup, NodePool, "", true},
+		{AWSGroup, EC2NodeClass, "", true},
+		{CoreGroup, NodeClaim, "", false},
+		{CoreGroup, NodeOverlay, "", false},
+		{CoreGroup, Provisioner, NodePool, true},
+		{AWSGroup, AWSNodeTemplate, EC2NodeClass, true},
+		{CoreGroup, Machine, NodeClaim, false},
+	}
+}
+
+// Current is the kind's name, or that of the kind that replaced it.
+func (k Kind) Current() string { return cmp.Or(k.ReplacedBy, k.Name) }
 
 // A Generation is one of the three APIs.
 type Generation int
@@ -45,12 +76,20 @@ func HeaderOf(o *manifest.Object) Header {
 
 // NodePool is the header of the generation's NodePool or Provisioner.
 func (g Generation) NodePool() Header {
-	return [...]Header{Alpha: {CoreGroup + "/v1alpha5", Provisioner}, Beta: {CoreGroup + "/v1beta1", NodePool}, V1: {CoreGroup + "/v1", NodePool}}[g]
+	return [...]Header{
+		Alpha: {CoreGroup + "/v1alpha5", Provisioner},
+		Beta:  {CoreGroup + "/v1beta1", NodePool},
+		V1:    {CoreGroup + "/v1", NodePool},
+	}[g]
 }
 
 // NodeClass is the header of the generation's EC2NodeClass or AWSNodeTemplate.
 func (g Generation) NodeClass() Header {
-	return [...]Header{Alpha: {AWSGroup + "/v1alpha1", AWSNodeTemplate}, Beta: {AWSGroup + "/v1beta1", EC2NodeClass}, V1: {AWSGroup + "/v1", EC2NodeClass}}[g]
+	return [...]Header{
+		Alpha: {AWSGroup + "/v1alpha1", AWSNodeTemplate},
+		Beta:  {AWSGroup + "/v1beta1", EC2NodeClass},
+		V1:    {AWSGroup + "/v1", EC2NodeClass},
+	}[g]
 }
 
 // GenerationOf is zero for anything but a pool or class under a real API version.
@@ -85,7 +124,7 @@ func IsKarpenter(o *manifest.Object) bool {
 		return true
 	}
 	// Other projects have a NodePool too, so the kind alone is not enough.
-	return slices.Contains([]string{Provisioner, AWSNodeTemplate, NodePool, EC2NodeClass}, o.Kind()) &&
+	return slices.ContainsFunc(Kinds(), func(k Kind) bool { return k.Converted && k.Name == o.Kind() }) &&
 		(o.Group() == "" || strings.Contains(o.APIVersion(), "karpenter"))
 }
 
@@ -105,7 +144,8 @@ func IsForeign(pool *manifest.Object) bool {
 	switch {
 	case group == autoModeGroup:
 		return true
-	case group == AWSGroup, group == draftGroup, strings.EqualFold(kind, EC2NodeClass), kind == AWSNodeTemplate, strings.ContainsAny(group+kind, "$<"):
+	case group == AWSGroup, group == draftGroup, strings.EqualFold(kind, EC2NodeClass), kind == AWSNodeTemplate,
+		strings.ContainsAny(group+kind, "$<"):
 		return false
 	}
 	// Every provider puts its own name before these words.
@@ -174,7 +214,7 @@ func IsFreeText(path []string) bool {
 
 // IsAnyProvider reports whether one of Karpenter's CRDs defines an object, or one of another provider's.
 func IsAnyProvider(o *manifest.Object) bool {
-	return IsKarpenter(o) || strings.HasPrefix(o.Group(), "karpenter.") || o.Kind() == "CapacityBuffer"
+	return IsKarpenter(o) || strings.HasPrefix(o.Group(), "karpenter.") || o.Kind() == CapacityBuffer
 }
 
 // CurrentKind is an object's kind, with an alpha kind counted as the one that replaced it.

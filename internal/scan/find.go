@@ -23,29 +23,28 @@ func Matters(name string, text []byte) bool {
 		mayHaveFields(text):
 		return true
 	case has("Provisioner"), has("settings") && (has("cluster") || has("aws") || has("featureGates") || has("interruptionQueue")),
-		has("logConfig"), strings.Contains(name, "karpenter"), strings.Contains(name, "values") && has("webhook"):
+		has("logConfig"), strings.Contains(name, "karpenter"), strings.Contains(name, "values") && has("webhook"), mayBePatch(text):
 		return outline.IsYAML(name) || path.Ext(name) == ".tf"
 	}
 	return false
 }
 
-// Find returns a finding for each dead name in the files, which are given as text by path.
+// Find returns a finding for each removed name in the files, which are given as text by path.
 func Find(texts map[string]string, target release.Release) finding.List {
 	return FindIn(discover.Read(texts), target)
 }
 
-// FindIn is Find for files that have been surveyed.
+// FindIn is Find for files that have been parsed.
 func FindIn(survey *discover.Survey, target release.Release) finding.List {
-	findings := append(survey.Unread(), deadValues(survey.Values(), target)...)
-	scanner, said := newScanner(survey, target), map[string]finding.List{}
-	for _, f := range findings {
-		said[f.File] = append(said[f.File], f)
-	}
-	for _, found := range iter.Map(survey.Files, func(f **outline.File) finding.List {
-		outlined := slices.Concat(deadKinds(*f, target), deadFields(*f, target), deadSettings(*f, target))
-		return append(outlined, Unsaid(scanner.scan(*f), slices.Concat(outlined, said[(*f).Path]))...)
-	}) {
-		findings.Add(found...)
+	findings := append(survey.Unread(), removedValues(survey.Values(), target)...)
+	inv, scanner := newInventory(survey.Files), newScanner(survey, target)
+	// Where two searches find the same name, the one that knows more about its context comes first.
+	for _, search := range []func(*outline.File, release.Release) finding.List{
+		removedKinds, removedSettings, inv.patches, inv.removedFields,
+		func(f *outline.File, _ release.Release) finding.List { return scanner.scan(f) },
+	} {
+		found := iter.Map(survey.Files, func(f **outline.File) finding.List { return search(*f, target) })
+		findings.Add(Unsaid(slices.Concat(found...), findings)...)
 	}
 	for i, f := range findings {
 		if outline.IsProse(f.File) {
@@ -55,21 +54,27 @@ func FindIn(survey *discover.Survey, target release.Release) finding.List {
 	return findings.Sorted()
 }
 
-// Unsaid returns the dead names that no finding in said already names on the same line.
+// Unsaid returns the findings of found whose subject no finding in said has on the same line, as its subject or in its field.
 func Unsaid(found, said finding.List) finding.List {
-	messages := map[finding.Position]string{}
+	byLine := map[finding.Position]finding.List{}
 	for _, f := range said {
 		if f.Line > 0 {
-			messages[f.Position] += f.Message + " " + f.Field + "\n"
+			byLine[f.Position] = append(byLine[f.Position], f)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(found), func(f finding.Finding) bool {
-		name, _, _ := strings.Cut(f.Message, " ")
-		return strings.Contains(messages[f.Position], name)
-	})
+	var unsaid finding.List
+	for _, f := range found {
+		repeats := func(other finding.Finding) bool {
+			return f.Subject != "" && (other.Subject == f.Subject || strings.Contains(other.Field, f.Subject))
+		}
+		if !slices.ContainsFunc(byLine[f.Position], repeats) {
+			unsaid.Add(f)
+		}
+	}
+	return unsaid
 }
 
-// finding reports the name. The message begins with it, which Unsaid relies on.
-func (d Dead) finding(code finding.Code, at finding.Position) finding.Finding {
-	return code.New(d.Message(), d.Fix()).At(at)
+// report is the finding for a removed name.
+func report(c release.Change, code finding.Code, at finding.Position) finding.Finding {
+	return code.New(c.Message(), c.Fix()).At(at).About(c.Old)
 }

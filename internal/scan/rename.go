@@ -37,7 +37,7 @@ func RenameValues(texts map[string]string, target release.Release) (map[string]s
 type edit struct {
 	rename outline.Rename
 	value  discover.Value
-	dead   Dead
+	change release.Change
 }
 
 // A slot is a name among the values of one map, or the parameters of one release.
@@ -47,32 +47,32 @@ type slot struct {
 }
 
 func possibleRenames(survey *discover.Survey, target release.Release) map[*outline.File][]edit {
-	all, t := survey.Values(), values()
+	all := survey.Values()
 	taken := map[slot]discover.Value{}
 	for _, v := range all {
 		taken[slot{v.Scope, v.Name}] = v
 	}
 	edits := map[*outline.File][]edit{}
 	for _, v := range all {
-		dead, ok := t.judge(v.Name, target)
-		if !ok || !strings.HasPrefix(dead.Successor, "settings.") || v.Guessed || outline.IsProse(v.File.Path) {
+		change, ok := target.Removed(release.ChartValue, "", v.Name)
+		if !ok || !strings.HasPrefix(change.New, "settings.") || v.Guessed || outline.IsProse(v.File.Path) {
 			continue
 		}
-		if r, ok := rename(v, dead.Successor, taken); ok {
-			edits[v.File] = append(edits[v.File], edit{r, v, dead})
+		if r, ok := rename(v, change.New, taken); ok {
+			edits[v.File] = append(edits[v.File], edit{r, v, change})
 		}
 	}
 	return edits
 }
 
 // newNamesFrom is the first chart that reads the new names.
-const newNamesFrom = "0.32"
+const newNamesFrom = release.BetaAPI
 
 // renamed reports an edit. It is a warning if the chart that gets the value is known to be too old for it.
 func renamed(e edit, pins []cluster.Pin) finding.Finding {
-	f := finding.ValueRenamed.New("The chart value "+e.dead.Name+" is now "+e.dead.Successor+".",
+	f := finding.ValueRenamed.New("The chart value "+e.change.Old+" is now "+e.change.New+".",
 		"Apply this with the chart at "+newNamesFrom+" or later: an older one does not read the new name.").At(e.value.Node.Position)
-	f.Field = e.dead.Name
+	f.Field, f.Subject = e.change.Old, e.change.Old
 	var old []string
 	for _, pin := range pins {
 		if r, err := release.Resolve(pin.Version); err == nil && r.Before(newNamesFrom) {

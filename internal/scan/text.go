@@ -7,6 +7,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/discover"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source/outline"
@@ -29,18 +30,25 @@ var (
 
 // A scanner finds the names that are unmistakable in any line of text.
 type scanner struct {
-	survey                                    *discover.Survey
-	target                                    release.Release
-	keys, apiVersions, kinds, metrics, values table
+	survey *discover.Survey
+	target release.Release
+	// labelNames maps each removed key, as Prometheus spells it in a label, to the key.
+	labelNames map[string]string
 }
+
+const anyKey = release.WorkloadKey | release.Annotation
 
 func newScanner(survey *discover.Survey, target release.Release) scanner {
-	return scanner{survey, target, keys(), apiVersions(), kinds(), metrics(), values()}
+	s := scanner{survey, target, map[string]string{}}
+	for c := range release.AllChanges(anyKey) {
+		s.labelNames[underscore.Replace(c.Old)] = c.Old
+	}
+	return s
 }
 
-// A match is a dead name at a column.
+// A match is a removed name at a column.
 type match struct {
-	Dead
+	change release.Change
 	code   finding.Code
 	column int
 }
@@ -50,7 +58,8 @@ func (s scanner) scan(f *outline.File) finding.List {
 	aboutKarpenter := strings.Contains(f.Text, "arpenter")
 	at, upstream := finding.Position{File: f.Path}, upstreamLines(f)
 	for line := range strings.Lines(withoutOwnAnnotations(f.Text)) {
-		if at.Line++; upstream(at.Line) {
+		at.Line++
+		if upstream(at.Line) {
 			continue
 		}
 		matches := slices.Concat(s.qualified(line), s.underscored(line), s.words(line, aboutKarpenter))
@@ -58,7 +67,7 @@ func (s scanner) scan(f *outline.File) finding.List {
 			matches = append(matches, s.dotted(line)...)
 		}
 		for _, m := range matches {
-			found := m.finding(m.code, at)
+			found := report(m.change, m.code, at)
 			if isCommentedOut(line[:m.column]) {
 				found.Severity = finding.Info
 			}
@@ -73,7 +82,8 @@ func (s scanner) scan(f *outline.File) finding.List {
 func upstreamLines(f *outline.File) func(line int) bool {
 	var spans [][2]int
 	for _, root := range f.Roots {
-		if root.Get("kind").Text() != "CustomResourceDefinition" || !release.IsCRDName(root.At("metadata.name").Text()) || !root.Get("spec").Is(manifest.Map) {
+		if root.Get("kind").Text() != "CustomResourceDefinition" || !release.IsCRDName(root.At("metadata.name").Text()) ||
+			!root.Get("spec").Is(manifest.Map) {
 			continue
 		}
 		span := [2]int{root.Get("spec").Line}
@@ -98,15 +108,15 @@ func (s scanner) qualified(line string) []match {
 	var matches []match
 	for _, span := range qualifiedName.FindAllStringIndex(line, -1) {
 		name := unescape.Replace(line[span[0]:span[1]])
-		if dead, ok := s.keys.judge(name, s.target); ok {
-			matches = append(matches, match{dead, finding.DeadKey, span[0]})
-		} else if dead, ok := s.apiVersions.judge(name, s.target); ok {
-			matches = append(matches, match{dead, finding.DeadAPI, span[0]})
+		if change, ok := s.target.Removed(anyKey, "", name); ok {
+			matches = append(matches, match{change, finding.DeadKey, span[0]})
+		} else if change, ok := s.target.Removed(release.APIVersion, "", name); ok {
+			matches = append(matches, match{change, finding.DeadAPI, span[0]})
 		}
 	}
-	if column := strings.Index(line, globalSettings); column >= 0 {
-		if dead, ok := settings().judge(globalSettings, s.target); ok {
-			matches = append(matches, match{dead, finding.DeadSetting, column})
+	if column := strings.Index(line, karpenter.GlobalSettings); column >= 0 {
+		if change, ok := s.target.Removed(release.Setting, "", karpenter.GlobalSettings); ok {
+			matches = append(matches, match{change, finding.DeadSetting, column})
 		}
 	}
 	return matches
@@ -120,15 +130,14 @@ func (s scanner) underscored(line string) []match {
 	for _, span := range underscored.FindAllStringIndex(line, -1) {
 		before, rest, _ := strings.Cut(line[span[0]:span[1]], metricPrefix)
 		name := metricPrefix + rest
-		if i := slices.IndexFunc(s.keys, func(key step) bool { return underscore.Replace(key.name) == name }); i >= 0 {
-			if dead, ok := s.keys.judge(s.keys[i].name, s.target); ok {
-				if dead.Name = name; dead.Successor != "" {
-					dead.Successor, dead.advice = strings.ReplaceAll(underscore.Replace(dead.Successor), ":", "_"), ""
-				}
-				matches = append(matches, match{dead, finding.DeadKey, span[0]})
+		if change, ok := s.target.Removed(anyKey, "", s.labelNames[name]); ok {
+			change.Old = name
+			if change.New != "" {
+				change.New, change.Note = strings.ReplaceAll(underscore.Replace(change.New), ":", "_"), ""
 			}
-		} else if dead, ok := s.metrics.judgeMetric(name, s.target); ok && isNamespace(before) && !assigned.MatchString(line[span[1]:]) {
-			matches = append(matches, match{dead, finding.DeadMetric, span[0]})
+			matches = append(matches, match{change, finding.DeadKey, span[0]})
+		} else if change, ok := removedMetric(name, s.target); ok && isNamespace(before) && !assigned.MatchString(line[span[1]:]) {
+			matches = append(matches, match{change, finding.DeadMetric, span[0]})
 		}
 	}
 	return matches
@@ -141,7 +150,7 @@ func isNamespace(before string) bool {
 	return before == "" || strings.HasSuffix(before, ".") && !slices.Contains([]string{"", "$", "var", "local", "module", "each"}, first)
 }
 
-// words finds kinds in scripts and code. After "kind:" they are left to the outline, which can see the API version.
+// words finds kinds in scripts and code. After "kind:" they are left to removedKinds, which can see the API version.
 func (s scanner) words(line string, aboutKarpenter bool) []match {
 	var spans [][]int
 	if strings.Contains(line, "NodeTemplate") || strings.Contains(line, "nodetemplate") || strings.Contains(line, ".karpenter.sh") ||
@@ -154,19 +163,19 @@ func (s scanner) words(line string, aboutKarpenter bool) []match {
 	var matches []match
 	for _, span := range spans {
 		isHeader := strings.HasSuffix(strings.Trim(line[:span[0]], ` "':=`), "kind")
-		if dead, ok := s.kinds.judge(strings.TrimSuffix(line[span[0]:span[1]], ".karpenter.sh"), s.target); ok && !isHeader {
-			matches = append(matches, match{dead, finding.DeadKind, span[0]})
+		if change, ok := s.target.Removed(release.Kind, "", strings.TrimSuffix(line[span[0]:span[1]], ".karpenter.sh")); ok && !isHeader {
+			matches = append(matches, match{change, finding.DeadKind, span[0]})
 		}
 	}
 	return matches
 }
 
-// dotted finds the chart's settings in a syntax that has no outline, unless a template is reading them.
+// dotted finds the chart's settings in a syntax that is not parsed, unless a template is reading them.
 func (s scanner) dotted(line string) []match {
 	var matches []match
 	for _, found := range dottedValue.FindAllStringSubmatchIndex(line, -1) {
-		if dead, ok := s.values.judge(line[found[4]:found[5]], s.target); ok && found[2] < 0 {
-			matches = append(matches, match{dead, finding.DeadValue, found[4]})
+		if change, ok := s.target.Removed(release.ChartValue, "", line[found[4]:found[5]]); ok && found[2] < 0 {
+			matches = append(matches, match{change, finding.DeadValue, found[4]})
 		}
 	}
 	return matches

@@ -26,6 +26,22 @@ func Corpus(t testing.TB) string {
 	return folder(t, "KARPENTER_RENDER_CORPUS")
 }
 
+// UpstreamData returns the folder that holds upstream's chart and CloudFormation template for every release, or skips the test.
+func UpstreamData(t testing.TB) string {
+	t.Helper()
+	return folder(t, "KARPENTER_RENDER_DATA")
+}
+
+// Glob returns the files that match a pattern, and fails the test if there are none.
+func Glob(t testing.TB, pattern string) []string {
+	t.Helper()
+	matches, err := filepath.Glob(pattern)
+	if err != nil || len(matches) == 0 {
+		t.Fatalf("nothing matches %s: %v", pattern, err)
+	}
+	return matches
+}
+
 // Missing skips a test that lacks an input or a program. With CI=true it fails instead,
 // so that a green run always means that everything ran.
 func Missing(t testing.TB, what string) {

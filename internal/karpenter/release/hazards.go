@@ -1,6 +1,6 @@
 package release
 
-// A Hazard is a fault of a release, or a change in it, that has hurt users.
+// A Hazard is a known bug of a release, or a breaking change in it, that has hurt users.
 type Hazard struct {
 	Text string  // a whole sentence
 	Use  Release // the release to take instead, if one is free of it
@@ -21,7 +21,7 @@ const (
 	Expiry          Feature = "expiry"
 )
 
-// defects are the faults that a later release mends. Unless use names a line, the fix is in the release's own.
+// defects are the bugs that a later release fixes. Unless use names a minor version, the fix is in the release's own.
 var defects = []struct {
 	in, text, use string
 	bad           bool
@@ -56,41 +56,7 @@ const (
 	sharedCacheKey = "Selector terms of different EC2NodeClasses can share a cache key, and then resolve to each other's subnets, security groups or AMIs."
 )
 
-// changes are what a line does differently from the one before it, on purpose.
-var changes = []struct {
-	line, text string
-	concerns   Feature
-}{
-	{line: "0.33", text: "Drift is on by default, and the karpenter-global-settings ConfigMap is no longer read."},
-	{line: "0.33", text: "Admission webhooks are off, so below Kubernetes 1.25 nothing checks the CRDs' CEL rules."},
-	{line: "0.34", text: "A NodePool without budgets disrupts at most 10% of its nodes at a time."},
-	{line: "0.34", text: "The controller's DNS policy is ClusterFirst, which deadlocks if Karpenter has to launch the nodes that run DNS."},
-	{line: "0.34", concerns: Ubuntu, text: "Ubuntu images are not discovered on Kubernetes 1.29 and later."},
-	{line: "1.0", concerns: Expiry, text: "Expiry is forceful: a node past its expireAfter starts to drain whatever the budgets say."},
-	{line: "1.0", text: "The default IMDS hop limit is 1, which cuts off pods that are not on the host network."},
-	{line: "1.0", text: "The do-not-evict and do-not-consolidate annotations are ignored."},
-	{line: "1.0", text: "Controller replicas must run in different zones."},
-	{line: "1.1", concerns: RAID0, text: "Bottlerocket with instanceStorePolicy RAID0 needs image 1.22.0 or later."},
-	{line: "1.1", text: "Instances are found by the eks:eks-cluster-name tag, which 1.0 must have added to the existing ones."},
-	{line: "1.6", text: "Reserved capacity is on by default: open reservations go unused unless the EC2NodeClass selects them."},
-	{line: "1.7", text: "The controller needs a new IAM permission, iam:ListInstanceProfiles."},
-	{line: "1.11", concerns: PlacementGroups, text: "Placement groups need new IAM permissions."},
-	{line: "1.12", text: "The controller needs a new IAM permission, ec2:DescribeInstanceStatus, and another for zonal shift."},
-	{line: "1.12", text: "Upstream warns that nodes may drift, because the cluster's CA bundle joins the hash."},
-}
-
-// Hazards returns r's known defects, then the changes that came with its line.
-func (r Release) Hazards() []Hazard {
-	hazards := r.Defects()
-	for _, c := range changes {
-		if r.sameLine(bound(c.line)) {
-			hazards = append(hazards, Hazard{Text: c.text, Concerns: c.concerns})
-		}
-	}
-	return hazards
-}
-
-// Defects returns the known faults of r itself, those marked Bad first.
+// Defects returns the known bugs of r itself, those marked Bad first.
 func (r Release) Defects() []Hazard {
 	var hazards []Hazard
 	for _, d := range defects {
@@ -110,13 +76,13 @@ func (r Release) Defects() []Hazard {
 	return hazards
 }
 
-// Changes returns what the lines after from, up to that of to, do differently. Each text starts
-// with its line, since an upgrade meets the changes of the lines that it jumps over too.
+// Changes returns what the minor versions after from, up to that of to, do differently. Each text starts
+// with its minor version, since an upgrade also meets the changes of those that it skips.
 func Changes(from, to Release) []Hazard {
 	var hazards []Hazard
 	for _, c := range changes {
-		if from.Before(c.line) && to.AtLeast(c.line) {
-			hazards = append(hazards, Hazard{Text: c.line + ": " + c.text, Concerns: c.concerns})
+		if c.What == Behaviour && from.Before(c.At) && to.AtLeast(c.At) {
+			hazards = append(hazards, Hazard{Text: c.At + ": " + c.Note, Concerns: c.Concerns})
 		}
 	}
 	return hazards

@@ -108,7 +108,7 @@ func (t *Translation) reportNarrowing(p *patch, rewrites []rewrite) {
 // translateFragment deals with a patch that selects none of Karpenter's objects. The rules for
 // workloads need no more than the patch itself.
 func (t *Translation) translateFragment(u use) *manifest.Node {
-	outdated := t.judgeDetached(u)
+	outdated := t.checkDetached(u)
 	t.Findings.Add(outdated...)
 	if kind := cmp.Or(u.patch.target(), u.document.Root).Get("kind"); len(outdated) == 0 && t.Engine.isRemoved(kind.Text(), u.document) {
 		t.Findings.Add(finding.PatchUnused.New("The patch is for a "+kind.Value+", and selects none in these files, so it is not translated.",

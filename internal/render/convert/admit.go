@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
@@ -14,18 +14,19 @@ import (
 // API version. The API server prunes those, so a conversion that carried them on would switch them on.
 func admitStage() stage {
 	return stage{
-		pool:  []rule{cleanExport, oldPoolFields, sourceFields, writableMaps},
-		class: []rule{cleanExport, oldClassFields, sourceFields, writableMaps},
+		pool:  []rule{cleanExport, oldFields, sourceFields, writableMaps},
+		class: []rule{cleanExport, oldFields, sourceFields, writableMaps},
 	}
 }
 
-// cleanExport removes what the API server and the controller add. Drift is judged from the hash
+// cleanExport removes what the API server and the controller add. Karpenter detects drift from the hash
 // annotations, so a stale copy applied from git could replace nodes.
 func cleanExport(e *Edit) {
 	hadRecords := e.Unannotate(isBookkeeping)
 	metadata := e.at("metadata")
 	serverFields := []string{"uid", "resourceVersion", "generation", "managedFields", "selfLink", "creationTimestamp"}
-	exported := hadRecords || !e.at("status").Empty() || slices.ContainsFunc(serverFields, func(key string) bool { return metadata.Get(key).Exists() })
+	exported := hadRecords || !e.at("status").Empty() ||
+		slices.ContainsFunc(serverFields, func(key string) bool { return metadata.Get(key).Exists() })
 	if !exported && !e.willConvert() {
 		return
 	}
@@ -48,7 +49,7 @@ func isBookkeeping(key string) bool {
 
 func (e *Edit) willConvert() bool {
 	if e.generation() == alpha {
-		return e.target.AtLeast("0.32")
+		return e.target.AtLeast(release.BetaAPI)
 	}
 	return e.target.Storage(e.Kind()) != e.APIVersion()
 }
@@ -65,64 +66,37 @@ func writableMaps(e *Edit) {
 	}
 }
 
-// An oldField is a field of an earlier API that people carry over when they change the header by hand.
-type oldField struct {
-	path, successor string
-	// gone is the first generation without it, and byDefault the successor's default.
-	gone      karpenter.Generation
-	byDefault string
-}
-
-func oldPoolFields(e *Edit) {
-	expiry, kubelet := poolExpiry, "spec.kubelet of the EC2NodeClass"
+// oldFields refuses the fields and values of an earlier API that people carry over when they change the header by hand.
+// It never moves a value: it is not in effect today, and moving it would put it into effect.
+func oldFields(e *Edit) {
+	if e.generation() == alpha {
+		return
+	}
+	storing := release.LastPatchOf(release.V1API)
 	if e.generation() == beta {
-		expiry, kubelet = betaExpiry, poolKubelet
+		storing = release.LastPatchOf(release.LastBeta)
 	}
-	refuseOld(e, []oldField{
-		{path: "spec.ttlSecondsUntilExpired", successor: expiry, gone: beta, byDefault: defaultExpiry},
-		{path: "spec.ttlSecondsAfterEmpty", successor: delay, gone: beta, byDefault: "0s"},
-		{path: "spec.consolidation", successor: policy, gone: beta, byDefault: "consolidation of empty and underutilized nodes"},
-		{path: "spec.requirements", successor: template + ".requirements", gone: beta},
-		{path: "spec.taints", successor: template + ".taints", gone: beta},
-		{path: "spec.startupTaints", successor: template + ".startupTaints", gone: beta},
-		{path: "spec.labels", successor: nodeLabels, gone: beta},
-		{path: "spec.annotations", successor: nodeAnnotations, gone: beta},
-		{path: "spec.providerRef", successor: classRef, gone: beta},
-		{path: "spec.provider", successor: "an EC2NodeClass", gone: beta},
-		{path: "spec.kubeletConfiguration", successor: kubelet, gone: beta},
-		{path: template + ".kubeletConfiguration", successor: kubelet, gone: beta},
-		{path: "spec.limits.resources", successor: "spec.limits, one level up", gone: beta},
-		{path: betaExpiry, successor: poolExpiry, gone: v1, byDefault: defaultExpiry},
-		{path: poolKubelet, successor: kubelet, gone: v1},
-		{path: classRef + ".apiVersion", successor: classRef + ".group", gone: v1},
-	})
-	if e.generation() == v1 && e.text(policy) == whenUnderutilized {
-		e.refuse(finding.OldField, policy, "v1 has no policy "+whenUnderutilized+", so the API server refuses this pool.",
-			"Write "+whenEmptyOrUnderutilized+", with a consolidateAfter.")
+	for row := range release.AllChanges(release.Field | release.Enum) {
+		// A field that nothing replaces is left to the check for unknown fields.
+		c, removed := storing.Removed(row.What, e.Kind(), row.Old)
+		switch {
+		case !removed || c.New == "":
+		case c.What == release.Field && e.has(c.Old):
+			refuseOldField(e, c)
+		case c.What == release.Enum && e.text(c.Path) == c.Old:
+			e.refuse(finding.OldField, c.Path,
+				fmt.Sprintf("%s does not allow the value %s, so the API server refuses this %s.", e.Version(), c.Old, e.Kind()), c.Fix())
+		}
 	}
 }
 
-func oldClassFields(e *Edit) {
-	refuseOld(e, []oldField{
-		{path: "spec.subnetSelector", successor: "spec.subnetSelectorTerms", gone: beta},
-		{path: "spec.securityGroupSelector", successor: "spec.securityGroupSelectorTerms", gone: beta},
-		{path: "spec.amiSelector", successor: amiTerms, gone: beta},
-	})
-}
-
-// refuseOld never moves the value: it is not in effect today, and moving it would put it into effect.
-func refuseOld(e *Edit, fields []oldField) {
-	for _, old := range fields {
-		if e.generation() < old.gone || !e.has(old.path) {
-			continue
-		}
-		message := fmt.Sprintf("%s is not in effect in %s", old.path, e.Version())
-		if inForce := e.text(old.successor); inForce != "" {
-			message += ": " + inForce + " is, from " + old.successor
-		} else if old.byDefault != "" {
-			message += ": the default, " + old.byDefault + ", is"
-		}
-		e.refuse(finding.OldField, old.path, message+".",
-			fmt.Sprintf("Delete it to keep today's behaviour. To put it into effect, write it under %s.", old.successor))
+func refuseOldField(e *Edit, c release.Change) {
+	message := fmt.Sprintf("%s ignores %s", e.Version(), c.Old)
+	if value := e.text(c.New); value != "" && c.NewKind == "" {
+		message += ", so " + c.New + " applies, which is " + value
+	} else if c.Default != "" {
+		message += ", so the default applies, which is " + c.Default
 	}
+	e.refuse(finding.OldField, c.Old, message+".",
+		fmt.Sprintf("Delete it to keep today's behaviour. To put it into effect, write it under %s.", c.Replacement()))
 }

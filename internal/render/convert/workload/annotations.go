@@ -17,7 +17,7 @@ const (
 
 // isPodAnnotations reports whether a map's entries end up on pods. Operators have their own words
 // for that, such as podAnnotations, podMetadata.annotations and template.pod.metadata.annotations.
-func (s *survey) isPodAnnotations(f field) bool {
+func (s *checker) isPodAnnotations(f field) bool {
 	if f.Key != "annotations" && f.Key != "podAnnotations" {
 		return false
 	}
@@ -33,7 +33,7 @@ func (s *survey) isPodAnnotations(f field) bool {
 		slices.Contains([]string{"driver", "executor"}, f.parent.Key)
 }
 
-func (s *survey) podAnnotations(f field) {
+func (s *checker) podAnnotations(f field) {
 	if old := f.child(doNotEvict); old.Node != nil && s.target.AtLeast("0.31") {
 		s.doNotEvict(f.Node, old)
 	}
@@ -48,7 +48,7 @@ func (s *survey) podAnnotations(f field) {
 	}
 }
 
-func (s *survey) doNotEvict(annotations *manifest.Node, old field) {
+func (s *checker) doNotEvict(annotations *manifest.Node, old field) {
 	const ignored = "Karpenter ignores " + doNotEvict + " from 1.0 on; its successor is " + doNotDisrupt + "."
 	current := annotations.Get(doNotDisrupt)
 	// A patch that switches the protection off has to switch off its base's new key too.
@@ -82,7 +82,7 @@ func asText(n *manifest.Node) *manifest.Node {
 	return n
 }
 
-func (s *survey) doNotDisrupt(annotations *manifest.Node, current field) {
+func (s *checker) doNotDisrupt(annotations *manifest.Node, current field) {
 	_, err := time.ParseDuration(current.Value)
 	switch {
 	case err == nil && s.target.Before("1.12"):

@@ -9,7 +9,6 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/scan"
 )
 
 // The node labels that rules read. On 0.32 both kinds of node exist, and none has both owner labels.
@@ -21,12 +20,12 @@ const (
 )
 
 const (
-	ownerGone    = "No node has " + oldOwner + " from Karpenter 0.33 on; its successor is " + newOwner + "."
+	ownerGone    = "No node has " + oldOwner + " from Karpenter 0.33 on. It was replaced by " + newOwner + "."
 	ownerPartial = "On Karpenter 0.32 a NodePool's nodes have " + newOwner + " in place of " + oldOwner + "."
 	useNewOwner  = "Use " + newOwner + "."
 )
 
-func (s *survey) nodeSelector(f field) {
+func (s *checker) nodeSelector(f field) {
 	for _, entry := range f.Entries() {
 		s.label(f.child(entry.Key), entry.Key, entry)
 	}
@@ -40,17 +39,17 @@ func (s *survey) nodeSelector(f field) {
 	case current.Equal(old.Node) || !old.Exists():
 		s.note(old, issue{problem: ownerGone, advice: "Remove it.", edit: func() { f.Remove(oldOwner) }})
 	default:
-		s.note(old, issue{problem: ownerGone, advice: "The two labels name different pools. Keep " + newOwner + " alone, with the pool that is meant."})
+		s.note(old, issue{problem: ownerGone, advice: "The two labels name different NodePools. Keep " + newOwner + " alone, with the NodePool that is meant."})
 	}
 }
 
 // namesDropped reports whether a value of the old label names a Provisioner that this render removes.
-func (s *survey) namesDropped(value *manifest.Node) bool {
+func (s *checker) namesDropped(value *manifest.Node) bool {
 	return slices.Contains(s.dropped, value.Text())
 }
 
 // dualSelector moves the label to the affinity, since a nodeSelector cannot say "either label".
-func (s *survey) dualSelector(selector, old field) {
+func (s *checker) dualSelector(selector, old field) {
 	const required = "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms"
 	pod := selector.parent
 	i := issue{problem: ownerPartial, advice: "Require a node affinity with two terms, one for each label.", disabledNow: s.namesDropped(old.Node)}
@@ -59,7 +58,7 @@ func (s *survey) dualSelector(selector, old field) {
 		i.advice = "No node has both labels. " + i.advice
 	case s.fragment:
 		// A patch's terms would replace those of its base, and its nodeSelector would contradict them.
-		if s.options.Workloads == config.WorkloadsRewrite && whyFrozen(s.object) == "" {
+		if s.options.Workloads == config.WorkloadsRewrite && whyReadOnly(s.object) == "" {
 			i.severity, i.advice = finding.Error, i.advice+" Do so by hand in the patch and its base, or set workloads: report."
 		}
 	case !pod.Get("containers").Exists() && !pod.Get("affinity").Exists():
@@ -109,7 +108,7 @@ func ownerIs(key, pool string) *manifest.Node {
 	return manifest.NewMap(manifest.NewString(key).Named("key"), manifest.NewString("In").Named("operator"), manifest.NewStrings(pool).Named("values"))
 }
 
-func (s *survey) topologyKey(f field) {
+func (s *checker) topologyKey(f field) {
 	s.label(f, f.Value)
 	switch {
 	case f.Value != oldOwner || s.target.Before("0.32"):
@@ -130,8 +129,8 @@ func (s *survey) topologyKey(f field) {
 	}
 }
 
-// label judges a node label that a pod needs, with the values that it takes.
-func (s *survey) label(f field, key string, values ...*manifest.Node) {
+// label checks a node label that a pod needs, with the values that it takes.
+func (s *checker) label(f field, key string, values ...*manifest.Node) {
 	from := s.options.From
 	first, lacks := s.target.LacksLabel(key)
 	if key == zoneID { // outside the domains whose keys the CRDs list
@@ -146,7 +145,7 @@ func (s *survey) label(f field, key string, values ...*manifest.Node) {
 	case lacks:
 		s.note(f, issue{
 			code: finding.WorkloadTooNew, problem: fmt.Sprintf("Karpenter %s launches no node for %s, which came with %s.", s.target, key, first),
-			advice: "Go by another label until then.",
+			advice: "Use another label until then.",
 		})
 	case key == accelerator && !from.IsZero() && from.Before("1.1") && s.target.AtLeast("1.1") &&
 		len(values) == 1 && values[0].Text() == "inferentia":
@@ -158,16 +157,16 @@ func (s *survey) label(f field, key string, values ...*manifest.Node) {
 }
 
 // stray reports an old key that stands, as a whole key or value, where no rule knows its meaning.
-func (s *survey) stray(f field) {
+func (s *checker) stray(f field) {
 	for _, key := range []string{f.Key, f.Value} {
 		if !strings.HasPrefix(key, "karpenter.") {
 			continue
 		}
-		dead, ok := scan.WorkloadKey(key, s.target)
+		change, ok := s.target.Removed(release.WorkloadKey, "", key)
 		if !ok {
 			continue
 		}
-		i := issue{problem: dead.Message(), advice: dead.Fix()}
+		i := issue{problem: change.Message(), advice: change.Fix()}
 		switch group := s.object.Group(); {
 		case slices.Contains(f.path, "selector") && (group == "apps" || group == "batch"):
 			i.advice += " A workload's selector cannot be changed in place."

@@ -88,7 +88,7 @@ func (t term) missingExclusions() []*manifest.Node {
 	return missing
 }
 
-func (s *survey) terms(list field) {
+func (s *checker) terms(list field) {
 	for index, n := range list.Items() {
 		t, at := term{n}, list.child(strconv.Itoa(index))
 		if t.expressions() == nil {
@@ -113,7 +113,7 @@ func (t term) isTwinIn(list *manifest.Node) bool {
 	return t.requires(newOwner) && slices.ContainsFunc(list.Items(), func(n *manifest.Node) bool { return term{n}.requires(oldOwner) })
 }
 
-func (s *survey) ownerExpression(list *manifest.Node, t term, key field) {
+func (s *checker) ownerExpression(list *manifest.Node, t term, key field) {
 	i := issue{edit: func() { s.translateTerms(list) }}
 	// With its twin beside it, the term has somewhere else to go.
 	if list.Key == "nodeSelectorTerms" && isPositive(key.parent) && t.missingTwin(list) != nil {
@@ -140,7 +140,7 @@ func (s *survey) ownerExpression(list *manifest.Node, t term, key field) {
 }
 
 // translateTerms gives a list its dual form on 0.32, and the new label alone after that.
-func (s *survey) translateTerms(list *manifest.Node) {
+func (s *checker) translateTerms(list *manifest.Node) {
 	for _, n := range slices.Clone(list.Items()) {
 		switch t := (term{n}); {
 		case len(t.on(oldOwner)) == 0 || t.alphaOnly():

@@ -38,7 +38,7 @@ func retarget(toleration *manifest.Node, key string) *manifest.Node {
 	return toleration
 }
 
-func (s *survey) tolerations(list field) {
+func (s *checker) tolerations(list field) {
 	for index, n := range list.Items() {
 		switch key := list.child(strconv.Itoa(index)).child("key"); {
 		case key.Text() == oldTaint && s.target.AtLeast("1.0"):

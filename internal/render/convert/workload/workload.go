@@ -24,13 +24,13 @@ func Migrate(o *manifest.Object, target release.Release, options config.Options,
 	if options.Workloads == config.WorkloadsOff || o.Kind() == "" || !hasKarpenterKey(o.Root) {
 		return o, nil
 	}
-	s := &survey{object: o.Edit(), target: target, options: options, dropped: dropped, fragment: o.Fragment, seen: map[*manifest.Node]bool{}}
+	s := &checker{object: o.Edit(), target: target, options: options, dropped: dropped, fragment: o.Fragment, seen: map[*manifest.Node]bool{}}
 	s.run()
 
 	var findings finding.List
 	var edits []func()
-	frozen := whyFrozen(o)
-	wanted := options.Workloads == config.WorkloadsRewrite && frozen == ""
+	readOnly := whyReadOnly(o)
+	wanted := options.Workloads == config.WorkloadsRewrite && readOnly == ""
 	if wanted && len(o.Repeats) > 0 && slices.ContainsFunc(s.issues, func(i issue) bool { return i.edit != nil }) {
 		wanted = false
 		findings.Add(o.Repeats...)
@@ -40,8 +40,8 @@ func Migrate(o *manifest.Object, target release.Release, options config.Options,
 			edits = append(edits, i.edit)
 			findings.Add(i.rewritten(o))
 		} else {
-			f := i.reported(o, frozen)
-			if i.disabledNow && options.Workloads == "" && (frozen == "" || isImmutable(o)) {
+			f := i.reported(o, readOnly)
+			if i.disabledNow && options.Workloads == "" && (readOnly == "" || isImmutable(o)) {
 				f.Severity, f.Fix = finding.Error, f.Fix+" To apply it as it is, set workloads: report."
 			}
 			findings.Add(f)
@@ -66,12 +66,12 @@ func hasKarpenterKey(root *manifest.Node) bool {
 	return false
 }
 
-// whyFrozen says why an object is only ever reported, and is empty for one that can be rewritten.
-func whyFrozen(o *manifest.Object) string {
+// whyReadOnly says why an object is only ever reported, and is empty for one that can be rewritten.
+func whyReadOnly(o *manifest.Object) string {
 	group, kind := o.Group(), o.Kind()
 	switch {
 	case isImmutable(o):
-		return "A " + kind + " cannot be changed in place, so make it anew."
+		return "A " + kind + " cannot be changed in place, so delete it and create it again."
 	case strings.HasSuffix(group, "kyverno.io"), strings.HasSuffix(group, "gatekeeper.sh"), strings.HasSuffix(group, "kubewarden.io"),
 		group == "admissionregistration.k8s.io":
 		return "A policy is never rewritten."
@@ -90,6 +90,8 @@ func isImmutable(o *manifest.Object) bool {
 // An issue is one use of a key that does not suit the target.
 type issue struct {
 	path []string
+	// subject is the Karpenter key at the path.
+	subject string
 	// problem says what goes wrong, and advice what to write.
 	problem, advice string
 	// edit follows the advice. It is nil where only a person can.
@@ -110,23 +112,23 @@ func (i issue) rewritten(o *manifest.Object) finding.Finding {
 		f.Message, f.Fix = i.problem+" It is rewritten.", "Nothing to do; workloads: report leaves it as it is."
 		f.Severity, f.Impact = finding.Info, finding.None
 	}
-	return f
+	return f.About(i.subject)
 }
 
-func (i issue) reported(o *manifest.Object, frozen string) finding.Finding {
+func (i issue) reported(o *manifest.Object, readOnly string) finding.Finding {
 	code, fix := cmp.Or(i.code, finding.WorkloadManual), i.advice
 	switch {
-	case i.edit != nil && frozen != "":
-		fix += " " + frozen
+	case i.edit != nil && readOnly != "":
+		fix += " " + readOnly
 	case i.edit != nil:
 		code, fix = cmp.Or(i.code, finding.WorkloadOutdated), fix+" The migrate command and workloads: rewrite do so."
 	}
 	f := o.FindingAt(code, i.path, i.problem, fix)
-	return f.As(cmp.Or(i.severity, f.Severity))
+	return f.As(cmp.Or(i.severity, f.Severity)).About(i.subject)
 }
 
-// A survey collects the issues of one object.
-type survey struct {
+// A checker collects the issues of one object.
+type checker struct {
 	object   *manifest.Object
 	target   release.Release
 	options  config.Options
@@ -134,12 +136,12 @@ type survey struct {
 	fragment bool
 
 	issues []issue
-	// seen holds the nodes that a rule has judged, with or without an issue.
+	// seen holds the nodes that a rule has checked, with or without an issue.
 	seen map[*manifest.Node]bool
 }
 
 // crosses reports whether from is known, and lies on the other side of a release from the target.
-func (s *survey) crosses(version string) bool {
+func (s *checker) crosses(version string) bool {
 	from := s.options.From
 	return !from.IsZero() && from.Before(version) != s.target.Before(version)
 }
@@ -156,7 +158,7 @@ func (f field) child(key string) field {
 }
 
 // run tries each rule on each field. Parents come first, so a rule can claim the nodes below its own.
-func (s *survey) run() {
+func (s *checker) run() {
 	root := s.object.Root
 	for path, n := range root.Walk() {
 		if len(path) == 0 || path[0] == "status" || slices.Contains(path, "managedFields") {
@@ -183,7 +185,19 @@ func (s *survey) run() {
 }
 
 // note records an issue about a field.
-func (s *survey) note(f field, i issue) {
-	i.path, s.seen[f.Node] = f.path, true
+func (s *checker) note(f field, i issue) {
+	i.path, i.subject, s.seen[f.Node] = f.path, removedKeyIn(f.Node), true
 	s.issues = append(s.issues, i)
+}
+
+// removedKeyIn returns the first key or value in a node that some release has removed, or "".
+func removedKeyIn(node *manifest.Node) string {
+	for _, n := range node.Walk() {
+		for _, text := range []string{n.Key, n.Value} {
+			if _, ok := release.Newest().Removed(release.WorkloadKey, "", text); ok {
+				return text
+			}
+		}
+	}
+	return ""
 }
