@@ -18,12 +18,9 @@ import (
 
 // Each release's policies grant what upstream's CloudFormation template grants at that tag.
 func TestPoliciesMatchUpstream(t *testing.T) {
-	data := testenv.UpstreamData(t)
-	for _, r := range release.All() {
-		if r != r.LastPatch() {
-			continue
-		}
-		want := upstreamGrants(t, filepath.Join(data, "v"+r.String(), "cloudformation.yaml"))
+	for _, path := range testenv.Glob(t, filepath.Join(testenv.UpstreamData(t), "v*", "cloudformation.yaml")) {
+		r := at(filepath.Base(filepath.Dir(path)))
+		want := upstreamGrants(t, path)
 		var got []string
 		for name, document := range policies(t, r, release.Release{}, prod).Policies {
 			text, err := json.Marshal(document)

@@ -41,7 +41,7 @@ func TestEveryFieldThatLeavesHasARule(t *testing.T) {
 		"spec.amiSelector":            {value: "{team: sample}", arrives: "team: sample"},
 		"spec.instanceProfile":        {value: "sample", arrives: "instanceProfile: sample"},
 		betaExpiry:                    {value: "77h", arrives: "expireAfter: 77h"},
-		poolKubelet:                   {value: "{maxPods: 77}", arrives: "maxPods: 77"},
+		poolKubelet:                   {value: "{maxPods: 77}", arrives: `"maxPods":77`},
 		classRef + ".apiVersion":      {value: "karpenter.k8s.aws/v1beta1", arrives: "group: karpenter.k8s.aws"},
 		template + ".resources":       {value: "{}"},
 	}
