@@ -41,7 +41,7 @@ func (j *job) reportTemplates() {
 }
 
 func isStored(r release.Release, apiVersion string) bool {
-	kinds := []string{karpenter.NodePool, karpenter.EC2NodeClass, "NodeOverlay"}
+	kinds := []string{karpenter.NodePool, karpenter.EC2NodeClass, karpenter.NodeOverlay}
 	if r.Before(release.BetaAPI) {
 		kinds = []string{karpenter.Provisioner, karpenter.AWSNodeTemplate}
 	}

@@ -144,7 +144,7 @@ func (c Change) effect() string {
 	case Setting, Env, Gate:
 		return "The controller ignores it."
 	}
-	return "What refers to it fails or has no effect."
+	return "Anything that refers to it fails or has no effect."
 }
 
 // Fix says what to write in place of a removed name.

@@ -112,7 +112,7 @@ func (t *Translation) translateFragment(u use) *manifest.Node {
 	t.Findings.Add(outdated...)
 	if kind := cmp.Or(u.patch.target(), u.document.Root).Get("kind"); len(outdated) == 0 && t.Engine.isRemoved(kind.Text(), u.document) {
 		t.Findings.Add(finding.PatchUnused.New("The patch is for a "+kind.Value+", and selects none in these files, so it is not translated.",
-			"Delete it if it is left over. Otherwise migrate it together with the object that it is for.").At(kind.Position))
+			"Delete it if it is left over. Otherwise migrate it together with the object that it is for.").At(kind.Position).About(kind.Value))
 	}
 	if !u.document.Root.Is(manifest.Map) || karpenter.IsAnyProvider(u.document) || !isRelevant(u.document) {
 		return u.document.Root
