@@ -54,7 +54,7 @@ func outdatedTemplate(t discover.Template, header discover.TemplateHeader, targe
 		fix = "Edit it by hand, following the chart's rendered difference, which migrate prints. Or render the chart through karpenter-render."
 	}
 	message := fmt.Sprintf("This template gives a %s object, which has to change for %s. A template is never rewritten.", header.APIVersion, target)
-	return finding.Template.New(message, fix).As(finding.Warning).At(header.Position)
+	return finding.Template.New(message, fix).As(finding.Warning).At(header.Position).About(header.APIVersion)
 }
 
 // RenderChart returns a chart's output with its default values, as it is and as the target needs
