@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/config"
-	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/plan"
 	"github.com/karpenter-render/karpenter-render/internal/report"
@@ -22,26 +22,31 @@ import (
 // planFlags are the flags that only plan has.
 type planFlags struct {
 	base, live, format string
+	clusters           []string
 }
 
 func (a *app) planCommand() *cobra.Command {
 	var own planFlags
 	cmd := &cobra.Command{
 		Use:   "plan [PATH...] --from VERSION --version VERSION",
-		Short: "Show the route between two releases, and what happens to nodes",
-		Long: `Plan shows the releases to stop at, the options to commit and the commands to run at each, and whether
-each pool's nodes are kept, replaced or deleted. It changes nothing. With no path it shows the general route.
+		Short: "Show the upgrade path between two versions, and what happens to nodes",
+		Long: `Plan shows, for each cluster, the required intermediate versions, the options to commit and the commands to
+run at each, and whether each NodePool's nodes are kept, replaced or deleted. It changes nothing.
+With no path it shows the general upgrade path.
 
 With --base it compares the manifests with an earlier state of them, as for a pull request.
-With --live it starts from what the cluster holds, and judges each node.`,
+With --live it starts from what the cluster holds, and gives a verdict for each node.`,
 		Example: `  karpenter-render plan ./karpenter --from 0.31.5 --version 1.14.1
   karpenter-render plan ./karpenter --base origin/main --format markdown
+  karpenter-render plan . --version 1.14.1 --cluster 'clusters/prod-*'
   kubectl get nodes,nodeclaims.karpenter.sh,nodepools.karpenter.sh,ec2nodeclasses.karpenter.k8s.aws -o yaml > live.yaml
   karpenter-render plan ./karpenter --from 0.37.8 --version 1.0.14 --live live.yaml`,
 	}
 	formats := []string{"text", "markdown", "json"}
 	cmd.Flags().StringVar(&own.base, "base", "", "The manifests before the change: a folder, a file or a git ref")
-	cmd.Flags().StringVar(&own.live, "live", "", "What kubectl get -o yaml printed for nodes, Machines, NodeClaims, pools, classes and CRDs; - for stdin")
+	cmd.Flags().StringVar(&own.live, "live", "",
+		"What kubectl get -o yaml printed for nodes, Machines, NodeClaims, NodePools, EC2NodeClasses and CRDs; - for stdin")
+	cmd.Flags().StringArrayVar(&own.clusters, "cluster", nil, "Plan only the clusters whose `name` matches this glob (repeatable)")
 	cmd.Flags().StringVar(&own.format, "format", formats[0], "text, markdown or json")
 	// The error is for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
@@ -58,7 +63,8 @@ With --live it starts from what the cluster holds, and judges each node.`,
 		case own.base != "" && len(paths) == 0:
 			paths = []string{"."}
 		}
-		request, err := a.planRequest(cmd.Context(), paths, own, overrides(), sources(overrides()))
+		named := plan.Sources{Paths: paths, Options: sources(overrides()), Flags: overrides(), Base: own.base, Live: own.live}
+		request, err := a.planRequest(cmd.Context(), named, own.clusters, overrides())
 		if err != nil {
 			return err
 		}
@@ -74,38 +80,44 @@ With --live it starts from what the cluster holds, and judges each node.`,
 	return cmd
 }
 
-func (a *app) planRequest(ctx context.Context, paths []string, own planFlags, overrides config.Layer, options source.Options) (plan.Request, error) {
-	read := func(ctx context.Context, paths []string, options source.Options) ([]*manifest.Object, finding.List, error) {
-		return source.Open(ctx, paths, options).Objects(ctx)
-	}
-	present := paths
-	if own.base != "" && slices.ContainsFunc(paths, isGone) {
-		// The change removes these paths. readBase refuses one that the base lacks too.
-		read, present = readSide, slices.DeleteFunc(slices.Clone(paths), isGone)
-	}
-	objects, findings, err := read(ctx, present, options)
+func (a *app) planRequest(ctx context.Context, sources plan.Sources, only []string, overrides config.Layer) (plan.Request, error) {
+	manifests, err := plan.Read(ctx, sources)
 	if err != nil {
 		return plan.Request{}, err
 	}
-	request := plan.Request{Paths: paths, SourceFlags: sourceArguments(options), Now: time.Now()}
-	for _, path := range paths {
-		if isGone(path) {
-			request.Removed = append(request.Removed, path)
-		}
+	host := a.request(ctx, nil, nil, overrides)
+	request := plan.Request{
+		Manifests:       manifests,
+		Layers:          cluster.Layers{Defaults: host.Defaults, Overrides: host.Overrides},
+		CRDs:            host.CRDs,
+		Namespace:       sources.Options.Chart.Namespace,
+		SourceFlags:     sourceArguments(sources.Options),
+		Only:            only,
+		NeedsOneCluster: singleClusterFlag(sources),
+		Now:             time.Now(),
 	}
-	request.Request = a.request(ctx, withoutFilesUnder(objects, own.live, own.base), nil, overrides)
-	request.Namespace, request.Known = options.Chart.Namespace, findings
-	if own.base != "" {
-		if request.Base, err = readBase(ctx, own.base, paths, options); err != nil {
-			return plan.Request{}, fmt.Errorf("reading the base: %w", err)
-		}
-	}
-	if own.live != "" {
-		if request.Live, err = a.readLive(own.live); err != nil {
+	if sources.Live != "" {
+		request.Live, err = a.readLive(sources.Live)
+		if err != nil {
 			return plan.Request{}, fmt.Errorf("reading the live export: %w", err)
 		}
 	}
 	return request, nil
+}
+
+// singleClusterFlag names an input that describes one cluster, or gives "".
+func singleClusterFlag(sources plan.Sources) string {
+	switch {
+	case sources.Live != "":
+		return "--live"
+	case len(sources.Options.Chart.ValueFiles) > 0:
+		return "--values"
+	case len(sources.Options.Chart.Set) > 0:
+		return "--set"
+	case slices.Contains(sources.Paths, source.Stdin):
+		return "stdin"
+	}
+	return ""
 }
 
 // sourceArguments gives back the flags that made the options.

@@ -26,72 +26,77 @@ func planCodes() []Entry {
 	return []Entry{
 		{
 			Code: PoolReplaced, Severity: Warning, Impact: ReplacesNodes,
-			Summary: "The planned change replaces a pool's nodes",
-			Detail: "A hashed field of the pool or its class differs from what the cluster holds, or the pool moves between Provisioner " +
-				"and NodePool. Budgets set the pace, and freezeDrift holds drift back until you are ready.",
+			Summary: "The planned change replaces a NodePool's nodes",
+			Detail: "A field that triggers drift differs from what the cluster holds, in the NodePool or its EC2NodeClass. " +
+				"Or a Provisioner becomes a NodePool. Budgets set the pace, and freezeDrift holds drift back until you are ready.",
 		},
 		{
 			Code: PoolDeleted, Severity: Warning, Impact: DeletesNodes,
-			Summary: "The planned change deletes a pool or lowers its replicas, and so deletes nodes",
-			Detail: "A pool owns its nodes. When it is pruned they all drain at once, whatever its budgets said. A renamed pool is a " +
-				"deleted one. Add the new pool first, move the pods over, and remove the old one when it has no nodes. " +
+			Summary: "The planned change deletes a NodePool or lowers its replicas, and so deletes nodes",
+			Detail: "A NodePool owns its nodes. When it is pruned they all drain at once, whatever its budgets said. A renamed NodePool is a " +
+				"deleted one. Add the new NodePool first, move the pods over, and remove the old one when it has no nodes. " +
 				"Lowering a static NodePool's replicas deletes the surplus nodes in the same way.",
 		},
 		{
 			Code: PoolMayDrift, Severity: Warning,
-			Summary: "Whether a pool's nodes are replaced depends on more than the manifests",
-			Detail: "Selectors and requirements are not hashed. The controller compares what they resolve to with each node, and replaces " +
+			Summary: "Whether a NodePool's nodes are replaced depends on more than the manifests",
+			Detail: "Selectors and requirements are not part of the drift hash. " +
+				"The controller compares what they resolve to with each node, and replaces " +
 				"those that no longer fit. With --live, plan checks requirements against the nodes' labels. It is also given for a shorter " +
 				"expiry before 1.0, for a field whose effect karpenter-render does not know, and where the base is incomplete.",
 		},
 		{
 			Code: ClassRemoved, Severity: Warning,
-			Summary: "A class leaves the manifests while a pool may still refer to it",
-			Detail:  "The class cannot finish deleting while nodes use it, and the pool can launch no new ones.",
+			Summary: "An EC2NodeClass leaves the manifests while a NodePool may still refer to it",
+			Detail:  "The EC2NodeClass cannot finish deleting while nodes use it, and the NodePool can launch no new ones.",
 		},
 		{
 			Code: ClassDrifts, Severity: Warning, Impact: ReplacesNodes,
-			Summary: "A class changes, and the pools that use it are not in the input",
-			Detail:  "A hashed change replaces the nodes of every pool that uses the class, wherever that pool is kept. A changed selector may.",
+			Summary: "An EC2NodeClass changes, and the NodePools that use it are not in the input",
+			Detail: "A change that triggers drift replaces the nodes of every NodePool that uses the EC2NodeClass, " +
+				"wherever that NodePool is kept. A changed selector may.",
 		},
 		{
 			Code: SettingLost, Severity: Warning,
-			Summary: "A pool loses a limit, a budget or a disruption setting",
-			Detail: "No node drifts, but the pool may grow without bound or be disrupted faster than before. " +
+			Summary: "A NodePool loses a limit, a budget or a disruption setting",
+			Detail: "No node drifts, but the NodePool may grow without bound or be disrupted faster than before. " +
 				"A list in a patch replaces the whole list, which is a common way to lose a budget.",
 		},
 		{
 			Code: SeveralStops, Severity: Warning,
-			Summary: "One change moves the pin past a release that has to run",
-			Detail:  "The base and the change pin releases with a mandatory stop between them. Merge one commit for each step of the route instead.",
+			Summary: "One change skips a required intermediate version",
+			Detail: "Another version has to run between that of the base and that of the change. " +
+				"Merge one commit for each step of the upgrade path instead.",
 		},
 		{
 			Code: SeveralClusters, Severity: Error,
-			Summary: "The input holds two different pools or classes of one name",
-			Detail:  "A plan is for one cluster. Name the folder, kustomization or chart that one cluster receives.",
+			Summary: "One cluster has two different NodePools or EC2NodeClasses of one name",
+			Detail: "A cluster keeps only one of them. If they are for different clusters, keep them in different files, " +
+				"folders or kustomizations.",
 		},
 		{
 			Code: StartUnknown, Severity: Warning,
-			Summary: "What the cluster holds now cannot be worked out",
-			Detail: "The base, or the manifests themselves, do not render for the release that runs now, so some pools have nothing to be " +
+			Summary: "What the cluster holds now is not known",
+			Detail: "The base, or the manifests themselves, do not render for the release that runs now, so some NodePools have nothing to be " +
 				"compared with. An export given with --live takes their place.",
 		},
 		{
 			Code: BaseEmpty, Severity: Warning,
 			Summary: "The base holds no Karpenter object at a path",
-			Detail: "The files may be new or only moved, so a pool that the base lacks may be replaced. If they were moved, name the old " +
-				"path as well as the new one, and pools are matched by name. If they are new, allow base-empty.",
+			Detail: "The files may be new or only moved, so a NodePool that the base lacks may be replaced. If they were moved, name the old " +
+				"path as well as the new one, and NodePools are matched by name. If they are new, allow base-empty.",
 		},
 		{
 			Code: NotInBase, Severity: Warning,
 			Summary: "A values file or a path has no earlier form in the base",
 			Detail: "A values file that a git ref lacks is left out of the base's render. Anything else is read as it is now on both " +
-				"sides, so a change to it is not seen. No pool is reported as kept until not-in-base is allowed.",
+				"sides, so a change to it is not seen. No NodePool is reported as kept until not-in-base is allowed.",
 		},
 		{
 			Code: DefaultsUnknown, Severity: Warning,
 			Summary: "Objects were compared without their CRD's defaults",
-			Detail:  "The release's CRDs could not be loaded, so writing out a default value counts as a change. Run crds pull, or give --crd-source.",
+			Detail: "The release's CRDs could not be loaded, so writing out a default value counts as a change. Run crds pull, " +
+				"or give --crd-source.",
 		},
 		{
 			Code: LiveEmpty, Severity: Error,
@@ -112,19 +117,21 @@ func planCodes() []Entry {
 		},
 		{
 			Code: LiveKubeletAnnotation, Severity: Warning,
-			Summary: "A live pool still has the kubelet annotation",
-			Detail:  "Karpenter's webhook wrote it, so applying a manifest does not remove it. It has to go before 1.1. Never set it to an empty value.",
+			Summary: "A live NodePool still has the kubelet annotation",
+			Detail: "Karpenter's webhook wrote it, so applying a manifest does not remove it. It has to go before 1.1. " +
+				"Never set it to an empty value.",
 		},
 		{
 			Code: LiveStoredVersions, Severity: Warning,
 			Summary: "A live CRD still lists v1beta1 among its stored versions",
-			Detail:  "The API server refuses a CRD that omits a stored version. From 1.0.6 the controller rewrites every object and then trims the list.",
+			Detail: "The API server refuses a CRD that omits a stored version. " +
+				"From 1.0.6 the controller rewrites every object and then trims the list.",
 		},
 		{
 			Code: LiveHopLimit, Severity: Warning,
-			Summary: "A live class has another metadata hop limit than the render",
-			Detail: "The hop limit is hashed, and its default went from 2 to 1 in v1, so a silent manifest can mean either. " +
-				"Write the live value into the class, or set imdsHopLimit for converted classes.",
+			Summary: "A live EC2NodeClass has another metadata hop limit than the manifests give",
+			Detail: "The hop limit triggers drift, and its default went from 2 to 1 in v1, so a manifest that does not set it can mean either. " +
+				"Write the live value into the EC2NodeClass, or set imdsHopLimit for converted EC2NodeClasses.",
 		},
 	}
 }

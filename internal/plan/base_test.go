@@ -127,27 +127,25 @@ func TestBaseFromGit(t *testing.T) {
 	write(t, "common/pools.yaml", pair("web")+pair("batch"))
 	write(t, "common/kustomization.yaml", "resources: [pools.yaml]\n")
 	write(t, "prod/kustomization.yaml", "resources: [../common]\n")
-	write(t, "mended/pools.yaml", "apiVersion: karpenter.sh/v1\nkind: NodePool\n\tbroken\n")
+	write(t, "fixed/pools.yaml", "apiVersion: karpenter.sh/v1\nkind: NodePool\n\tbroken\n")
 	write(t, ".gitattributes", "common export-ignore\n")
 	git("add", ".")
 	git("commit", "--message", "Add pools")
 	write(t, "common/pools.yaml", pair("web", "class: tags: {team: web}"))
 	write(t, "fresh/pools.yaml", pair("fresh"))
-	write(t, "mended/pools.yaml", pair("mended"))
+	write(t, "fixed/pools.yaml", pair("fixed"))
 	git("add", "fresh")
 	status := git("status", "--porcelain")
 
 	t.Chdir("prod")
-	for path, want := range map[string]string{".": "batch=deletes-nodes web=replaces-nodes", "../fresh": "fresh=none?", "../mended": "mended=none?"} {
+	for path, want := range map[string]string{".": "batch=deletes-nodes web=replaces-nodes", "../fresh": "fresh=none?", "../fixed": "fixed=none?"} {
 		d := planOf(t, path, "--base", "main", "--version", "1.14.1")
 		if d.verdicts() != want || strings.Contains(d.Findings.String(), "karpenter-render-base") {
 			t.Errorf("%s: got %s, want %s\n%s", path, d.verdicts(), want, d.Findings)
 		}
 	}
 	for _, ref := range []string{"absent", "--all", "--output=written", "main:common"} {
-		if _, stderr, exit := run(t, "plan", "--base="+ref, "--version", "1.14.1"); exit != 2 || !strings.Contains(stderr, "no folder, file or git commit") {
-			t.Errorf("--base %s exited %d: %s", ref, exit, stderr)
-		}
+		expectRefusal(t, ". --base="+ref, "no folder, file or git commit")
 	}
 	if after := git("status", "--porcelain"); after != status {
 		t.Errorf("git status went from\n%sto\n%s", status, after)
@@ -176,7 +174,7 @@ func TestBaseInASecondCheckout(t *testing.T) {
 	write(t, "old/test/pools.yaml", pair("other"))
 	write(t, "prod/pools.yaml", pair("web", "node: expireAfter: 1h"))
 	for args, want := range map[string]string{
-		"prod --base old": "web=replaces-nodes", "prod --base old/prod": "web=replaces-nodes", "--base old": "other=deletes-nodes web=replaces-nodes",
+		"prod --base old": "web=replaces-nodes", "prod --base old/prod": "web=replaces-nodes", ". --base old": "other=deletes-nodes web=replaces-nodes",
 	} {
 		if got := planOf(t, strings.Fields(args+" --version 1.14.1")...).verdicts(); got != want {
 			t.Errorf("%s: got %s, want %s", args, got, want)
@@ -184,7 +182,7 @@ func TestBaseInASecondCheckout(t *testing.T) {
 	}
 }
 
-func TestACommentHoldsAnyFleet(t *testing.T) {
+func TestACommentHoldsAnyNumberOfNodePools(t *testing.T) {
 	const pools = 300
 	var base, head strings.Builder
 	for i := range pools {
@@ -195,7 +193,7 @@ func TestACommentHoldsAnyFleet(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "base.yaml", base.String())
 	write(t, "head.yaml", head.String())
-	comment, _, _ := run(t, "plan", "head.yaml", "--base", "base.yaml", "--version", "1.14.1", "--format", "markdown", "--validate=false")
+	comment := planOf(t, "head.yaml", "--base", "base.yaml", "--version", "1.14.1", "--format", "markdown", "--validate=false").text
 
 	omitted := regexp.MustCompile(`_(\d+) more NodePools are left out`).FindStringSubmatch(comment)
 	if len(comment) >= 65000 || omitted == nil {

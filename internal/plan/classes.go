@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
@@ -11,30 +12,35 @@ import (
 const hopLimitField = "spec.metadataOptions.httpPutResponseHopLimit"
 
 // checkClass covers a pool whose class is missing on either side, or differs from the live one by its default.
-func (j *judge) checkClass(pool *Pool, before, after *manifest.Object) {
+func (d *diff) checkClass(pool *Pool, before, after *manifest.Object) {
 	class := classOf(after)
 	switch {
-	case j.end[class] == nil && j.start.written[class] != nil:
-		pool.doubt(fmt.Sprintf("%s is removed while the pool still refers to it, so no node can be launched.", class))
-		j.findings.Add(after.Finding(finding.ClassRemoved, karpenter.ReferencePath(after), fmt.Sprintf("The pool refers to %s, which the change removes.", class),
-			"Keep the class until no pool and no node uses it."))
-	case j.end[class] == nil && class.name != "":
-		pool.note(Kept, fmt.Sprintf("Its class %s is not in these manifests, so changes to that are not judged.", class.name))
-	case j.end[class] != nil && j.start.fleet[classOf(before)] == nil:
+	case d.end[class] == nil && d.start.written[class] != nil:
+		pool.doubt(fmt.Sprintf("%s is removed while the NodePool still refers to it, so no node can be launched.", class))
+		d.planner.findings.Add(after.Finding(finding.ClassRemoved, karpenter.ReferencePath(after),
+			fmt.Sprintf("The NodePool refers to %s, which the change removes.", class),
+			"Keep the EC2NodeClass until no NodePool and no node uses it."))
+	case d.end[class] == nil && class.kind != "" && d.planner.isIncomplete():
+		pool.doubt(fmt.Sprintf("%s may be among the manifests that could not be read, so changes to it are not seen.", class))
+	case d.end[class] == nil && class.name != "":
+		pool.note(Kept, fmt.Sprintf("%s/%s is not in these manifests, so changes to it are not checked.",
+			cmp.Or(class.kind, "NodeClass"), class.name))
+	case d.end[class] != nil && d.start.objects[classOf(before)] == nil:
 		pool.doubt(fmt.Sprintf("%s was not in the manifests before, so there is nothing to compare it with.", class))
 	}
 	for _, c := range pool.Changes {
-		if live := j.live.fleet[classOf(before)]; c.Field == hopLimitField && live != nil {
-			j.findings.Add(live.Finding(finding.LiveHopLimit, c.Field, fmt.Sprintf("The live hop limit is %s, and the render's is %s.", c.Before, c.After),
-				fmt.Sprintf("To keep the nodes, write httpPutResponseHopLimit: %s in the class.", c.Before)))
+		if live := d.planner.live.objects[classOf(before)]; c.Field == hopLimitField && live != nil {
+			d.planner.findings.Add(live.Finding(finding.LiveHopLimit, c.Field,
+				fmt.Sprintf("The live hop limit is %s, and the manifests give %s.", c.Before, c.After),
+				fmt.Sprintf("To keep the nodes, write httpPutResponseHopLimit: %s in the EC2NodeClass.", c.Before)))
 		}
 	}
 }
 
 // checkUnusedClasses covers the classes that no known pool uses, since pools are often kept in another app.
-func (j *judge) checkUnusedClasses(all fleet) {
+func (d *diff) checkUnusedClasses(all objectSet) {
 	used := map[id]bool{}
-	for _, pools := range []fleet{j.start.fleet, j.end} {
+	for _, pools := range []objectSet{d.start.objects, d.end} {
 		for _, o := range pools {
 			if karpenter.IsNodePool(o) {
 				used[classOf(o)] = true
@@ -42,30 +48,32 @@ func (j *judge) checkUnusedClasses(all fleet) {
 		}
 	}
 	for i, o := range all {
-		switch before, after := j.start.fleet[i], j.end[i]; {
-		case !karpenter.IsNodeClass(o) || used[i] || before == nil || j.start.unknown[i]:
+		switch before, after := d.start.objects[i], d.end[i]; {
+		case !karpenter.IsNodeClass(o) || used[i] || before == nil || d.start.unknown[i]:
 		case after != nil:
-			j.reportClassChange(before, after)
-		case j.start.written[i] != nil && !karpenter.IsAlpha(o):
-			j.findings.Add(before.Finding(finding.ClassRemoved, "", "The change removes the class, which a pool in other manifests may refer to.",
-				"Keep the class until no pool and no node uses it."))
+			d.reportClassChange(before, after)
+		case d.start.written[i] != nil && !karpenter.IsAlpha(o):
+			d.planner.findings.Add(before.Finding(finding.ClassRemoved, "",
+				"The change removes the EC2NodeClass, which a NodePool in other manifests may refer to.",
+				"Keep the EC2NodeClass until no NodePool and no node uses it."))
 		}
 	}
 }
 
-func (j *judge) reportClassChange(before, after *manifest.Object) {
-	changes := compare(idOf(after), nil, j.classView(before), j.classView(after))
-	changes = append(changes, j.classKubeletChanges(before, after)...)
+func (d *diff) reportClassChange(before, after *manifest.Object) {
+	changes := compare(idOf(after), nil, d.classView(before), d.classView(after))
+	changes = append(changes, d.classKubeletChanges(before, after)...)
 	for _, c := range changes {
-		o, reason := j.weigh(c)
+		o, reason := d.outcomeOf(c)
 		if o == Kept {
 			continue
 		}
-		f := after.Finding(finding.ClassDrifts, c.Field, reason+" That holds for every pool that uses the class, and none is in these manifests.",
-			"Give --live an export of the pools, or name their manifests too.")
+		f := after.Finding(finding.ClassDrifts, c.Field,
+			reason+" That holds for every NodePool that uses it, and none is in these manifests.",
+			"Give --live an export of the NodePools, or name their manifests too.")
 		if o == Uncertain {
 			f.Impact = finding.None
 		}
-		j.findings.Add(f)
+		d.planner.findings.Add(f)
 	}
 }

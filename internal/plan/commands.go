@@ -1,15 +1,18 @@
 package plan
 
 import (
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 	"github.com/karpenter-render/karpenter-render/internal/shellword"
+	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
 // convertedCRDs are the three that 1.0 serves in two versions.
@@ -30,7 +33,8 @@ const (
 	// Deleting a Provisioner deletes its nodes, so the command does nothing while it has any.
 	deleteAlphaObjects = `left=$(kubectl get machines.karpenter.sh,nodes -l ` + provisionerLabel + ` -o name) && test -z "$left" &&
   kubectl delete provisioners.karpenter.sh,awsnodetemplates.karpenter.k8s.aws --all`
-	deleteAlphaCRDs    = "kubectl delete crd --ignore-not-found provisioners.karpenter.sh machines.karpenter.sh awsnodetemplates.karpenter.k8s.aws"
+	deleteAlphaCRDs = "kubectl delete crd --ignore-not-found " +
+		"provisioners.karpenter.sh machines.karpenter.sh awsnodetemplates.karpenter.k8s.aws"
 	deleteAlphaWebhook = "kubectl delete mutatingwebhookconfigurations --ignore-not-found defaulting.webhook.karpenter.sh"
 	deleteBetaWebhooks = `kubectl delete mutatingwebhookconfigurations --ignore-not-found defaulting.webhook.karpenter.k8s.aws
 kubectl delete validatingwebhookconfigurations --ignore-not-found validation.webhook.karpenter.k8s.aws \
@@ -55,28 +59,52 @@ kubectl get nodepools.karpenter.sh -o json | jq -r --arg key "$key" '.items[] | 
 done`
 )
 
-func iamCommand(l leg) string {
-	return "karpenter-render iam --from " + l.from.String() + " --version " + l.to.String() + " \\\n" +
+func iamCommand(u upgradeStep) string {
+	return "karpenter-render iam --from " + u.from.String() + " --version " + u.to.String() + " \\\n" +
 		`  --cluster-name "$CLUSTER_NAME" --region "$AWS_REGION" --account "$AWS_ACCOUNT_ID"`
 }
 
-// command runs karpenter-render on the user's manifests, or on the current folder if none were named.
-func (p *planner) command(name string, flags ...string) string {
-	words := []string{"karpenter-render", name}
-	for _, path := range p.Paths {
-		if !slices.Contains(p.Removed, path) {
-			words = append(words, when(path != "-" && strings.HasPrefix(path, "-"), "./")+path)
+// previewPaths returns what render takes for a cluster. There is nothing if some of its NodePools or
+// EC2NodeClasses are in Terraform heredocs or ConfigMaps, which render does not read.
+func (m Manifests) previewPaths(c cluster.Cluster) []string {
+	if !m.Named {
+		return []string{"."}
+	}
+	var paths []string
+	onlyFiles := true
+	for _, app := range c.Apps {
+		if len(app.Paths) == 0 && slices.ContainsFunc(app.Objects, isPoolOrClass) {
+			return nil
+		}
+		paths = append(paths, app.Paths...)
+		onlyFiles = onlyFiles && app.Kind == cluster.Files && len(app.Paths) > 0
+	}
+	// A folder's name is shorter than those of its files.
+	if onlyFiles && len(paths) > 0 && len(m.Clusters) == 1 && !m.holdsOthers {
+		paths = slices.Clone(m.Paths)
+	}
+	for _, o := range c.Inherited {
+		covers := func(path string) bool {
+			relative, err := filepath.Rel(path, o.File)
+			return err == nil && filepath.IsLocal(relative)
+		}
+		if len(paths) > 0 && config.IsObject(o) && !slices.ContainsFunc(paths, covers) {
+			paths = append(paths, o.File)
 		}
 	}
-	if len(p.Paths) == len(p.Removed) {
-		words = append(words, ".")
-	}
-	return shellword.Join(append(words, flags...))
+	return paths
 }
 
 // renderCommand previews a commit. It leaves out CRDs whose webhook only the user can locate.
 func (p *planner) renderCommand(at release.Release, options map[string]string) string {
-	flags := slices.Clone(p.SourceFlags)
+	if len(p.pair.paths) == 0 {
+		return ""
+	}
+	words := []string{"karpenter-render", "render"}
+	for _, path := range p.pair.paths {
+		words = append(words, when(path != source.Stdin && strings.HasPrefix(path, "-"), "./")+path)
+	}
+	flags := slices.Clone(p.request.SourceFlags)
 	for _, row := range config.Table() {
 		switch value, set := options[row.Name]; {
 		case !set:
@@ -89,7 +117,7 @@ func (p *planner) renderCommand(at release.Release, options map[string]string) s
 	if p.needsWebhookLocation(at, options) {
 		flags = append(flags, "--crds", config.CRDsNever)
 	}
-	return p.command("render", flags...)
+	return shellword.Join(append(words, flags...))
 }
 
 // crdsCommand prints a release's CRDs, with the webhook where the manifests' options put it.
@@ -97,7 +125,7 @@ func (p *planner) crdsCommand(at release.Release) string {
 	words := []string{"karpenter-render", "crds", "--version", at.String()}
 	switch o := p.options; {
 	case !hasConversion(at):
-	case !o.Webhook && at.Before("1.0"):
+	case !o.Webhook && at.Before(release.V1API):
 		words = append(words, "--webhook=false")
 	case o.WebhookService == "" || o.WebhookNamespace == "":
 		return findService + "\n" + shellword.Join(words) + webhookFlags
@@ -113,15 +141,14 @@ func (p *planner) crdsCommand(at release.Release) string {
 // needsWebhookLocation reports whether a commit's render would refuse to guess where the webhook is.
 // The general route has no manifests to tell by.
 func (p *planner) needsWebhookLocation(at release.Release, options map[string]string) bool {
-	request := p.Request.Request
-	request.Overrides = layerOf(options).With("version", at.String())
-	if len(p.Paths) == 0 {
+	request := p.renderRequest(layerOf(options).With("version", at.String()))
+	if !p.request.Manifests.Named {
 		request.Defaults = request.Defaults.With("crds", config.CRDsAlways)
 	}
 	return render.NeedsWebhookLocation(request)
 }
 
 // checkCommand looks through the whole repository, since workloads and alerts lie outside Karpenter's folder.
-func checkCommand(l leg) string {
-	return "karpenter-render check --version " + l.to.String()
+func checkCommand(u upgradeStep) string {
+	return "karpenter-render check --version " + u.to.String()
 }

@@ -40,7 +40,8 @@ func compare(object id, path []string, before, after *manifest.Node) []Change {
 		return changes
 	}
 	field := strings.Join(path, ".")
-	c := Change{Object: object.String(), Field: "spec." + field, Effect: effectOf(object.kind, path), Before: compact(before), After: compact(after)}
+	c := Change{Object: object.String(), Field: "spec." + field, Effect: effectOf(object.kind, path)}
+	c.Before, c.After = compact(before), compact(after)
 	switch {
 	case c.Effect == Scales:
 		c.Effect = replicasEffect(before, after)
@@ -121,7 +122,8 @@ func (c Change) narrowed(before, after *manifest.Node) Change {
 	case c.Effect == Unknown:
 	case c.Effect == Hashed:
 		// Items are combined with exclusive or, so two copies of one cancel out.
-		harmless = before != nil && after != nil && !slices.ContainsFunc(slices.Concat(gone, come), func(text string) bool { return surplus[text]%2 != 0 })
+		isOdd := func(text string) bool { return surplus[text]%2 != 0 }
+		harmless = before != nil && after != nil && !slices.ContainsFunc(slices.Concat(gone, come), isOdd)
 	case c.isRequirements():
 		harmless = len(tightened(before, after)) == 0
 	case c.Field == "spec.subnetSelectorTerms" || c.Field == "spec.capacityReservationSelectorTerms":

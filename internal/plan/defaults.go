@@ -16,41 +16,42 @@ import (
 )
 
 // defaulter gives the CRDs whose defaults the API server applies to an object. It is nil if there are none.
-func (j *judge) defaulter(o *manifest.Object) *validate.Validator {
+func (d *diff) defaulter(o *manifest.Object) *validate.Validator {
 	if karpenter.IsAlpha(o) { // the alpha CRDs default nothing
 		return nil
 	}
-	defaulter, tried := j.defaulters[o.APIVersion()]
+	defaulter, tried := d.defaulters[o.APIVersion()]
 	if !tried {
-		defaulter = j.loadDefaulter(o)
-		j.defaulters[o.APIVersion()] = defaulter
+		defaulter = d.loadDefaulter(o)
+		d.defaulters[o.APIVersion()] = defaulter
 	}
 	return defaulter
 }
 
 // loadDefaulter takes the newer of the two releases that stores the object's version. Failing both, it
 // takes the built-in release, which needs no download and has the same v1 defaults for what causes drift.
-func (j *judge) loadDefaulter(o *manifest.Object) *validate.Validator {
-	releases := []release.Release{j.from, j.to}
+func (d *diff) loadDefaulter(o *manifest.Object) *validate.Validator {
+	releases := []release.Release{d.from, d.to}
 	slices.SortFunc(releases, func(a, b release.Release) int { return b.Compare(a) })
 	var causes []string
 	for _, r := range slices.Compact(append(releases, builtInRelease())) {
 		if r.Storage(o.Kind()) != o.APIVersion() {
 			continue
 		}
-		files, err := j.CRDs(r, when(r == j.to, j.options.CRDDigest))
+		files, err := d.planner.request.CRDs(r, when(r == d.to, d.planner.options.CRDDigest))
 		if err == nil {
 			return validate.New(files)
 		}
 		if errors.Is(err, crd.ErrDigest) {
-			j.findings.Add(finding.CRDsUnavailable.New(fmt.Sprintf("The objects cannot be compared: %v.", err), "Supply the CRDs as the message says."))
-			j.err = errors.Join(j.err, render.ErrNoCRDs)
+			d.planner.findings.Add(finding.CRDsUnavailable.New(fmt.Sprintf("The objects cannot be compared: %v.", err),
+				"Supply the CRDs as the message says."))
+			d.err = errors.Join(d.err, render.ErrNoCRDs)
 			return nil
 		}
 		causes = append(causes, err.Error())
 	}
 	message := fmt.Sprintf("The CRD defaults of %s are not known, so a default that is written out counts as a change", o.APIVersion())
-	j.findings.Add(finding.DefaultsUnknown.New(strings.Join(append([]string{message}, causes...), ": ")+".",
+	d.planner.findings.Add(finding.DefaultsUnknown.New(strings.Join(append([]string{message}, causes...), ": ")+".",
 		"Give --crd-source a folder or URL that has the CRDs."))
 	return nil
 }

@@ -21,7 +21,7 @@ const (
 
 // An export is what `kubectl get -o yaml` printed. The zero value is none.
 type export struct {
-	fleet    fleet
+	objects  objectSet
 	machines []machine
 	crds     []*manifest.Object
 }
@@ -35,7 +35,7 @@ type machine struct {
 func readExport(file *manifest.File) (export, finding.List) {
 	var findings finding.List
 	var nodes, claims []*manifest.Object
-	e := export{fleet: fleetOf(file.Objects)}
+	e := export{objects: objectSetOf(file.Objects)}
 	for _, o := range file.Objects {
 		switch {
 		case o.Problem != nil:
@@ -52,8 +52,8 @@ func readExport(file *manifest.File) (export, finding.List) {
 		}
 	}
 	e.machines = slices.DeleteFunc(pair(nodes, claims), func(m machine) bool { return m.pool().name == "" })
-	if len(findings)+len(e.fleet)+len(e.machines)+len(e.crds) == 0 {
-		findings.Add(finding.LiveEmpty.New("The export holds no node, pool, class or CRD of Karpenter's.",
+	if len(findings)+len(e.objects)+len(e.machines)+len(e.crds) == 0 {
+		findings.Add(finding.LiveEmpty.New("The export holds no node, NodePool, EC2NodeClass or CRD of Karpenter's.",
 			"Write it with kubectl get -o yaml, as plan --help shows.").At(finding.Position{File: file.Path}))
 	}
 	return e, findings
@@ -119,17 +119,19 @@ func (m machine) adoption() string {
 // leftovers finds the state that no render reaches and that stands in the way of 1.1.
 func (e export) leftovers() finding.List {
 	var findings finding.List
-	for _, o := range e.fleet {
+	for _, o := range e.objects {
 		if o.Annotation(karpenter.KubeletAnnotation) != nil {
 			findings.Add(o.FindingAt(finding.LiveKubeletAnnotation, []string{"metadata", "annotations", karpenter.KubeletAnnotation},
-				"The live pool still has the kubelet annotation. 1.1 to 1.5 exit at start on it, and later releases ignore its settings.",
+				"The live NodePool still has the kubelet annotation. 1.1 to 1.5 exit at start on it, "+
+					"and later releases ignore its settings.",
 				"Once the live EC2NodeClass holds the same kubelet, and before the new controller starts, run: "+
 					shellword.Join([]string{"kubectl", "annotate", "nodepools.karpenter.sh", o.Name(), karpenter.KubeletAnnotation + "-"})))
 		}
 	}
 	for _, o := range e.crds {
 		stale := func(version *manifest.Node) bool { return version.Text() != "v1" }
-		if slices.Contains(strings.Fields(convertedCRDs), o.Name()) && slices.ContainsFunc(o.Root.At("status.storedVersions").Items(), stale) {
+		converted := slices.Contains(strings.Fields(convertedCRDs), o.Name())
+		if converted && slices.ContainsFunc(o.Root.At("status.storedVersions").Items(), stale) {
 			findings.Add(o.Finding(finding.LiveStoredVersions, "status.storedVersions",
 				"Objects may still be stored as v1beta1, so the API server refuses the CRDs of 1.1 and later.",
 				"Run 1.0.6 or later with its webhook on until the list is [v1]. docs/crd-upgrades.md shows how to do it by hand."))

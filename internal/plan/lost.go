@@ -8,16 +8,17 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// checkLost calls out the safeguards that a pool had and no longer has. None of them is hashed, so
+// checkLost calls out the safeguards that a pool had and no longer has. None of them triggers drift, so
 // nothing else would draw a reviewer's eye to them.
-func (j *judge) checkLost(pool *manifest.Object, before, after *manifest.Node) {
+func (d *diff) checkLost(pool *manifest.Object, before, after *manifest.Node) {
 	lost := func(path, message string) {
-		j.findings.Add(pool.Finding(finding.SettingLost, "spec."+path, message, "Put it back, unless that is meant."))
+		d.planner.findings.Add(pool.Finding(finding.SettingLost, "spec."+path, message, "Put it back, unless that is meant."))
 	}
 	for _, path := range []string{"limits", "limits.resources"} {
 		for _, limit := range before.At(path).Entries() {
 			if !limit.Is(manifest.Map) && after.At(path).Get(limit.Key) == nil {
-				lost(path+"."+limit.Key, fmt.Sprintf("The limit of %s on %s is gone, so the pool can grow without it.", limit.Text(), limit.Key))
+				lost(path+"."+limit.Key,
+					fmt.Sprintf("The limit of %s on %s is gone, so the NodePool can grow without it.", limit.Text(), limit.Key))
 			}
 		}
 	}
@@ -26,9 +27,15 @@ func (j *judge) checkLost(pool *manifest.Object, before, after *manifest.Node) {
 	const budgets = "disruption.budgets"
 	old, now := before.At(budgets).Items(), after.At(budgets).Items()
 	if len(now) < len(old) || pool.Root.At("spec."+budgets).Empty() {
-		gone := slices.DeleteFunc(slices.Clone(old), func(budget *manifest.Node) bool { return slices.ContainsFunc(now, budget.Equal) })
+		var gone []*manifest.Node
+		for _, budget := range old {
+			if !slices.ContainsFunc(now, budget.Equal) {
+				gone = append(gone, budget)
+			}
+		}
 		if len(gone) > 0 {
-			lost(budgets, fmt.Sprintf("The pool loses the budgets %s, which leaves %s.", compact(manifest.NewList(gone...)), compact(manifest.NewList(now...))))
+			lost(budgets, fmt.Sprintf("The NodePool loses the budgets %s, which leaves %s.",
+				compact(manifest.NewList(gone...)), compact(manifest.NewList(now...))))
 		}
 	}
 
@@ -40,9 +47,9 @@ func (j *judge) checkLost(pool *manifest.Object, before, after *manifest.Node) {
 		switch old, now := before.At(path), after.At(path); {
 		case old == nil || old.Equal(now):
 		case now == nil:
-			lost(path, fmt.Sprintf("The pool no longer sets %s, which was %s.", old.Key, old.Text()))
+			lost(path, fmt.Sprintf("The NodePool no longer sets %s, which was %s.", old.Key, old.Text()))
 		case !pool.Root.At("spec." + path).Exists():
-			lost(path, fmt.Sprintf("The pool no longer sets %s, so it goes from %s to the default, %s.", old.Key, old.Text(), now.Text()))
+			lost(path, fmt.Sprintf("The NodePool no longer sets %s, so it goes from %s to the default, %s.", old.Key, old.Text(), now.Text()))
 		}
 	}
 }

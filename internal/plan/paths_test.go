@@ -28,8 +28,8 @@ func expectPlans(t *testing.T, rows map[string]string) {
 
 func expectRefusal(t *testing.T, args, want string) {
 	t.Helper()
-	if _, stderr, exit := run(t, strings.Fields("plan --version 1.14.1 "+args)...); exit != 2 || !strings.Contains(stderr, want) {
-		t.Errorf("%s exited %d, want 2 and %q: %s", args, exit, want, stderr)
+	if _, _, err := tryPlan(t, strings.Fields("--version 1.14.1 "+args)...); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("%s: got %v, want %q", args, err, want)
 	}
 }
 

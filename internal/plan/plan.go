@@ -1,9 +1,9 @@
 // Package plan works out an upgrade, a rollback or a pull request before it is applied: the
-// releases to stop at, the steps at each, and what becomes of every pool's nodes.
+// releases to stop at, the steps at each, and what becomes of every NodePool's nodes.
 //
-// Run settles the two releases, renders the manifests once for each commit of the route, and
-// compares the last render with the start: the base, a live export, or the same manifests at the
-// release that runs now. Like render, it reads no file and no clock.
+// Read finds the clusters of both sides. For each, Run takes the two releases from its settings, converts
+// the manifests once for each commit of the route, and compares the last result with the start: the base,
+// a live export, or the same manifests at the release that runs now. Run reads no file and no clock.
 package plan
 
 import (
@@ -97,14 +97,15 @@ type Verdict struct {
 
 // A Pool is a NodePool or Provisioner. One that succeeds the other under the same name is the same pool.
 type Pool struct {
-	Name string `json:"name"`
+	Name    string `json:"name"`
+	Cluster string `json:"cluster"`
 	Verdict
 	Changes []Change `json:"changes"`
 
 	resource finding.Resource
 	position finding.Position
 	added    bool
-	// doubts are the reasons for uncertainty that no node's labels can settle.
+	// doubts are the reasons for uncertainty that no node's labels can resolve.
 	doubts []string
 	// scaledDown says that replicas is lowered. If some nodes remain, eachNode is the verdict on any single one.
 	scaledDown bool
@@ -113,8 +114,9 @@ type Pool struct {
 
 // A Node is one node of a live export.
 type Node struct {
-	Name string `json:"name"`
-	Pool string `json:"pool"`
+	Name    string `json:"name"`
+	Pool    string `json:"pool"`
+	Cluster string `json:"cluster"`
 	Verdict
 	// Reowned marks a node that a Provisioner took over by its label, rather than through a Machine that launched it.
 	Reowned bool `json:"reowned"`
@@ -148,7 +150,7 @@ func (v Verdict) Outcome() Outcome {
 	return Kept
 }
 
-// note adds a reason, and makes the verdict at least as grave as o. The first reason is the one that decides.
+// note adds a reason, and makes the verdict at least as severe as o. The first reason is the one that decides.
 func (v *Verdict) note(o Outcome, reason string) {
 	switch {
 	case slices.Contains(v.Reasons, reason):

@@ -1,7 +1,6 @@
 package plan_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,53 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/karpenter-render/karpenter-render/internal/cli"
-	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
-
-// document is the JSON form, as a user's script would read it.
-type document struct {
-	Route []struct {
-		Version  string
-		Optional bool
-		Steps    []struct {
-			Command string
-			Options map[string]string
-		}
-	}
-	Pools, Nodes []struct {
-		Name, Impact       string
-		Uncertain, Reowned bool
-	}
-	Findings finding.List
-}
-
-// verdicts gives each pool as name=impact, with a ? if it is uncertain.
-func (d document) verdicts() string {
-	var words []string
-	for _, pool := range d.Pools {
-		words = append(words, pool.Name+"="+pool.Impact+map[bool]string{true: "?"}[pool.Uncertain])
-	}
-	return strings.Join(words, " ")
-}
-
-func run(t *testing.T, args ...string) (stdout, stderr string, exit int) {
-	t.Helper()
-	var out, errOut strings.Builder
-	args = append([]string{"--offline", "--cache-dir", t.TempDir()}, args...)
-	exit = cli.Run(t.Context(), args, cli.Streams{In: strings.NewReader(""), Out: &out, Err: &errOut})
-	return out.String(), errOut.String(), exit
-}
-
-func planOf(t *testing.T, args ...string) (d document) {
-	t.Helper()
-	stdout, stderr, exit := run(t, slices.Concat([]string{"plan"}, args, []string{"--format", "json"})...)
-	if err := json.Unmarshal([]byte(stdout), &d); err != nil || (exit != 0) != d.Findings.Failed() {
-		t.Fatalf("plan %v exited %d: %v\n%s", args, exit, err, stderr)
-	}
-	return d
-}
 
 func read(t *testing.T, path string) string {
 	t.Helper()
@@ -79,7 +33,10 @@ func write(t *testing.T, path, text string) {
 
 // TestCases runs plan in each folder of testdata, with the arguments in its args file.
 func TestCases(t *testing.T) {
-	cases, _ := filepath.Glob("testdata/*/args")
+	cases, err := filepath.Glob("testdata/*/args")
+	if err != nil || len(cases) == 0 {
+		t.Fatalf("found no cases: %v", err)
+	}
 	for _, file := range cases {
 		t.Run(filepath.Base(filepath.Dir(file)), func(t *testing.T) {
 			args := strings.Fields(read(t, file))
@@ -87,13 +44,11 @@ func TestCases(t *testing.T) {
 				testenv.Missing(t, "helm")
 			}
 			t.Chdir(filepath.Dir(file))
-			t.Setenv("KUBE_VERSION", "")
 			d := planOf(t, args...)
 			if len(d.Route) > 0 && args[0] == "head.yaml" || strings.Contains(d.Findings.String(), "not-validated") && !slices.Contains(args, "--crd-source=") {
 				testenv.CRDSource(t)
 			}
-			stdout, _, _ := run(t, append([]string{"plan"}, args...)...)
-			testenv.Golden(t, "want.txt", []byte(stdout))
+			testenv.Golden(t, "want.txt", []byte(d.text))
 			testenv.Golden(t, "findings.txt", []byte(d.Findings.String()))
 		})
 	}
@@ -128,47 +83,6 @@ func TestOnlyRepointedPoolsOfASharedClassAreReplaced(t *testing.T) {
 	}
 }
 
-// TestEveryCommitRenders runs the commands that routes print, and checks their stops.
-func TestEveryCommitRenders(t *testing.T) {
-	testenv.CRDSource(t)
-	alpha := read(t, "testdata/whole-route/head.yaml")
-	pinned := func(spec string) string {
-		return "---\n{apiVersion: karpenter-render.dev/v1, kind: KarpenterRender, metadata: {name: k}, spec: {" + spec + "}}\n"
-	}
-	t.Chdir(t.TempDir())
-	for _, c := range []struct{ manifests, args, stops string }{
-		{alpha, "--from 0.27.6 --version 1.14.1", "0.32.10 0.37.8 1.0.14 1.14.1"},
-		{alpha, "--from 0.32.4 --version 0.34.13", "0.34.13"},
-		{alpha, "--from 1.14.1 --version 0.31.5", "1.0.14 0.37.8 0.32.10 0.31.5"},
-		{alpha + pinned(`version: "0.32.10", legacy: keep, webhook: false`), "--version 1.14.1 --freeze-drift", "0.37.8 1.0.14 1.14.1"},
-		{alpha + pinned(`version: "1.14.1", from: "0.30.0", legacy: drop, sharedKubelet: split, freezeDrift: true`), "", "0.32.10 0.37.8 1.0.14 1.14.1"},
-		{sharedClass(), "--from 0.30.0 --version 1.14.1", "0.32.10 0.37.8 1.0.14 1.14.1"},
-		{sharedClass() + pinned(`version: "1.0.2"`), "--version 1.5.8", "1.0.14 1.5.8"},
-		{sharedClass() + pinned(`version: "1.0.14", sharedKubelet: annotate`), "--version 1.5.8", "1.5.8"},
-		{sharedClass(), "--from 1.14.1 --version 0.34.2 --imds-hop-limit 2", "1.0.14 0.34.13 0.34.2"},
-	} {
-		write(t, "pools.yaml", c.manifests)
-		d := planOf(t, strings.Fields("pools.yaml "+c.args)...)
-		var stops []string
-		for _, stop := range d.Route {
-			if !stop.Optional {
-				stops = append(stops, stop.Version)
-			}
-			for _, step := range stop.Steps {
-				if step.Options == nil {
-					continue
-				}
-				if _, stderr, exit := run(t, strings.Fields(step.Command)[1:]...); exit != 0 {
-					t.Errorf("%s: %s exited %d\n%s", c.args, step.Command, exit, stderr)
-				}
-			}
-		}
-		if got := strings.Join(stops, " "); got != c.stops || d.Findings.Failed() {
-			t.Errorf("%s: stops at %s, want %s\n%s", c.args, got, c.stops, d.Findings)
-		}
-	}
-}
-
 func TestANameStaysOneWordInACommand(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		testenv.Missing(t, "sh")
@@ -197,23 +111,8 @@ func TestCommandsAreThoseOfTheCRDPage(t *testing.T) {
 			}
 		}
 	}
-	// Relabel the managers, show the kubelet, remove its annotation, show the stored versions, remove the stanza.
+	// Relabel the managers, show the kubelet, remove its annotation, show the stored versions, remove spec.conversion.
 	if shared != 5 {
 		t.Errorf("%d commands are as docs/crd-upgrades.md has them, want 5", shared)
-	}
-}
-
-func TestBadUsage(t *testing.T) {
-	for args, want := range map[string]string{
-		"--version 1.14.1": "--from",
-		"--from 1.0.14 --version 1.14.1 --format xml":       "text, markdown or json",
-		"--from 1.0.14 --version 1.14.1 --live absent.yaml": "absent.yaml",
-		"- --from 1.0.14 --version 1.14.1 --live -":         "stdin",
-		"--from 0.34.4 --version 1.14.1":                    "0.34.3",
-		"--version 1.14.1 --base=":                          "--base is empty",
-	} {
-		if stdout, stderr, exit := run(t, strings.Fields("plan "+args)...); exit != 2 || stdout != "" || !strings.Contains(stderr, want) {
-			t.Errorf("%s exited %d, want 2 and %q\n%s%s", args, exit, want, stdout, stderr)
-		}
 	}
 }

@@ -9,28 +9,29 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/render/convert"
 )
 
-// pools judges every pool of the start and of the end, gravest first.
-func (j *judge) pools() []Pool {
-	all := maps.Clone(j.start.fleet)
-	maps.Copy(all, j.end)
+// pools gives a verdict for every NodePool of the start and of the end, most severe first.
+func (d *diff) pools() []Pool {
+	all := maps.Clone(d.start.objects)
+	maps.Copy(all, d.end)
 	byName := map[string]*Pool{}
 	for _, o := range all.sorted() {
 		if !karpenter.IsNodePool(o) {
 			continue
 		}
-		pool := j.pool(o)
-		j.verdicts[idOf(o)] = pool
+		pool := d.pool(o)
+		d.verdicts[idOf(o)] = pool
 		byName[o.Name()] = merged(byName[o.Name()], pool)
 	}
-	j.checkUnusedClasses(all)
+	d.checkUnusedClasses(all)
 	pools := []Pool{}
 	for _, pool := range byName {
 		pools = append(pools, *pool)
-		j.report(pool)
+		d.report(pool)
 	}
 	slices.SortFunc(pools, func(a, b Pool) int {
 		return cmp.Or(cmp.Compare(a.Outcome(), b.Outcome()), strings.Compare(a.Name, b.Name))
@@ -56,63 +57,67 @@ func merged(a, b *Pool) *Pool {
 	return &both
 }
 
-func (j *judge) pool(o *manifest.Object) *Pool {
+func (d *diff) pool(o *manifest.Object) *Pool {
 	i := idOf(o)
-	pool := &Pool{Name: i.name, Changes: []Change{}, resource: o.Resource(), position: o.Position}
-	switch before, after := j.start.fleet[i], j.end[i]; {
+	pool := &Pool{Name: i.name, Cluster: d.planner.pair.name, Changes: []Change{}, resource: o.Resource(), position: o.Position}
+	switch before, after := d.start.objects[i], d.end[i]; {
 	case after == nil:
-		j.judgeRemoved(pool, before)
+		d.checkRemoved(pool, before)
 	case before == nil:
-		j.judgeAdded(pool, after)
-	case j.start.unknown[i] || j.start.unknown[classOf(before)]:
-		pool.doubt("What the cluster holds now cannot be worked out, so there is nothing to compare with.")
+		d.checkAdded(pool, after)
+	case d.start.unknown[i] || d.start.unknown[classOf(before)]:
+		pool.doubt("What the cluster holds now is not known, so there is nothing to compare with.")
 	default:
-		j.judgeChanged(pool, before, after)
+		d.checkChanged(pool, before, after)
 	}
 	return pool
 }
 
-// twin names the pool of the other kind with the same name.
-func twin(i id) id {
+// counterpart names the pool of the other kind with the same name.
+func counterpart(i id) id {
 	if i.kind == karpenter.Provisioner {
 		return id{karpenter.NodePool, i.name}
 	}
 	return id{karpenter.Provisioner, i.name}
 }
 
-func (j *judge) judgeAdded(pool *Pool, o *manifest.Object) {
+func (d *diff) checkAdded(pool *Pool, o *manifest.Object) {
 	switch i := idOf(o); {
-	case j.start.partial:
+	case d.start.partial:
 		pool.doubt("Part of the base cannot be read, so there is nothing to compare with.")
-	case i.kind == karpenter.NodePool && j.from.Before("0.32") && !j.start.fleet.has(karpenter.IsNodePool):
+	case i.kind == karpenter.NodePool && d.from.Before(release.BetaAPI) && !d.start.objects.has(karpenter.IsNodePool):
 		pool.note(Replaced, "No NodePool adopts a Provisioner's nodes, so every node that runs now is replaced.")
-	case j.start.maybeMoved:
+	case d.start.maybeMoved:
 		pool.doubt(fmt.Sprintf("%s is not in the base. If its file was only moved, it has nodes, and changes to it are not seen.", i))
-	case j.start.unseen != "":
-		pool.doubt(j.start.unseen)
+	case d.start.unseen != "":
+		pool.doubt(d.start.unseen)
 	default:
 		pool.added = true
 		pool.note(Kept, fmt.Sprintf("%s is new, and has no nodes yet.", i))
 	}
 }
 
-func (j *judge) judgeRemoved(pool *Pool, o *manifest.Object) {
+func (d *diff) checkRemoved(pool *Pool, o *manifest.Object) {
 	i := idOf(o)
-	served := j.to.Storage(i.kind) != ""
+	served := d.to.Storage(i.kind) != ""
 	switch {
-	case served && j.start.written[i] == nil:
-		if j.end[classOf(o)] != nil {
-			j.judgeChanged(pool, o, o)
+	case d.planner.pair.unbuilt[i.name]:
+		pool.doubt(fmt.Sprintf("The manifests that held %s can no longer be read, so there is nothing to compare.", i))
+	case served && d.start.written[i] == nil:
+		if d.end[classOf(o)] != nil {
+			d.checkChanged(pool, o, o)
 		}
-		pool.note(Kept, fmt.Sprintf("%s is not in these manifests, so its own changes are not judged.", i))
-	case j.end[twin(i)] != nil && j.Base == nil && j.from != j.to:
-		pool.note(Replaced, fmt.Sprintf("%s cannot adopt the nodes of %s. The route drains them, and new ones are launched.", twin(i), i))
-	case j.end[twin(i)] != nil:
-		pool.note(Deleted, fmt.Sprintf("%s leaves the render, and any nodes that it still has are deleted at once. %s does not adopt them.", i, twin(i)))
+		pool.note(Kept, fmt.Sprintf("%s is not in these manifests, so its own changes are not checked.", i))
+	case d.end[counterpart(i)] != nil && d.planner.base == nil && d.from != d.to:
+		pool.note(Replaced, fmt.Sprintf("%s cannot adopt the nodes of %s. The upgrade drains them, and new ones are launched.",
+			counterpart(i), i))
+	case d.end[counterpart(i)] != nil:
+		pool.note(Deleted, fmt.Sprintf("%s is removed from the output, and any nodes that it still has are deleted at once. "+
+			"%s does not adopt them.", i, counterpart(i)))
 	default:
 		pool.note(Deleted, fmt.Sprintf("%s is removed, and all of its nodes are deleted at once.", i))
-		for _, other := range j.end.sorted() {
-			if other.Kind() == i.kind && j.start.fleet[idOf(other)] == nil && j.spec(other).Equal(j.spec(o)) {
+		for _, other := range d.end.sorted() {
+			if other.Kind() == i.kind && d.start.objects[idOf(other)] == nil && d.spec(other).Equal(d.spec(o)) {
 				pool.note(Deleted, fmt.Sprintf("It seems to be renamed to %s, but nodes do not follow a new name.", other.Name()))
 				break
 			}
@@ -120,14 +125,14 @@ func (j *judge) judgeRemoved(pool *Pool, o *manifest.Object) {
 	}
 }
 
-func (j *judge) judgeChanged(pool *Pool, before, after *manifest.Object) {
-	pool.Changes = append(pool.Changes, j.changes(before, after)...)
-	for _, reason := range j.start.drifts[pool.Name] {
+func (d *diff) checkChanged(pool *Pool, before, after *manifest.Object) {
+	pool.Changes = append(pool.Changes, d.changes(before, after)...)
+	for _, reason := range d.start.drifts[pool.Name] {
 		pool.note(Replaced, reason)
 	}
 	for _, effect := range []Effect{Hashed, Unknown, Depends, Expires, Harmless} {
 		for _, c := range pool.Changes {
-			switch o, reason := j.weigh(c); {
+			switch o, reason := d.outcomeOf(c); {
 			case c.Effect != effect:
 			case o == Uncertain && !c.isRequirements():
 				pool.doubt(reason)
@@ -136,16 +141,16 @@ func (j *judge) judgeChanged(pool *Pool, before, after *manifest.Object) {
 			}
 		}
 	}
-	j.checkClass(pool, before, after)
-	j.checkLost(after, j.spec(before), j.spec(after))
-	if j.start.unseen != "" && j.start.written[idOf(before)] != nil {
-		pool.doubt(j.start.unseen)
+	d.checkClass(pool, before, after)
+	d.checkLost(after, d.spec(before), d.spec(after))
+	if d.start.unseen != "" && d.start.written[idOf(before)] != nil {
+		pool.doubt(d.start.unseen)
 	}
 	scales := slices.IndexFunc(pool.Changes, func(c Change) bool { return c.Effect == Scales })
 	if len(pool.Reasons) == 0 && scales < 0 {
-		pool.note(Kept, "Nothing that is hashed or selected changes.")
+		pool.note(Kept, "No field that triggers drift changes.")
 	}
-	if pool.Outcome() == Replaced && driftIsFrozen(j.spec(after)) {
+	if pool.Outcome() == Replaced && driftIsFrozen(d.spec(after)) {
 		pool.note(Kept, "A budget of zero holds the replacement back until it is lifted.")
 	}
 	if scales >= 0 {
@@ -153,11 +158,11 @@ func (j *judge) judgeChanged(pool *Pool, before, after *manifest.Object) {
 	}
 }
 
-// weigh says what one change does.
-func (j *judge) weigh(c Change) (Outcome, string) {
+// outcomeOf says what one change does.
+func (d *diff) outcomeOf(c Change) (Outcome, string) {
 	switch {
 	case c.Effect == Harmless:
-		return Kept, c.String() + ", which drifts no node."
+		return Kept, c.String() + ", which does not trigger drift."
 	case c.Effect == Unknown && c.Field == "spec.replicas":
 		return Uncertain, c.String() + ". A lower number deletes nodes. So does recreating the NodePool, the only way to add or remove replicas."
 	case c.Effect == Unknown:
@@ -166,10 +171,10 @@ func (j *judge) weigh(c Change) (Outcome, string) {
 		return Uncertain, c.String() + ". Karpenter replaces the nodes that are older than that."
 	case c.drains:
 		return Replaced, c.Object + " is tainted, so that its nodes can be drained onto the NodePool."
-	case j.to.Before("0.33"):
+	case d.to.Before(release.AlphaRemoved):
 		return Uncertain, c.String() + ". Below 0.33 that can replace nodes only if the drift feature gate is on."
 	case c.Effect == Hashed:
-		return Replaced, c.String() + ", which is hashed."
+		return Replaced, c.String() + ". Karpenter will mark the nodes as drifted and replace them."
 	case c.isRequirements():
 		return Uncertain, c.String() + ". Nodes whose labels no longer fit are replaced."
 	}
@@ -181,11 +186,11 @@ func driftIsFrozen(spec *manifest.Node) bool {
 }
 
 // report gives a verdict as a finding too, so that strict can fail a pull request on it.
-func (j *judge) report(pool *Pool) {
+func (d *diff) report(pool *Pool) {
 	var f finding.Finding
 	switch pool.Outcome() {
 	case Deleted:
-		fix := "Move its pods to another pool first, and remove it once it has no nodes."
+		fix := "Move its pods to another NodePool first, and remove it once it has no nodes."
 		if pool.scaledDown {
 			fix = "If that is meant, check that the pods fit on the nodes that remain."
 		}
@@ -198,5 +203,5 @@ func (j *judge) report(pool *Pool) {
 		return
 	}
 	f.Resource = pool.resource
-	j.findings.Add(f.At(pool.position))
+	d.planner.findings.Add(f.At(pool.position))
 }

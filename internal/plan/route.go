@@ -13,22 +13,27 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/render/convert"
 )
 
-// A leg is the move from one release to the next that runs.
-type leg struct {
+// An upgradeStep is the move from one release to the next that runs.
+type upgradeStep struct {
 	from, to release.Release
 }
 
-func (l leg) isUp() bool { return l.from.Compare(l.to) < 0 }
+func (u upgradeStep) isUp() bool { return u.from.Compare(u.to) < 0 }
 
-// crosses reports whether the leg goes up past a release, and recrosses whether it comes down past it.
-func (l leg) crosses(version string) bool { return l.from.Before(version) && l.to.AtLeast(version) }
+// crosses reports whether the upgradeStep goes up past a release, and recrosses whether it comes down past it.
+func (u upgradeStep) crosses(version string) bool {
+	return u.from.Before(version) && u.to.AtLeast(version)
+}
 
-func (l leg) recrosses(version string) bool { return l.to.Before(version) && l.from.AtLeast(version) }
+func (u upgradeStep) recrosses(version string) bool {
+	return u.to.Before(version) && u.from.AtLeast(version)
+}
 
 // A router writes the stops in order.
 type router struct {
-	*planner
-	needs needs
+	planner    *planner
+	from, to   release.Release
+	conditions conditions
 	// options are those of the last commit. Each commit keeps what the one before it set.
 	options map[string]string
 	// askedForWebhook says that a step has already found the webhook's Service.
@@ -37,8 +42,8 @@ type router struct {
 
 func (p *planner) route(start *state) []Stop {
 	route := p.stops()
-	r := &router{planner: p, needs: p.needsOf(start), options: map[string]string{}}
-	for _, flag := range p.Overrides {
+	r := &router{planner: p, from: p.from, to: p.to, conditions: p.conditionsOf(start), options: map[string]string{}}
+	for _, flag := range p.layers.Overrides {
 		r.options[flag.Name] = flag.Value
 	}
 	// The route sets these where their time has come.
@@ -48,18 +53,18 @@ func (p *planner) route(start *state) []Stop {
 
 	for i := range route {
 		stop := &route[i]
-		l := leg{stop.From, stop.Version}
+		u := upgradeStep{stop.From, stop.Version}
 		// What has to be true before leaving a release ends that stop, unless it is where the route begins.
 		if i == 0 {
-			stop.Steps = inPhase(Before, r.leave(l))
+			stop.Steps = inPhase(Before, r.leave(u))
 		} else {
-			route[i-1].Steps = append(route[i-1].Steps, inPhase(After, r.leave(l))...)
+			route[i-1].Steps = append(route[i-1].Steps, inPhase(After, r.leave(u))...)
 		}
-		stop.Steps = slices.Concat(stop.Steps, inPhase(Before, r.prepare(l)), inPhase(Move, r.move(l, stop.Optional)))
+		stop.Steps = slices.Concat(stop.Steps, inPhase(Before, r.prepare(u)), inPhase(Move, r.move(u, stop.Optional)))
 		stop.Options = maps.Clone(r.options)
-		stop.Steps = append(stop.Steps, inPhase(After, r.arrive(l))...)
-		stop.IAM = append([]string{}, iam.Changes(l.from, l.to)...)
-		stop.Hazards = r.hazards(l)
+		stop.Steps = append(stop.Steps, inPhase(After, r.arrive(u))...)
+		stop.IAM = append([]string{}, iam.Changes(u.from, u.to)...)
+		stop.Hazards = r.hazards(u)
 	}
 	return route
 }
@@ -71,77 +76,60 @@ func inPhase(phase Phase, steps []Step) []Step {
 	return steps
 }
 
-// stops are the mandatory ones, after a patch release where only that one can be rolled back to.
+// stops are the releases that run after the start, in order.
 func (p *planner) stops() []Stop {
 	route := []Stop{}
 	if p.from == p.to {
 		return route
 	}
-	whole := leg{p.from, p.to}
-	switch {
-	case whole.crosses("0.32") && p.from.Before("0.31.4"):
-		route = append(route, Stop{Version: release.MustParse("0.31.4").LastPatch(), Optional: true, Why: "No earlier release can be rolled back to once NodePools exist."})
-	case whole.crosses("1.0") && p.from.AtLeast("0.33") && !p.from.Serves("karpenter.sh/v1", "NodePool"):
-		route = append(route, Stop{Version: p.from.LastPatch(), Optional: true, Why: "1.0 can be rolled back only to a patch that has the conversion webhook."})
+	from := p.from
+	for _, stop := range release.Route(p.from, p.to) {
+		route = append(route, Stop{From: from, Version: stop.Release, Optional: stop.Optional, Why: stop.Why})
+		from = stop.Release
 	}
-	for _, r := range release.Stops(p.from, p.to) {
-		route = append(route, Stop{Version: r, Why: whyStop(r, whole.isUp())})
-	}
-	route = append(route, Stop{Version: p.to})
-	for i, from := 0, p.from; i < len(route); i++ {
-		route[i].From, from = from, route[i].Version
-	}
-	return route
-}
-
-func whyStop(r release.Release, up bool) string {
-	switch {
-	case r.Line() == "0.32":
-		return "It is the only release that runs Provisioners and NodePools side by side."
-	case r.Line() == "1.0" && up:
-		return "It rewrites what is stored as v1, and 1.1 reads nothing else."
-	case r.Line() == "1.0":
-		return "It is the only release that accepts the NodeClaims of 1.1 and still serves v1beta1."
-	case up:
-		return "Only 0.33 to 0.37 lead to 1.0."
-	}
-	return "Earlier patches cannot take over what a newer release has stored."
+	return append(route, Stop{From: from, Version: p.to})
 }
 
 func alternative(route []Stop) string {
-	mandatory := len(slices.DeleteFunc(slices.Clone(route), func(s Stop) bool { return s.Optional }))
+	mandatory := 0
+	for _, stop := range route {
+		if !stop.Optional {
+			mandatory++
+		}
+	}
 	if mandatory < 3 {
 		return ""
 	}
-	return fmt.Sprintf("This route has %d mandatory moves. The other way is to build a new cluster on %s and move the workloads to it: "+
-		"that needs one render and no stop, and replaces every node once.", mandatory, route[len(route)-1].Version)
+	return fmt.Sprintf("This upgrade path has %d required steps. The other way is to build a new cluster on %s and move the "+
+		"workloads to it: that needs no intermediate version, and replaces every node once.",
+		mandatory, route[len(route)-1].Version)
 }
 
 // commit is a step that sets options, given as names and values, for a render at a release.
 func (r *router) commit(text string, at release.Release, settings ...string) Step {
 	r.options["version"] = at.String()
-	r.suit(at)
+	r.adjustOptions(at)
 	for pair := range slices.Chunk(settings, 2) {
 		r.options[pair[0]] = pair[1]
 	}
 	if accepted := r.acceptReplacements(at); len(accepted) > 0 {
 		text += fmt.Sprintf(" Allowing %s accepts that nodes are replaced.", strings.Join(accepted, " and "))
 	}
-	return Step{Text: text, Options: maps.Clone(r.options), Command: r.renderCommand(at, r.options)}
+	return Step{Text: text, Options: maps.Clone(r.options), Command: r.planner.renderCommand(at, r.options)}
 }
 
 // acceptReplacements allows, in the commit's options, the replacements that the move to a release
 // cannot avoid. A pull request has to say so itself.
 func (r *router) acceptReplacements(at release.Release) (accepted []string) {
-	if r.Base != nil {
+	if r.planner.base != nil {
 		return nil
 	}
-	own, _ := config.FromInput(r.Objects) // the commit's render reports what is wrong with the options
-	options, _ := config.Resolve(r.Defaults, own, layerOf(r.options))
-	for _, f := range convert.Apply(r.Objects, at, options).Findings {
+	options := r.planner.settingsAt(layerOf(r.options)).Options
+	for _, f := range convert.Apply(r.planner.objects, at, options).Findings {
 		unavoidable := f.Code == finding.ReferenceCorrected || f.Code == finding.ClassChanged || f.Code == finding.GracePeriodLost
 		if unavoidable && options.Refuses(f) && !slices.Contains(accepted, string(f.Code)) {
 			accepted = append(accepted, string(f.Code))
+			r.planner.accepted = append(r.planner.accepted, f.Code)
 		}
 	}
 	if len(accepted) > 0 {
@@ -154,34 +142,35 @@ func (r *router) acceptReplacements(at release.Release) (accepted []string) {
 	return accepted
 }
 
-// suit overrides the user's options that a release refuses or is too early for, and adds those that it demands.
-func (r *router) suit(at release.Release) {
+// adjustOptions overrides the user's options that a release refuses or is too early for, and adds those that it demands.
+func (r *router) adjustOptions(at release.Release) {
 	own := r.planner.options
 	override := func(applies bool, name, value string) {
 		if applies {
 			r.options[name] = value
 		}
 	}
-	override(own.FreezeDrift && (at != r.to || r.options["freezeDrift"] != ""), "freezeDrift", fmt.Sprint(at.AtLeast("0.34") || at == r.to))
-	override(!own.Webhook && at.AtLeast("1.0"), "webhook", "true")
-	override(own.Legacy != "" && at.AtLeast("0.33"), "legacy", config.LegacyDrop)
-	override(own.Legacy != "" && at.Before("0.32"), "legacy", config.LegacyKeep)
-	override(own.SharedKubelet != "" && at.AtLeast("1.1"), "sharedKubelet", config.KubeletSplit)
-	override(own.SharedKubelet != "" && at == r.to && at.Line() == "1.0", "sharedKubelet", own.SharedKubelet)
-	// From 1.0 a render cannot tell what a silent class holds, but the route can.
+	override(own.FreezeDrift && (at != r.to || r.options["freezeDrift"] != ""), "freezeDrift",
+		fmt.Sprint(at.AtLeast(release.Budgets) || at == r.to))
+	override(!own.Webhook && at.AtLeast(release.V1API), "webhook", "true")
+	override(own.Legacy != "" && at.AtLeast(release.AlphaRemoved), "legacy", config.LegacyDrop)
+	override(own.Legacy != "" && at.Before(release.BetaAPI), "legacy", config.LegacyKeep)
+	override(own.SharedKubelet != "" && at.AtLeast(release.BetaRemoved), "sharedKubelet", config.KubeletSplit)
+	override(own.SharedKubelet != "" && at == r.to && at.Line() == release.V1API, "sharedKubelet", own.SharedKubelet)
+	// From 1.0 a render cannot tell what an EC2NodeClass without a hop limit holds, but the route can.
 	from, _ := release.Parse(r.options["from"]) // the route wrote it
-	override(own.IMDSHopLimit == 0 && r.needs.hopLimit != "" && from.AtLeast("1.0"), "imdsHopLimit", r.needs.hopLimit)
+	override(own.IMDSHopLimit == 0 && r.conditions.hopLimit != "" && from.AtLeast(release.V1API), "imdsHopLimit", r.conditions.hopLimit)
 }
 
-// hazards are the release's own faults, and the changes of every line that the leg enters.
-func (r *router) hazards(l leg) []string {
+// hazards are the release's known bugs, and the breaking changes of every minor version that the upgradeStep enters.
+func (r *router) hazards(u upgradeStep) []string {
 	hazards := []string{}
-	for _, h := range slices.Concat(l.to.Defects(), release.Changes(l.from, l.to)) {
-		// A fault that only a later line mends is a reason to go on, which the route does.
-		if r.needs.rulesOut(h.Concerns) || l.to != r.to && !h.Use.IsZero() {
+	for _, h := range slices.Concat(u.to.Defects(), release.Changes(u.from, u.to)) {
+		// A bug that only a later minor version fixes is a reason to go on, which the route does.
+		if r.conditions.rulesOut(h.Concerns) || u.to != r.to && !h.Use.IsZero() {
 			continue
 		}
-		hazards = append(hazards, h.Text+when(!h.Use.IsZero(), fmt.Sprintf(" %s is free of that.", h.Use)))
+		hazards = append(hazards, h.Text+when(!h.Use.IsZero(), fmt.Sprintf(" %s does not have this bug.", h.Use)))
 	}
 	return hazards
 }

@@ -76,13 +76,13 @@ func TestTheNodesOfAPoolThatScalesDown(t *testing.T) {
 	write(t, "base.yaml", pair("web", "pool: replicas: 3"))
 	write(t, "live.yaml", "{apiVersion: v1, kind: Node, metadata: {name: one, labels: {karpenter.sh/nodepool: web}}}\n")
 	for head, want := range map[string]string{
-		pair("web", "pool: replicas: 0"):                        "[{one deletes-nodes false false}]",
-		pair("web", "pool: replicas: 2"):                        "[{one none true false}]",
-		pair("web", "pool: replicas: 2", "class: tags: {a: b}"): "[{one replaces-nodes false false}]",
+		pair("web", "pool: replicas: 0"):                        "deletes-nodes",
+		pair("web", "pool: replicas: 2"):                        "none?",
+		pair("web", "pool: replicas: 2", "class: tags: {a: b}"): "replaces-nodes",
 	} {
 		write(t, "head.yaml", head)
 		d := planOf(t, "head.yaml", "--base", "base.yaml", "--live", "live.yaml", "--version", "1.14.1", "--strict")
-		if fmt.Sprint(d.Nodes) != want || d.verdicts() != "web=deletes-nodes" || !d.Findings.Failed() {
+		if len(d.Nodes) != 1 || spell(d.Nodes[0].Verdict) != want || d.verdicts() != "web=deletes-nodes" || !d.Findings.Failed() {
 			t.Errorf("got %s and %v, want %s\n%s", d.verdicts(), d.Nodes, want, d.Findings)
 		}
 	}
@@ -107,9 +107,9 @@ func TestAlteredCRDsStopAPlan(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "pools.yaml", pair("web"))
 	for _, args := range []string{"--from 1.8.6 --version 1.2.8", "--from 1.2.8 --version 1.8.6", "--from 1.2.8 --version 1.8.6 --validate=false"} {
-		stdout, stderr, exit := run(t, append(strings.Fields("plan pools.yaml "+args), "--crd-source", source)...)
-		if exit != 2 || stdout != "" || !regexp.MustCompile(`error crds-unavailable.* CRDs of 1\.8\.6 .*digest mismatch`).MatchString(stderr) {
-			t.Errorf("%s exited %d:\n%s%s", args, exit, stdout, stderr)
+		planned, _, err := tryPlan(t, append(strings.Fields("pools.yaml "+args), "--crd-source", source)...)
+		if err == nil || !regexp.MustCompile(`error crds-unavailable.* CRDs of 1\.8\.6 .*digest mismatch`).MatchString(planned.Findings.String()) {
+			t.Errorf("%s: %v\n%s", args, err, planned.Findings)
 		}
 	}
 }
@@ -125,7 +125,7 @@ func TestOldWebhooksAreDeletedWhereTheChartDropsThem(t *testing.T) {
 		"--from 0.31.5 --version 0.32.10":                 false,
 		"--from 1.0.14 --version 1.14.1":                  false,
 	} {
-		if stdout, _, _ := run(t, strings.Fields("plan "+args)...); strings.Contains(stdout, "validation.webhook.config.karpenter.sh") != want {
+		if stdout := planOf(t, strings.Fields(args)...).text; strings.Contains(stdout, "validation.webhook.config.karpenter.sh") != want {
 			t.Errorf("%s: want the step %t\n%s", args, want, stdout)
 		}
 	}
@@ -137,7 +137,7 @@ func TestUsersTextStartsNoLine(t *testing.T) {
 	write(t, "base.yaml", pair("web"))
 	write(t, name, pair("web", "class: tags: {a: '"+strings.Repeat("::error::z ", 14)+"'}"))
 	for _, format := range []string{"text", "markdown"} {
-		stdout, _, _ := run(t, "plan", name, "--base", "base.yaml", "--from", "1.13.1", "--version", "1.14.1", "--format", format)
+		stdout := planOf(t, name, "--base", "base.yaml", "--from", "1.13.1", "--version", "1.14.1", "--format", format).text
 		if regexp.MustCompile(`(?m)^\s*::|\x1b`).MatchString(stdout) || !strings.Contains(stdout, `render $'x\012::error::y\033[31m.yaml' `) {
 			t.Errorf("%s:\n%s", format, stdout)
 		}
@@ -148,7 +148,7 @@ func TestThePreviewLeavesOutARemovedPath(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "before/old/pools.yaml", pair("web"))
 	write(t, "new/pools.yaml", pair("web"))
-	stdout, _, _ := run(t, "plan", "old", "new", "--base", "before", "--from", "1.13.1", "--version", "1.14.1")
+	stdout := planOf(t, "old", "new", "--base", "before", "--from", "1.13.1", "--version", "1.14.1").text
 	if !strings.Contains(stdout, "karpenter-render render new --version") {
 		t.Error(stdout)
 	}

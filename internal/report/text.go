@@ -29,7 +29,7 @@ func (p *page) folded(findings finding.List) {
 	groups := groupBy(findings, func(f finding.Finding) kind {
 		k := kind{code: f.Code, severity: f.Severity}
 		switch {
-		case f.Code == finding.SettingLost || f.Code == "not-read":
+		case f.Code == finding.SettingLost || f.Code == finding.NotRead:
 			k.message, k.position = f.Resource.String()+f.Message, f.Position
 		case f.Severity == finding.Error:
 			k.message = f.Message

@@ -12,8 +12,8 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/render/convert"
 )
 
-// needs says which of the conditional steps apply. For the general route all of them do.
-type needs struct {
+// conditions say which of the conditional steps apply. For the general route all of them do.
+type conditions struct {
 	general bool
 	// alpha says that the manifests hold Provisioners or their templates.
 	alpha bool
@@ -30,41 +30,43 @@ type needs struct {
 	words map[string]bool
 }
 
-func (p *planner) needsOf(start *state) needs {
+func (p *planner) conditionsOf(start *state) conditions {
 	if p.from == p.to {
-		return needs{}
+		return conditions{}
 	}
 	if len(p.written) == 0 {
-		return needs{general: true, alpha: p.from.Before("0.33"), kubelet: true, move: true, split: true, expiry: true}
+		return conditions{general: true, alpha: p.from.Before(release.AlphaRemoved), kubelet: true, move: true, split: true, expiry: true}
 	}
-	n := needs{alpha: p.written.has(karpenter.IsAlpha), words: map[string]bool{}}
-	for _, o := range slices.Concat(p.written.sorted(), start.fleet.sorted()) {
+	n := conditions{alpha: p.written.has(karpenter.IsAlpha), words: map[string]bool{}}
+	for _, o := range slices.Concat(p.written.sorted(), start.objects.sorted()) {
 		for _, node := range o.Root.Get("spec").Walk() {
 			n.words[node.Key], n.words[node.Value] = true, true
 		}
 	}
 
 	// 1.0 is where every generation meets, so one conversion answers for all of them.
-	one, options := release.MustParse("1.0.0").LastPatch(), p.options
+	one, options := release.LastPatchOf(release.V1API), p.options
 	options.From, options.Legacy, options.SharedKubelet = one, config.LegacyDrop, config.KubeletAnnotate
-	Outcome := convert.Apply(p.Objects, one, options)
+	Outcome := convert.Apply(p.objects, one, options)
 	objects, findings := Outcome.Objects, Outcome.Findings
-	converted := fleetOf(objects)
-	if n.move = converted.has(isAnnotated); n.move {
+	converted := objectSetOf(objects)
+	n.move = converted.has(isAnnotated)
+	if n.move {
 		options.SharedKubelet = config.KubeletSplit
-		whenSplit := convert.Apply(p.Objects, one, options).Findings
+		whenSplit := convert.Apply(p.objects, one, options).Findings
 		n.split = slices.ContainsFunc(whenSplit, func(f finding.Finding) bool { return f.Code == finding.ClassSplit })
 	}
-	n.kubelet = n.move || start.fleet.has(isAnnotated) || p.written.has(hasOwnKubelet) || start.fleet.has(hasOwnKubelet) ||
-		p.from.Line() == "1.0" && n.words["kubelet"] && !p.live.fleet.has(karpenter.IsNodePool)
-	n.expiry = converted.has(expires) || p.live.fleet.has(expires)
-	if p.to.Before("1.0") && p.from.AtLeast("1.0") {
-		findings = convert.Apply(p.Objects, p.to, options).Findings
+	n.kubelet = n.move || start.objects.has(isAnnotated) || p.written.has(hasOwnKubelet) || start.objects.has(hasOwnKubelet) ||
+		p.from.Line() == release.V1API && n.words["kubelet"] && !p.live.objects.has(karpenter.IsNodePool)
+	n.expiry = converted.has(expires) || p.live.objects.has(expires)
+	if p.to.Before(release.V1API) && p.from.AtLeast(release.V1API) {
+		findings = convert.Apply(p.objects, p.to, options).Findings
 	}
-	n.hopLimit = p.silentHopLimit(findings)
+	n.hopLimit = p.defaultHopLimit(findings)
 	n.amiOwners = converted.has(func(o *manifest.Object) bool {
 		selector := o.Source().Root.At("spec.amiSelector")
-		return !selector.Empty() && !slices.ContainsFunc(selector.Entries(), func(key *manifest.Node) bool { return strings.HasPrefix(key.Key, "aws") })
+		isAWSKey := func(key *manifest.Node) bool { return strings.HasPrefix(key.Key, "aws") }
+		return !selector.Empty() && !slices.ContainsFunc(selector.Entries(), isAWSKey)
 	})
 	return n
 }
@@ -78,18 +80,19 @@ func hasOwnKubelet(o *manifest.Object) bool {
 }
 
 func expires(o *manifest.Object) bool {
-	return o.Kind() == karpenter.NodePool && o.Root.At("spec.template.spec.expireAfter").Text() != "Never" && o.Root.At("spec.disruption.expireAfter").Text() != "Never"
+	return o.Kind() == karpenter.NodePool && o.Root.At("spec.template.spec.expireAfter").Text() != "Never" &&
+		o.Root.At("spec.disruption.expireAfter").Text() != "Never"
 }
 
-// silentHopLimit is 2 for a class from before 1.0 or from an earlier render, and otherwise what the export shows.
-func (p *planner) silentHopLimit(findings finding.List) string {
+// defaultHopLimit is 2 for a class from before 1.0 or from an earlier render, and otherwise what the export shows.
+func (p *planner) defaultHopLimit(findings finding.List) string {
 	var limits []string
 	for _, f := range findings {
-		switch live := p.live.fleet[id{karpenter.EC2NodeClass, f.Resource.Name}]; {
+		switch live := p.live.objects[id{karpenter.EC2NodeClass, f.Resource.Name}]; {
 		case f.Code != finding.HopLimitUnknown:
-		case live != nil && p.from.AtLeast("1.0"):
+		case live != nil && p.from.AtLeast(release.V1API):
 			limits = append(limits, live.Root.At(hopLimitField).Text())
-		case p.from.Before("1.0") || p.startIsRendered() && p.to.AtLeast("1.0"):
+		case p.from.Before(release.V1API) || p.startIsRendered() && p.to.AtLeast(release.V1API):
 			limits = append(limits, "2")
 		default:
 			return ""
@@ -102,12 +105,12 @@ func (p *planner) silentHopLimit(findings finding.List) string {
 }
 
 // uses reports whether a key or value may occur in the pools and classes.
-func (n needs) uses(word string) bool {
+func (n conditions) uses(word string) bool {
 	return n.general || n.words[word]
 }
 
 // rulesOut reports whether a hazard is about something that these manifests do not have.
-func (n needs) rulesOut(feature release.Feature) bool {
+func (n conditions) rulesOut(feature release.Feature) bool {
 	switch feature {
 	case release.Ubuntu:
 		return !n.uses("Ubuntu")

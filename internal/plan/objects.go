@@ -16,17 +16,17 @@ func idOf(o *manifest.Object) id { return id{o.Kind(), o.Name()} }
 
 func (i id) String() string { return i.kind + "/" + i.name }
 
-// A fleet is a cluster's pools and classes.
-type fleet map[id]*manifest.Object
+// An objectSet is a cluster's NodePools and EC2NodeClasses, or their alpha forms.
+type objectSet map[id]*manifest.Object
 
-func inFleet(o *manifest.Object) bool {
+func isPoolOrClass(o *manifest.Object) bool {
 	return (karpenter.IsNodePool(o) || karpenter.IsNodeClass(o)) && !o.Fragment
 }
 
-func fleetOf(objects []*manifest.Object) fleet {
-	f := fleet{}
+func objectSetOf(objects []*manifest.Object) objectSet {
+	f := objectSet{}
 	for _, o := range objects {
-		if inFleet(o) {
+		if isPoolOrClass(o) {
 			f[idOf(o)] = o
 		}
 	}
@@ -34,11 +34,11 @@ func fleetOf(objects []*manifest.Object) fleet {
 }
 
 // has reports whether any object passes a test.
-func (f fleet) has(test func(*manifest.Object) bool) bool {
+func (f objectSet) has(test func(*manifest.Object) bool) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(f)), test)
 }
 
-func (f fleet) sorted() []*manifest.Object {
+func (f objectSet) sorted() []*manifest.Object {
 	return slices.SortedFunc(maps.Values(f), func(a, b *manifest.Object) int {
 		return strings.Compare(idOf(a).String(), idOf(b).String())
 	})

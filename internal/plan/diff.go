@@ -5,15 +5,17 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/render/validate"
 )
 
-// A judge compares the start with the end, as the API server stores both.
-type judge struct {
-	*planner
-	start *state
-	end   fleet
+// A diff compares the start with the end, as the API server stores both.
+type diff struct {
+	planner  *planner
+	from, to release.Release
+	start    *state
+	end      objectSet
 	// defaulters are by the apiVersion that their release stores.
 	defaulters map[string]*validate.Validator
 	specs      map[*manifest.Object]*manifest.Node
@@ -21,86 +23,92 @@ type judge struct {
 	err        error
 }
 
-func (p *planner) newJudge(start *state, end fleet) *judge {
-	return &judge{
-		planner: p, start: p.bridged(start), end: end,
+func (p *planner) newDiff(start *state, end objectSet) *diff {
+	return &diff{
+		planner: p, from: p.from, to: p.to, start: p.bridged(start), end: end,
 		defaulters: map[string]*validate.Validator{}, specs: map[*manifest.Object]*manifest.Node{}, verdicts: map[id]*Pool{},
 	}
 }
 
 // spec returns an object's spec, defaulted and canonical. It is nil for no object.
-func (j *judge) spec(o *manifest.Object) *manifest.Node {
+func (d *diff) spec(o *manifest.Object) *manifest.Node {
 	if o == nil {
 		return nil
 	}
-	if j.specs[o] == nil {
+	if d.specs[o] == nil {
 		fields := map[string]any{"apiVersion": o.APIVersion(), "kind": o.Kind(), "spec": o.Root.Get("spec").Data()}
-		if defaulter := j.defaulter(o); defaulter != nil {
-			j.err = errors.Join(j.err, defaulter.Default(fields))
+		if defaulter := d.defaulter(o); defaulter != nil {
+			d.err = errors.Join(d.err, defaulter.Default(fields))
 		}
 		spec := cmp.Or(nodeOf(fields["spec"]), manifest.NewMap())
 		restorePruned(spec, nodeOf(o.Root.Get("spec").Data()))
-		j.specs[o] = canonical(spec)
+		d.specs[o] = canonical(spec)
 	}
-	return j.specs[o]
+	return d.specs[o]
 }
 
 // changes lists what differs for a pool's nodes: in the pool, in its class, and in the kubelet in force.
-func (j *judge) changes(before, after *manifest.Object) []Change {
-	changes := compare(idOf(after), nil, j.spec(before), j.spec(after))
-	if j.from.AtLeast("1.0") && j.to.Before("1.0") {
+func (d *diff) changes(before, after *manifest.Object) []Change {
+	changes := compare(idOf(after), nil, d.spec(before), d.spec(after))
+	if d.from.AtLeast(release.V1API) && d.to.Before(release.V1API) {
 		// 1.0 fills these in before it hashes, and the older controller then starts from what it finds.
 		changes = slices.DeleteFunc(changes, func(c Change) bool {
 			return c.Field == "spec.template.spec.nodeClassRef.kind" || c.Field == "spec.template.spec.nodeClassRef.apiVersion"
 		})
 	}
-	oldClass, newClass := j.start.fleet[classOf(before)], j.end[classOf(after)]
+	oldClass, newClass := d.start.objects[classOf(before)], d.end[classOf(after)]
 	if oldClass == nil || newClass == nil {
 		// The class is kept elsewhere, so it is the same on both sides.
 		oldClass = cmp.Or(oldClass, newClass)
 		newClass = oldClass
 	}
 	if oldClass != newClass {
-		changes = append(changes, compare(idOf(newClass), nil, j.classView(oldClass), j.classView(newClass))...)
+		changes = append(changes, compare(idOf(newClass), nil, d.classView(oldClass), d.classView(newClass))...)
 	}
 	if after.Version() == "v1" {
-		changes = append(changes, j.kubeletChanges(before, after, oldClass, newClass)...)
+		changes = append(changes, d.kubeletChanges(before, after, oldClass, newClass)...)
 	}
 	return changes
 }
 
 // classView is a class's spec with the AMI family that is hashed, and without the kubelet, which a pool can override.
-func (j *judge) classView(class *manifest.Object) *manifest.Node {
-	spec := j.spec(class)
+func (d *diff) classView(class *manifest.Object) *manifest.Node {
+	spec := d.spec(class)
 	if class.Version() != "v1" {
 		return spec
 	}
-	entries := slices.DeleteFunc(slices.Clone(spec.Entries()), func(n *manifest.Node) bool { return n.Key == "kubelet" || n.Key == "amiFamily" })
+	var entries []*manifest.Node
+	for _, entry := range spec.Entries() {
+		if entry.Key != "kubelet" && entry.Key != "amiFamily" {
+			entries = append(entries, entry)
+		}
+	}
 	return manifest.NewMap(append(entries, manifest.NewString(effectiveFamily(spec)).Named("amiFamily"))...)
 }
 
-func (j *judge) kubeletChanges(before, after, oldClass, newClass *manifest.Object) []Change {
+func (d *diff) kubeletChanges(before, after, oldClass, newClass *manifest.Object) []Change {
 	owner := classOf(after)
 	if annotatedKubelet(after) != nil {
 		owner = idOf(after)
 	}
-	old := cmp.Or(annotatedKubelet(before), j.spec(oldClass).Get("kubelet"))
-	now := cmp.Or(annotatedKubelet(after), j.spec(newClass).Get("kubelet"))
+	old := cmp.Or(annotatedKubelet(before), d.spec(oldClass).Get("kubelet"))
+	now := cmp.Or(annotatedKubelet(after), d.spec(newClass).Get("kubelet"))
 	// 1.0 hashes the kubelet by itself, where none and an empty one are the same.
-	if j.from.Before("1.1") && old.Empty() && now.Empty() {
+	if d.from.Before(release.BetaRemoved) && old.Empty() && now.Empty() {
 		return nil
 	}
 	if annotatedKubelet(before) == nil && annotatedKubelet(after) == nil && oldClass != nil && oldClass.Version() == "v1" {
-		return j.classKubeletChanges(oldClass, newClass)
+		return d.classKubeletChanges(oldClass, newClass)
 	}
 	return compare(owner, []string{"kubelet"}, old, now)
 }
 
 // classKubeletChanges compares the kubelet blocks of two EC2NodeClasses. From 1.15 the block is hashed
 // as JSON text, so the order of a list and the spelling of a duration count too.
-func (j *judge) classKubeletChanges(before, after *manifest.Object) []Change {
-	changes := compare(idOf(after), []string{"kubelet"}, j.spec(before).Get("kubelet"), j.spec(after).Get("kubelet"))
-	if j.to.Before("1.15") || j.from.Before("1.1") || slices.ContainsFunc(changes, func(c Change) bool { return c.Effect == Hashed }) {
+func (d *diff) classKubeletChanges(before, after *manifest.Object) []Change {
+	changes := compare(idOf(after), []string{"kubelet"}, d.spec(before).Get("kubelet"), d.spec(after).Get("kubelet"))
+	drifts := slices.ContainsFunc(changes, func(c Change) bool { return c.Effect == Hashed })
+	if drifts || d.to.Before(release.HashVersionUnknown) || d.from.Before(release.BetaRemoved) {
 		return changes
 	}
 	old, now := compact(nodeOf(before.Root.At("spec.kubelet").Data())), compact(nodeOf(after.Root.At("spec.kubelet").Data()))

@@ -1,4 +1,4 @@
-package cli
+package source
 
 import (
 	"bytes"
@@ -11,16 +11,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/karpenter-render/karpenter-render/internal/plan"
-	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
-func readGitBase(ctx context.Context, ref string, paths []string, options source.Options) (*plan.Base, error) {
-	if slices.Contains(paths, source.Stdin) {
+// AtRef returns the workspace as a git ref has it, in a temporary folder.
+func (w *Workspace) AtRef(ctx context.Context, ref string) (*Base, error) {
+	if slices.Contains(w.Paths(), Stdin) {
 		return nil, fmt.Errorf("%s is no folder or file, and stdin has no history in git", ref)
 	}
-	repo, err := repositoryOf(ctx, paths[0])
+	repo, err := repositoryOf(ctx, w.Paths()[0])
 	if err != nil {
 		return nil, fmt.Errorf("%s is no folder or file, and cannot be read from git: %w", ref, err)
 	}
@@ -32,35 +30,37 @@ func readGitBase(ctx context.Context, ref string, paths []string, options source
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
 	// kustomize does not watch the context, and after a signal the process may end before it returns.
-	defer context.AfterFunc(ctx, func() { _ = os.RemoveAll(scratch) })()
-	tree := filepath.Join(realPath(scratch), "tree") + string(filepath.Separator)
-	if err := repo.checkOut(ctx, hash, tree); err != nil {
-		return nil, err
+	stop := context.AfterFunc(ctx, func() { _ = os.RemoveAll(scratch) })
+	remove := func() {
+		stop()
+		_ = os.RemoveAll(scratch)
 	}
+	checkout := filepath.Join(resolvedPath(scratch), "checkout") + string(filepath.Separator)
 	// What the ref does not have is new. What lies outside the repository is the same on both sides.
-	atRef := func(path string) string {
-		within, inside := relativeTo(repo.root, path)
+	locate := func(path string) string {
+		within, inside := pathWithin(repo.root, path)
 		if !inside || strings.Contains(path, "://") {
 			return path
 		}
-		if moved := filepath.Join(tree, within); exists(moved) {
-			return moved
-		}
-		return ""
+		return inCheckout(checkout, within)
 	}
-	base, err := readLocated(ctx, paths, options, atRef, atRef)
+	var base *Base
+	err = repo.checkOut(ctx, hash, checkout)
+	if err == nil {
+		base, err = w.relocated(ctx, locate, locate)
+	}
 	if err != nil {
+		remove()
 		return nil, err
 	}
-	base.Folder, base.Name = tree, ref+":"
+	base.Reading, base.checkout, base.ref, base.close = "the git ref "+ref, checkout, ref, remove
 	return base, nil
 }
 
 // fullRef spells out the commit that a name stands for in the paths' repository, or gives "" if there is none.
 func fullRef(ctx context.Context, name string, paths []string) string {
-	if strings.HasPrefix(name, ".") || filepath.IsAbs(name) || slices.Contains(paths, source.Stdin) {
+	if strings.HasPrefix(name, ".") || filepath.IsAbs(name) || slices.Contains(paths, Stdin) {
 		return ""
 	}
 	repo, err := repositoryOf(ctx, paths[0])
@@ -82,7 +82,7 @@ type repository struct {
 
 // repositoryOf finds the repository that holds a path, or held it before it was removed.
 func repositoryOf(ctx context.Context, path string) (repository, error) {
-	dir := realPath(path)
+	dir := resolvedPath(path)
 	for dir != filepath.Dir(dir) {
 		if info, err := os.Stat(dir); err == nil && info.IsDir() {
 			break
@@ -98,27 +98,29 @@ func (r repository) resolve(ctx context.Context, name string, flags ...string) s
 	if strings.HasPrefix(name, "-") {
 		return ""
 	}
-	out, err := r.git(ctx, slices.Concat([]string{"rev-parse", "--verify", "--quiet"}, flags, []string{"--end-of-options", name})...)
+	arguments := slices.Concat([]string{"rev-parse", "--verify", "--quiet"}, flags, []string{"--end-of-options", name})
+	out, err := r.git(ctx, arguments...)
 	if err != nil {
 		return ""
 	}
 	return out
 }
 
-// checkOut writes a commit's files under tree. It uses an index of its own, so the work tree and what
-// is staged stay as they are. The whole tree is needed, since a kustomization can reach anywhere in it.
-func (r repository) checkOut(ctx context.Context, hash, tree string) error {
-	r.env = []string{"GIT_INDEX_FILE=" + filepath.Clean(tree) + ".index", "GIT_LFS_SKIP_SMUDGE=1"}
+// checkOut writes a commit's files under dir. It uses an index of its own, so the work tree and what
+// is staged stay as they are. The whole commit is needed, since a kustomization can reach anywhere in it.
+func (r repository) checkOut(ctx context.Context, hash, dir string) error {
+	r.env = []string{"GIT_INDEX_FILE=" + filepath.Clean(dir) + ".index", "GIT_LFS_SKIP_SMUDGE=1"}
 	if _, err := r.git(ctx, "read-tree", hash); err != nil {
 		return err
 	}
-	_, err := r.git(ctx, "checkout-index", "--all", "--prefix="+tree)
+	_, err := r.git(ctx, "checkout-index", "--all", "--prefix="+dir)
 	return err
 }
 
 func (r repository) git(ctx context.Context, arguments ...string) (string, error) {
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false"}, arguments...)...)
+	settings := []string{"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false"}
+	cmd := exec.CommandContext(ctx, "git", append(settings, arguments...)...)
 	cmd.Dir, cmd.Stderr = r.root, &stderr
 	cmd.Env = append(cmd.Environ(), r.env...)
 	out, err := cmd.Output()

@@ -1,0 +1,220 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+)
+
+// A clusterPair is one cluster before and after a change. A side that does not have it is empty.
+type clusterPair struct {
+	name       string
+	base, head cluster.Cluster
+	// added and removed say that only one side has the cluster, while the other has different ones.
+	added, removed bool
+	// paths are what render takes for the head. There are none if render cannot read it.
+	paths []string
+	// unbuilt are the names of the base's NodePools whose source is still there, and can no longer be read.
+	unbuilt map[string]bool
+}
+
+// pairClusters matches the clusters of the two sides. It returns at least one pair.
+func pairClusters(m Manifests) []clusterPair {
+	unread := map[string]bool{}
+	for _, c := range m.Clusters {
+		for _, f := range c.Unread {
+			unread[f.File] = true
+		}
+		for _, app := range c.Apps {
+			unread[app.File] = unread[app.File] || len(app.Unread) > 0
+		}
+	}
+	pairs := pairSides(m)
+	for i := range pairs {
+		pairs[i].unbuilt = map[string]bool{}
+		for _, app := range pairs[i].base.Apps {
+			for _, o := range app.Objects {
+				if unread[app.File] && karpenter.IsNodePool(o) {
+					pairs[i].unbuilt[o.Name()] = true
+				}
+			}
+		}
+	}
+	return pairs
+}
+
+func pairSides(m Manifests) []clusterPair {
+	heads := slices.Clone(m.Clusters)
+	var bases []cluster.Cluster
+	if m.Base != nil {
+		bases = m.Base.Clusters
+	}
+	if len(heads) == 0 && len(bases) <= 1 {
+		heads = []cluster.Cluster{{Name: "."}}
+		if len(bases) == 1 {
+			heads[0].Name = bases[0].Name
+		}
+	}
+	pairs := make([]clusterPair, len(heads))
+	for i, head := range heads {
+		pairs[i] = clusterPair{name: head.Name, head: head, paths: m.previewPaths(head)}
+		heads[i].Apps = appsByFile(head)
+	}
+	if len(bases) == 0 {
+		return pairs
+	}
+	if len(heads) == 1 && len(bases) == 1 {
+		pairs[0].base = bases[0]
+		return pairs
+	}
+
+	baseOf := matchClusters(heads, bases)
+	matched := map[int]bool{}
+	for i := range pairs {
+		if b, found := baseOf[i]; found {
+			pairs[i].base, matched[b] = bases[b], true
+		} else {
+			pairs[i].added = true
+		}
+	}
+	for b, base := range bases {
+		if !matched[b] {
+			pairs = append(pairs, clusterPair{name: base.Name, base: base, removed: true})
+		}
+	}
+	return followApps(pairs, heads)
+}
+
+// matchClusters gives the index of each head's base: the one of the same name, else the one that has
+// most of its apps, else most of its NodePools. A tie matches nothing, since a guess could hide a deletion.
+func matchClusters(heads, bases []cluster.Cluster) map[int]int {
+	baseOf, taken := map[int]int{}, map[int]bool{}
+	for _, keysOf := range []func(cluster.Cluster) []string{clusterName, appNames, poolNames} {
+		owners := map[string][]int{}
+		for b, base := range bases {
+			if !taken[b] {
+				for _, key := range keysOf(base) {
+					owners[key] = append(owners[key], b)
+				}
+			}
+		}
+		// byHead and byBase both count the keys that two clusters share.
+		byHead, byBase := map[int]map[int]int{}, map[int]map[int]int{}
+		for h, head := range heads {
+			if _, done := baseOf[h]; done {
+				continue
+			}
+			byHead[h] = map[int]int{}
+			for _, key := range keysOf(head) {
+				for _, b := range owners[key] {
+					if byBase[b] == nil {
+						byBase[b] = map[int]int{}
+					}
+					byHead[h][b]++
+					byBase[b][h]++
+				}
+			}
+		}
+		for h, counts := range byHead {
+			if b := soleLargest(counts); b >= 0 && soleLargest(byBase[b]) == h {
+				baseOf[h], taken[b] = b, true
+			}
+		}
+	}
+	return baseOf
+}
+
+// soleLargest returns the key of the largest count, or -1 if there is none or a tie.
+func soleLargest(counts map[int]int) int {
+	best, most := -1, 0
+	for key, n := range counts {
+		switch {
+		case n > most:
+			best, most = key, n
+		case n == most:
+			best = -1
+		}
+	}
+	return best
+}
+
+func clusterName(c cluster.Cluster) []string { return []string{c.Name} }
+
+func appNames(c cluster.Cluster) []string {
+	var names []string
+	for _, app := range c.Apps {
+		names = append(names, app.File)
+	}
+	return names
+}
+
+func poolNames(c cluster.Cluster) []string {
+	var names []string
+	for _, o := range c.Objects() {
+		if karpenter.IsNodePool(o) {
+			names = append(names, o.Name())
+		}
+	}
+	return names
+}
+
+// followApps moves each app of the base to the pair whose head has it. Clusters come from the layout, so adding
+// or removing one overlay can regroup apps that did not change, and their NodePools would look deleted.
+func followApps(pairs []clusterPair, heads []cluster.Cluster) []clusterPair {
+	homes := map[string][]int{}
+	for i, head := range heads {
+		for _, name := range appNames(head) {
+			homes[name] = append(homes[name], i)
+		}
+	}
+	leaving := make([][]cluster.App, len(pairs))
+	for i := range pairs {
+		var staying []cluster.App
+		for _, app := range pairs[i].base.Apps {
+			if home := homes[app.File]; len(home) > 0 && !slices.Contains(home, i) {
+				leaving[i] = append(leaving[i], app)
+			} else {
+				staying = append(staying, app)
+			}
+		}
+		pairs[i].base.Apps = staying
+	}
+	for i, apps := range leaving {
+		for _, app := range apps {
+			moved := true
+			for _, home := range homes[app.File] {
+				moved = pairs[home].adopt(app, pairs[i].base) && moved
+			}
+			if !moved {
+				pairs[i].base.Apps = append(pairs[i].base.Apps, app)
+			}
+		}
+	}
+	var kept []clusterPair
+	for i, pair := range pairs {
+		if !pair.removed || len(pair.base.Apps) > 0 || len(leaving[i]) == 0 {
+			kept = append(kept, pair)
+		}
+	}
+	return kept
+}
+
+// adopt adds an app of another cluster to the base, unless that already has other objects of its names.
+func (p *clusterPair) adopt(app cluster.App, from cluster.Cluster) bool {
+	if slices.Contains(appNames(p.base), app.File) {
+		return true
+	}
+	held := objectSetOf(p.base.Objects())
+	for i := range objectSetOf(app.Objects) {
+		if held[i] != nil {
+			return false
+		}
+	}
+	if p.added {
+		p.added = false
+		p.base.Inherited, p.base.Pins, p.base.Unread = from.Inherited, from.Pins, from.Unread
+	}
+	p.base.Apps, p.base.Unread = append(p.base.Apps, app), slices.Concat(p.base.Unread, app.Unread)
+	return true
+}

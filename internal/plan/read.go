@@ -1,0 +1,199 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/discover"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/source"
+)
+
+// Sources say where the manifests are.
+type Sources struct {
+	Paths   []string
+	Options source.Options
+	// Base is a folder, a file or a git ref, if there is one.
+	Base string
+	// Flags are the options that the user gave, which may name further placeholders.
+	Flags config.Layer
+	// Live is the file of the live export, which is no manifest even if it lies among them.
+	Live string
+}
+
+// Manifests are the clusters as they are to be, and as they were.
+type Manifests struct {
+	// Named is false if the user gave no path.
+	Named bool
+	// Paths are those that the user gave, less those that only the base has.
+	Paths    []string
+	Clusters []cluster.Cluster
+	// Base is nil without --base.
+	Base *Base
+
+	// unread are the findings on files that belong to no one cluster.
+	unread finding.List
+	// texts puts Terraform's interpolations back into what is shown.
+	texts *discover.Manifests
+	// holdsOthers says that the base or the live export lies within the paths.
+	holdsOthers bool
+}
+
+// A Base is the manifests that the clusters received last.
+type Base struct {
+	// Clusters and their apps have the names that they would have now.
+	Clusters []cluster.Cluster
+	// Reading says what --base was taken for.
+	Reading string
+	// Empty are the paths at which it holds no Karpenter object.
+	Empty []string
+	// Gaps say which other files it lacks, and what was read in their place.
+	Gaps finding.List
+
+	unread finding.List
+	texts  *discover.Manifests
+	// labels rewrites a temporary folder to the name of its git ref.
+	labels *strings.Replacer
+}
+
+// Read finds the clusters of the paths and of their base.
+func Read(ctx context.Context, s Sources) (Manifests, error) {
+	if len(s.Paths) == 0 {
+		return Manifests{}, s.checkValuesUsed(nil)
+	}
+	workspace := source.Open(ctx, s.Paths, s.Options)
+	m := Manifests{Named: true}
+	var err error
+	var sides []cluster.Cluster
+	if s.Base != "" {
+		m.Base, err = readBase(ctx, workspace, s)
+		if err != nil {
+			return Manifests{}, fmt.Errorf("reading the base: %w", err)
+		}
+		workspace, sides = workspace.Remaining(ctx), m.Base.Clusters
+	}
+	workspace, m.holdsOthers = workspace.Without(s.Base, s.Live)
+	m.Paths = workspace.Paths()
+	found, err := discover.Clusters(ctx, workspace, s.Flags...)
+	if err != nil {
+		return Manifests{}, err
+	}
+	m.Clusters, m.unread, m.texts = found.Clusters, found.Unread, found.Manifests
+	return m, s.checkValuesUsed(slices.Concat(sides, m.Clusters))
+}
+
+// checkValuesUsed asks for a chart on either side, since a change may add or remove it.
+func (s Sources) checkValuesUsed(clusters []cluster.Cluster) error {
+	if len(s.Options.Chart.ValueFiles)+len(s.Options.Chart.Set) == 0 {
+		return nil
+	}
+	for _, c := range clusters {
+		for _, app := range c.Apps {
+			if app.Kind == cluster.Chart {
+				return nil
+			}
+		}
+	}
+	return source.ErrNoChart
+}
+
+func readBase(ctx context.Context, workspace *source.Workspace, s Sources) (*Base, error) {
+	before, err := workspace.Before(ctx, s.Base)
+	if err != nil {
+		return nil, err
+	}
+	defer before.Close()
+	found, err := discover.Clusters(ctx, before.Workspace, s.Flags...)
+	if err != nil {
+		return nil, err
+	}
+	base := &Base{
+		Clusters: found.Clusters, Reading: before.Reading, Gaps: before.Gaps,
+		unread: found.Unread, texts: found.Manifests, labels: before.Labels(),
+	}
+	for _, path := range workspace.Paths() {
+		if !holdsKarpenter(before, path, base.Clusters) {
+			base.Empty = append(base.Empty, path)
+		}
+	}
+	for i := range base.Clusters {
+		c := &base.Clusters[i]
+		c.Name, c.Apps = before.Counterpart(c.Name), appsByFile(*c)
+		for j := range c.Apps {
+			c.Apps[j].File = before.Counterpart(c.Apps[j].File)
+		}
+	}
+	return base, nil
+}
+
+// appsByFile has an app for each plain file, since a change can move any one of them to another cluster.
+func appsByFile(c cluster.Cluster) []cluster.App {
+	var apps []cluster.App
+	for _, app := range c.Apps {
+		if app.Kind != cluster.Files {
+			apps = append(apps, app)
+			continue
+		}
+		for _, file := range cluster.FileApps(app.Objects) {
+			apps = append(apps, *file)
+		}
+	}
+	return apps
+}
+
+func holdsKarpenter(before *source.Base, path string, clusters []cluster.Cluster) bool {
+	holds := func(file string) bool { return before.Holds(path, file) }
+	for _, c := range clusters {
+		for _, app := range appsByFile(c) {
+			if slices.ContainsFunc(app.Objects, karpenter.IsKarpenter) && (holds(app.File) || slices.ContainsFunc(app.Reads, holds)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// restoreText shows what the user wrote in place of temporary folders and of the placeholders for Terraform's interpolations.
+func (m Manifests) restoreText(p *Plan) {
+	var restorers []func(string) string
+	if m.texts != nil {
+		restorers = append(restorers, m.texts.Unmasker())
+	}
+	if m.Base != nil {
+		restorers = append(restorers, m.Base.texts.Unmasker(), m.Base.labels.Replace)
+	}
+	restore := func(texts ...*string) {
+		for _, text := range texts {
+			for _, restorer := range restorers {
+				*text = restorer(*text)
+			}
+		}
+	}
+	for i := range p.Findings {
+		f := &p.Findings[i]
+		restore(&f.File, &f.Message, &f.Fix, &f.Field, &f.Resource.Name)
+	}
+	for _, c := range p.Clusters {
+		for i := range c.Pools {
+			pool := &c.Pools[i]
+			restore(&pool.Name)
+			for j := range pool.Reasons {
+				restore(&pool.Reasons[j])
+			}
+			for j := range pool.Changes {
+				change := &pool.Changes[j]
+				restore(&change.Object, &change.Field, &change.Before, &change.After)
+			}
+		}
+		for _, node := range c.Nodes {
+			for j := range node.Reasons {
+				restore(&node.Reasons[j])
+			}
+		}
+	}
+}
