@@ -174,7 +174,7 @@ func (c *checker) summarise(one cluster.Cluster, own cluster.Settings) Cluster {
 }
 
 func (c *checker) objectOf(o *manifest.Object) Object {
-	object := Object{o.Resource(), o.Position}
+	object := Object{o.Resource(), o.Origin()}
 	object.Name = c.unmask(object.Name)
 	return object
 }

@@ -73,8 +73,8 @@ func uniqueNames(apps []*App, kind func(*manifest.Object) string) map[string]boo
 			case karpenter.IsAnyProvider(o):
 				names[kind(o)+"/"+o.Name()] = true
 				// Two overlays of one base are two clusters, whatever prefix they give its names.
-				if app.Kind == Kustomization && o.Line > 0 {
-					names[o.Place()] = true
+				if origin := o.Origin(); app.Kind == Kustomization && origin.Line > 0 {
+					names[origin.Place()] = true
 				}
 			}
 		}

@@ -24,7 +24,7 @@ type Result struct {
 	// Manifests has Unmask, which every finding on these objects must pass through before it is shown.
 	Manifests *Manifests
 	// Installs says where the controller is installed, and with which values.
-	Installs *Survey
+	Installs *Installs
 	// Unread holds the findings on files that belong to no one cluster. Each cluster has its own too.
 	Unread finding.List
 }
@@ -97,7 +97,7 @@ func Named(w *source.Workspace) ([]string, error) {
 }
 
 // ReadFiles finds the controller's installs in some files.
-func ReadFiles(files []source.File) *Survey {
+func ReadFiles(files []source.File) *Installs {
 	texts := make(map[string]string, len(files))
 	for _, f := range files {
 		texts[f.Path] = f.Text()

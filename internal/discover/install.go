@@ -19,8 +19,8 @@ import (
 // Flux, Argo CD, helmfile, kustomize, Terraform and Helm itself all describe a release of a chart as a
 // map with a chart, a version and values, under slightly different keys. One reader serves them all.
 
-// A Survey is what a set of files says about the controller.
-type Survey struct {
+// Installs is what a set of files says about the controller.
+type Installs struct {
 	// Files are sorted by path.
 	Files []*outline.File
 
@@ -39,9 +39,9 @@ type Survey struct {
 	parameterLines map[finding.Position]bool
 }
 
-// Read surveys files, given as text by path.
-func Read(texts map[string]string) *Survey {
-	s := &Survey{
+// Read parses files, given as text by path.
+func Read(texts map[string]string) *Installs {
+	s := &Installs{
 		Files:  iter.Map(slices.Sorted(maps.Keys(texts)), func(name *string) *outline.File { return outline.Read(*name, texts[*name]) }),
 		byPath: map[string]*outline.File{}, byBase: map[string][]*outline.File{}, controllers: map[string][]chartRelease{},
 		terraform: map[string][]*manifest.Node{}, objects: map[finding.Resource][]*manifest.Node{},
@@ -58,7 +58,7 @@ func Read(texts map[string]string) *Survey {
 	return s
 }
 
-func (s *Survey) addFile(f *outline.File) {
+func (s *Installs) addFile(f *outline.File) {
 	dir, base := path.Dir(f.Path), path.Base(f.Path)
 	s.byPath[f.Path], s.byBase[base] = f, append(s.byBase[base], f)
 	for _, root := range f.Roots {
@@ -73,7 +73,7 @@ func (s *Survey) addFile(f *outline.File) {
 	}
 }
 
-func (s *Survey) addRelease(r chartRelease) {
+func (s *Installs) addRelease(r chartRelease) {
 	s.releases = append(s.releases, r)
 	if dir := path.Dir(r.file.Path); r.owner == controller {
 		s.controllers[dir] = append(s.controllers[dir], r)
@@ -92,7 +92,7 @@ var (
 
 // Unread warns of the broken documents that seem to install the controller, and of broken Terraform
 // files that hold Karpenter's objects.
-func (s *Survey) Unread() finding.List {
+func (s *Installs) Unread() finding.List {
 	var findings finding.List
 	for _, f := range s.Files {
 		for _, b := range f.Broken {

@@ -24,7 +24,7 @@ var (
 )
 
 // Pins returns the pins in order of place. Documentation has none. It is never nil.
-func (s *Survey) Pins() []cluster.Pin {
+func (s *Installs) Pins() []cluster.Pin {
 	pins := []cluster.Pin{}
 	add := func(version *manifest.Node, source string) {
 		if pin, ok := cluster.ReadPin(version, source); ok {
@@ -57,7 +57,7 @@ func (s *Survey) Pins() []cluster.Pin {
 // ChartPins returns a function for the versions of the controller's chart that a value is given to, each
 // at its first place. Where the value's release has its version elsewhere, as a patch does, that is known
 // if the chart has only one.
-func (s *Survey) ChartPins() func(Value) []cluster.Pin {
+func (s *Installs) ChartPins() func(Value) []cluster.Pin {
 	var all []cluster.Pin
 	own, versioned := map[*manifest.Node][]cluster.Pin{}, map[*manifest.Node]bool{}
 	for _, r := range s.releases {
@@ -97,7 +97,7 @@ func withPin(pins []cluster.Pin, pin cluster.Pin) []cluster.Pin {
 }
 
 // dependenciesFor returns the releases that an umbrella chart hands a value to.
-func (s *Survey) dependenciesFor(v Value) []chartRelease {
+func (s *Installs) dependenciesFor(v Value) []chartRelease {
 	dir := path.Dir(v.File.Path)
 	if s.byPath[path.Join(dir, "Chart.yaml")] == nil {
 		return nil
@@ -170,7 +170,7 @@ func pinsInText(f *outline.File) []cluster.Pin {
 }
 
 // resolve follows a Terraform variable or local to the value that its module gives it.
-func (s *Survey) resolve(from *outline.File, n *manifest.Node) *manifest.Node {
+func (s *Installs) resolve(from *outline.File, n *manifest.Node) *manifest.Node {
 	scope, name, _ := strings.Cut(n.Text(), ".")
 	if scope != "var" && scope != "local" {
 		return n

@@ -33,7 +33,7 @@ func (v Value) IsParameter() bool { return v.Node != v.Content }
 
 // Values returns the values of the controller's chart. They are recognised by the release that
 // holds or names them, by the key that an umbrella chart has them under, or else by their look.
-func (s *Survey) Values() []Value {
+func (s *Installs) Values() []Value {
 	owners := s.owners()
 	var values []Value
 	for _, f := range s.Files {
@@ -57,7 +57,7 @@ func (s *Survey) Values() []Value {
 }
 
 // owners says whose values a map holds, where a release or a Chart.yaml shows that.
-func (s *Survey) owners() map[*manifest.Node]owner {
+func (s *Installs) owners() map[*manifest.Node]owner {
 	owners := map[*manifest.Node]owner{}
 	for _, f := range s.Files {
 		if chart := s.byPath[path.Join(path.Dir(f.Path), "Chart.yaml")]; chart != nil && chart != f {
@@ -74,7 +74,7 @@ func (s *Survey) owners() map[*manifest.Node]owner {
 
 // markChartValues reads a file beside a Chart.yaml as that chart's own values, with the
 // controller's under the name of its dependency.
-func (s *Survey) markChartValues(owners map[*manifest.Node]owner, chart, f *outline.File) {
+func (s *Installs) markChartValues(owners map[*manifest.Node]owner, chart, f *outline.File) {
 	for _, root := range f.Roots {
 		owners[root] = otherChart
 		if nested := root.Get("karpenter"); nested != nil {
@@ -89,7 +89,7 @@ func (s *Survey) markChartValues(owners map[*manifest.Node]owner, chart, f *outl
 }
 
 // valueMaps returns the maps that a release holds, and those in the files and ConfigMaps that it names.
-func (s *Survey) valueMaps(r chartRelease) []*manifest.Node {
+func (s *Installs) valueMaps(r chartRelease) []*manifest.Node {
 	var found []*manifest.Node
 	for _, key := range []string{
 		"values", "valuesInline", "valuesContent", "valuesFile", "additionalValuesFiles", "helm.values", "helm.valuesObject", "helm.valueFiles",
@@ -124,7 +124,7 @@ var leadingVariable = regexp.MustCompile(`^\$[^/]*/`)
 
 // named finds a values file. Argo CD's paths start at a source or at the top of the repository,
 // which need not be the working folder; all others start at the file that has them.
-func (s *Survey) named(r chartRelease, name string) *outline.File {
+func (s *Installs) named(r chartRelease, name string) *outline.File {
 	name = leadingVariable.ReplaceAllString(name, "")
 	if r.Get("repoURL") == nil {
 		if f := s.byPath[path.Join(path.Dir(r.file.Path), name)]; f != nil {
@@ -144,7 +144,7 @@ func (s *Survey) named(r chartRelease, name string) *outline.File {
 }
 
 // configMapValues follows an entry of Flux's valuesFrom.
-func (s *Survey) configMapValues(source *manifest.Node) []*manifest.Node {
+func (s *Installs) configMapValues(source *manifest.Node) []*manifest.Node {
 	var found []*manifest.Node
 	for _, root := range s.objects[finding.Resource{Kind: source.Get("kind").Text(), Name: source.Get("name").Text()}] {
 		data := cmp.Or(root.Get("stringData"), root.Get("data"))
@@ -216,6 +216,6 @@ func (r chartRelease) parameterNames() []Value {
 }
 
 // IsParameter reports whether a release of a known chart, whoever's, has a parameter on a line.
-func (s *Survey) IsParameter(f *outline.File, line int) bool {
+func (s *Installs) IsParameter(f *outline.File, line int) bool {
 	return s.parameterLines[finding.Position{File: f.Path, Line: line}]
 }

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -32,6 +33,8 @@ type Object struct {
 	marker string
 	list   *list
 	source *Object
+	// origin is where a built object is written, if that is known.
+	origin finding.Position
 }
 
 // New returns an object that no file holds yet.
@@ -205,11 +208,19 @@ func (o *Object) FindingAt(code finding.Code, path []string, message, fix string
 	return f
 }
 
+// Origin is the document that defines the object, which for a built one is not the file that built it.
+func (o *Object) Origin() finding.Position {
+	return cmp.Or(o.origin, o.Position)
+}
+
 // Relocate says that the object was built by a file, such as a kustomization, so that its own lines
 // mean nothing to the user. Each field is placed in the last of the sources that has its value,
 // or else in the first that has the field.
 func (o *Object) Relocate(file string, sources ...*Object) {
 	o.Position = position{File: file}
+	if len(sources) > 0 {
+		o.origin = sources[0].Position
+	}
 	for path, n := range o.Root.Walk() {
 		n.Position = o.Position
 		for _, source := range sources {

@@ -35,15 +35,15 @@ func Find(texts map[string]string, target release.Release) finding.List {
 }
 
 // FindIn is Find for files that have been parsed.
-func FindIn(survey *discover.Survey, target release.Release) finding.List {
-	findings := append(survey.Unread(), removedValues(survey.Values(), target)...)
-	inv, scanner := newInventory(survey.Files), newScanner(survey, target)
+func FindIn(installs *discover.Installs, target release.Release) finding.List {
+	findings := append(installs.Unread(), removedValues(installs.Values(), target)...)
+	inv, scanner := newInventory(installs.Files), newScanner(installs, target)
 	// Where two searches find the same name, the one that knows more about its context comes first.
 	for _, search := range []func(*outline.File, release.Release) finding.List{
 		removedKinds, removedSettings, inv.patches, inv.removedFields,
 		func(f *outline.File, _ release.Release) finding.List { return scanner.scan(f) },
 	} {
-		found := iter.Map(survey.Files, func(f **outline.File) finding.List { return search(*f, target) })
+		found := iter.Map(installs.Files, func(f **outline.File) finding.List { return search(*f, target) })
 		findings.Add(Unsaid(slices.Concat(found...), findings)...)
 	}
 	for i, f := range findings {

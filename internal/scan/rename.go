@@ -14,10 +14,10 @@ import (
 // RenameValues gives the controller's chart values their new names, where a rename is exact and
 // the syntax allows it. It returns the files that changed. Find reports what is left.
 func RenameValues(texts map[string]string, target release.Release) (map[string]string, finding.List) {
-	survey, changed := discover.Read(texts), map[string]string{}
-	pinsOf := survey.ChartPins()
+	installs, changed := discover.Read(texts), map[string]string{}
+	pinsOf := installs.ChartPins()
 	var findings finding.List
-	for file, edits := range possibleRenames(survey, target) {
+	for file, edits := range possibleRenames(installs, target) {
 		var renames []outline.Rename
 		for _, e := range edits {
 			renames = append(renames, e.rename)
@@ -46,8 +46,8 @@ type slot struct {
 	name  string
 }
 
-func possibleRenames(survey *discover.Survey, target release.Release) map[*outline.File][]edit {
-	all := survey.Values()
+func possibleRenames(installs *discover.Installs, target release.Release) map[*outline.File][]edit {
+	all := installs.Values()
 	taken := map[slot]discover.Value{}
 	for _, v := range all {
 		taken[slot{v.Scope, v.Name}] = v

@@ -30,16 +30,16 @@ var (
 
 // A scanner finds the names that are unmistakable in any line of text.
 type scanner struct {
-	survey *discover.Survey
-	target release.Release
+	installs *discover.Installs
+	target   release.Release
 	// labelNames maps each removed key, as Prometheus spells it in a label, to the key.
 	labelNames map[string]string
 }
 
 const anyKey = release.WorkloadKey | release.Annotation
 
-func newScanner(survey *discover.Survey, target release.Release) scanner {
-	s := scanner{survey, target, map[string]string{}}
+func newScanner(installs *discover.Installs, target release.Release) scanner {
+	s := scanner{installs, target, map[string]string{}}
 	for c := range release.AllChanges(anyKey) {
 		s.labelNames[underscore.Replace(c.Old)] = c.Old
 	}
@@ -63,7 +63,7 @@ func (s scanner) scan(f *outline.File) finding.List {
 			continue
 		}
 		matches := slices.Concat(s.qualified(line), s.underscored(line), s.words(line, aboutKarpenter))
-		if aboutKarpenter && strings.Contains(line, "settings.") && !s.survey.IsParameter(f, at.Line) {
+		if aboutKarpenter && strings.Contains(line, "settings.") && !s.installs.IsParameter(f, at.Line) {
 			matches = append(matches, s.dotted(line)...)
 		}
 		for _, m := range matches {

@@ -1,0 +1,124 @@
+package discover_test
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	gocmp "github.com/google/go-cmp/cmp"
+
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/discover"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/source"
+)
+
+const class = "apiVersion: karpenter.k8s.aws/v1\nkind: EC2NodeClass\nmetadata: {name: default}\n"
+
+func pool(name string) string {
+	return "apiVersion: karpenter.sh/v1\nkind: NodePool\nmetadata: {name: " + name + "}\n" +
+		"spec: {template: {spec: {nodeClassRef: {name: default}}}}\n"
+}
+
+func configObject(version string) string {
+	return "apiVersion: karpenter-render.dev/v1\nkind: KarpenterRender\nmetadata: {name: k}\nspec: {version: " + version + "}\n"
+}
+
+func helmInstall(version string) string {
+	return "resource \"helm_release\" \"karpenter\" {\n  chart = \"karpenter\"\n  version = \"" + version + "\"\n}\n"
+}
+
+// describe gives one line for each cluster: its name, version, kinds of app, objects, and the codes of what was not read.
+func describe(t *testing.T, files map[string]string) []string {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for name, text := range files {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o750), os.WriteFile(name, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var options source.Options
+	options.Build.Offline, options.Chart.Offline = true, true
+	found, err := discover.Clusters(t.Context(), source.Open(t.Context(), []string{"."}, options))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var lines []string
+	for _, c := range found.Clusters {
+		words := []string{fmt.Sprintf("%s@%s:", c.Name, c.Settings(cluster.Layers{}).Release)}
+		for _, app := range c.Apps {
+			words = append(words, string(app.Kind))
+		}
+		for _, o := range c.Objects() {
+			if karpenter.IsKarpenter(o) {
+				words = append(words, o.Origin().File+"#"+o.Name())
+			}
+		}
+		for _, f := range c.Unread {
+			words = append(words, string(f.Code))
+		}
+		lines = append(lines, strings.Join(words, " "))
+	}
+	return lines
+}
+
+// The expected values follow docs/check.md, under Clusters and Versions.
+func TestClusters(t *testing.T) {
+	for name, c := range map[string]struct {
+		files map[string]string
+		want  []string
+	}{
+		"folders that do not conflict": {
+			map[string]string{"k/pools/a.yaml": pool("a"), "k/classes/c.yaml": class, "tf/main.tf": helmInstall("1.0.8")},
+			[]string{"k@1.0.8: files k/classes/c.yaml#default k/pools/a.yaml#a"},
+		},
+		"the same names in two folders, each with its version": {
+			map[string]string{
+				"dev/n.yaml": pool("a"), "dev/main.tf": helmInstall("1.2.3"),
+				"prod/n.yaml": pool("a"), "prod/main.tf": helmInstall("1.0.8"),
+			},
+			[]string{"dev@1.2.3: files dev/n.yaml#a", "prod@1.0.8: files prod/n.yaml#a"},
+		},
+		"a KarpenterRender object above, and one that is nearer": {
+			map[string]string{"k.yaml": configObject("1.0.8"), "dev/n.yaml": pool("a"), "dev/k.yaml": configObject("1.2.3"), "prod/n.yaml": pool("a")},
+			[]string{"dev@1.2.3: files dev/n.yaml#a", "prod@1.0.8: files prod/n.yaml#a"},
+		},
+		"another cluster's KarpenterRender object does not apply": {
+			map[string]string{"dev/n.yaml": pool("a"), "dev/k.yaml": configObject("1.2.3"), "prod/n.yaml": pool("a")},
+			[]string{"dev@1.2.3: files dev/n.yaml#a", "prod@: files prod/n.yaml#a"},
+		},
+		"overlays of one base": {
+			map[string]string{
+				"base/kustomization.yaml": "resources: [n.yaml]\n", "base/n.yaml": pool("a"),
+				"dev/kustomization.yaml":  "resources: [../base]\nnamePrefix: dev-\n",
+				"prod/kustomization.yaml": "resources: [../base]\n",
+			},
+			[]string{"dev@: kustomization base/n.yaml#dev-a", "prod@: kustomization base/n.yaml#a"},
+		},
+		"a class that two clusters share": {
+			map[string]string{"common/c.yaml": class, "dev/n.yaml": pool("a"), "prod/n.yaml": pool("a")},
+			[]string{"dev@: files dev/n.yaml#a common/c.yaml#default", "prod@: files prod/n.yaml#a common/c.yaml#default"},
+		},
+		"a build that fails": {
+			map[string]string{"k/kustomization.yaml": "resources: [n.yaml, missing.yaml]\n", "k/n.yaml": pool("a")},
+			[]string{"k@: kustomization k/n.yaml#a build-failed"},
+		},
+		"a build that needs the network": {
+			map[string]string{"k/kustomization.yaml": "resources: [n.yaml, http://127.0.0.1:1/base]\n", "k/n.yaml": pool("a")},
+			[]string{"k@: kustomization k/n.yaml#a not-read"},
+		},
+		"a broken kustomization of another team": {
+			map[string]string{"k/n.yaml": pool("a"), "shop/kustomization.yaml": "resources: [missing.yaml]\n"},
+			[]string{"k@: files k/n.yaml#a"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if diff := gocmp.Diff(c.want, describe(t, c.files)); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
