@@ -30,7 +30,7 @@ metadata:
   name: general
   annotations:
     karpenter-render.dev/source-api: karpenter.sh/v1beta1
-    karpenter-render.dev/warnings: "forceful-expiry: Nodes expire after 168h. From 1.0 expiry no longer waits for budgets or a replacement node, and older nodes drain when 1.0 starts. Accept that, or set the expiry to Never before the controller reaches 1.0; changing it afterwards replaces the nodes."
+    karpenter-render.dev/warnings: "forceful-expiry: Nodes expire after 168h. From Karpenter 1.0, expiry does not wait for disruption budgets or a replacement node, and older nodes are drained as soon as 1.0 starts. To avoid that, set expireAfter: Never before the controller reaches 1.0. Changing it afterwards replaces the nodes."
 spec:
   limits:
     cpu: "100"

@@ -113,7 +113,7 @@ func TestRefusalsReachTheApp(t *testing.T) {
 		"a label that is set already":  {"overlay", "{name: kustomize.commonLabels, map: {team: other}}", "already in kustomization"},
 		"a Jsonnet file":               {"jsonnet", "", "main.jsonnet"},
 		"a misspelt parameter":         {"chart", "{name: helm.valuesFiles, array: [medium.yaml]}", "Did you mean helm.valueFiles?"},
-		"a setting of the operator's":  {"pools", "{name: crdSource, string: /tmp}", "Only the administrator"},
+		"an administrator's setting":   {"pools", "{name: crdSource, string: /tmp}", "Only the administrator"},
 		"options for another source":   {"pools", "{name: helm.releaseName, string: pools}", "no Chart.yaml"},
 		"values that fail the schema":  {"chart", "{name: helm.values, string: 'size: huge'}", "size"},
 		"a restrictor left as default": {"inflated", "", "enable-helm"},
