@@ -10,7 +10,8 @@ func (a *app) crdsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "crds --version VERSION",
 		Short: "Print a release's CRDs",
-		Long:  "Print a release's CRDs as a render emits them: upstream's, with the conversion webhook's location set, and protected from pruning.",
+		Long: "Print a release's CRDs as render writes them: upstream's, with the conversion webhook's location set, " +
+			"and protected from pruning.",
 		Example: `  karpenter-render crds --version 1.14.1 | kubectl apply --server-side --force-conflicts -f -
   karpenter-render crds --version 1.0.14 --webhook-namespace karpenter --webhook-service karpenter`,
 		Args: cobra.NoArgs,

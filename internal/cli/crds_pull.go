@@ -23,7 +23,7 @@ func (a *app) crdsPullCommand() *cobra.Command {
 		Short: "Fill the cache, or a folder, with releases' CRDs",
 		Long: `Fill the cache, or a folder that is then a CRD source, with upstream's CRDs, each checked by digest.
 
-It prints each release with its digest, which is the crdDigest option for a release newer than the catalogue.
+It prints each release with its digest, which is the crdDigest option for a release newer than this build knows.
 Releases that are already there are not fetched again.`,
 		Example: `  karpenter-render crds pull --version 0.37.8
   karpenter-render crds pull --all --output-dir ./crds
@@ -81,7 +81,7 @@ func (a *app) pull(ctx context.Context, releases []release.Release, digest, dir 
 	for i, r := range releases {
 		fmt.Fprintf(a.Out, "%s %s\n", r, digests[i])
 		if !r.Known() {
-			fmt.Fprintf(a.Err, "%s is newer than this build's catalogue. Pin its CRDs with crdDigest: %q\n", r, digests[i])
+			fmt.Fprintf(a.Err, "%s is newer than this build knows. Pin its CRDs with crdDigest: %q\n", r, digests[i])
 		}
 	}
 	fmt.Fprintf(a.Err, "The CRDs are in %s.\n", dir)

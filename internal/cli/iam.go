@@ -28,7 +28,8 @@ With --from it prints all that must be attached during the move, and says on std
 	flags.StringVar(&cluster.Region, "region", "", "The cluster's region")
 	flags.StringVar(&cluster.Account, "account", "", "The cluster's AWS account id")
 	flags.StringVar(&cluster.Partition, "partition", "", "The AWS partition, such as aws-cn (default the region's)")
-	flags.StringArrayVar(&cluster.NodeRoles, "node-role-arn", nil, "A role that nodes run as; repeat it for several (default KarpenterNodeRole-<cluster name>)")
+	flags.StringArrayVar(&cluster.NodeRoles, "node-role-arn", nil,
+		"A role that nodes run as; repeat it for several (default KarpenterNodeRole-<cluster name>)")
 	flags.StringVar(&cluster.Queue, "queue", "", `The interruption queue's name, or "" for none (default the cluster's name)`)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		r, given, err := a.pinned(options())
@@ -36,7 +37,7 @@ With --from it prints all that must be attached during the move, and says on std
 			return err
 		}
 		if stops := release.Stops(given.From, r); len(stops) > 0 {
-			return fmt.Errorf("the move from %s to %s must stop at %s first, and each leg has its own policies: use --version %[3]s",
+			return fmt.Errorf("the move from %s to %s must run %s first, and each step has its own policies: use --version %[3]s",
 				given.From, r, stops[0])
 		}
 		cluster.NoQueue = flags.Changed("queue") && cluster.Queue == ""

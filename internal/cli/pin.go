@@ -8,7 +8,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 )
 
-// pinned settles the release of a command that reads no manifests, and so has only its flags to go by.
+// pinned resolves the release of a command that reads no manifests, and so has only its flags to go by.
 func (a *app) pinned(flags config.Layer) (release.Release, config.Options, error) {
 	options, err := resolveFlags(flags)
 	if err != nil {

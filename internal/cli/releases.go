@@ -31,7 +31,7 @@ func (a *app) releasesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "releases [CONSTRAINT]",
 		Short: "List the known Karpenter releases",
-		Long:  "List the known Karpenter releases, oldest first, with the API versions of their pools and their range of Kubernetes.",
+		Long:  "List the known Karpenter releases, oldest first, with the API versions of their NodePools and their range of Kubernetes.",
 		Example: `  karpenter-render releases
   karpenter-render releases 1.0
   karpenter-render releases '>=0.37 <1.2' --format json`,
@@ -78,7 +78,7 @@ func describeRelease(r release.Release) releaseRow {
 		row.Note = fmt.Sprintf("Use %s instead. %s", defects[0].Use, defects[0].Text)
 	}
 	if !r.Known() {
-		row.Note = fmt.Sprintf("Not in this build's catalogue: these are the facts of %s.", r.Nearest())
+		row.Note = fmt.Sprintf("Newer than this build knows: these are the facts of %s.", r.Nearest())
 	}
 	return row
 }

@@ -32,7 +32,7 @@ func TestRenderFailsWithNoManifestsAndAReport(t *testing.T) {
 		exit                  int
 		code                  finding.Code
 	}{
-		{alphaExample + " --version 1.14.1 --from 0.31.5", "must stop at 0.32.10", "1.14.1", 1, finding.StopSkipped},
+		{alphaExample + " --version 1.14.1 --from 0.31.5", "must first run 0.32.10", "1.14.1", 1, finding.StopSkipped},
 		{alphaExample + " --version 1.14.1 --strict", "add alpha-dropped to the option allow", "1.14.1", 1, finding.AlphaDropped},
 		{alphaExample, "Set the option version", "", 1, finding.NoVersion},
 		{"- --version 1.14.1", "no objects", "1.14.1", 1, finding.NoInput},

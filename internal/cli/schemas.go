@@ -71,7 +71,7 @@ func (a *app) writeSchemas(dir string, schemas []validate.JSONSchema) error {
 }
 
 // staleSchemas returns the files in dir that describe what only other releases serve.
-// They are not deleted, since the folder may be a catalogue that is meant to hold them.
+// They are not deleted, since the folder may be a collection that is meant to hold them.
 func staleSchemas(dir string, r release.Release) []string {
 	var paths []string
 	for _, other := range release.All() {

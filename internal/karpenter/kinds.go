@@ -26,7 +26,7 @@ const (
 	// CapacityBuffer is shipped with Karpenter, in a group that another autoscaler shares.
 	CapacityBuffer = "CapacityBuffer"
 
-	// draftGroup was the class's group in a draft of the beta API, and lives on in copied examples.
+	// draftGroup was the EC2NodeClass's group in a draft of the beta API, and lives on in copied examples.
 	draftGroup    = "compute.k8s.aws"
 	autoModeGroup = "eks.amazonaws.com"
 )
@@ -92,7 +92,7 @@ func (g Generation) NodeClass() Header {
 	}[g]
 }
 
-// GenerationOf is zero for anything but a pool or class under a real API version.
+// GenerationOf is zero for anything but a NodePool, an EC2NodeClass or an alpha kind under a real API version.
 func GenerationOf(o *manifest.Object) Generation {
 	h := HeaderOf(o)
 	for g := Alpha; g <= V1; g++ {
@@ -128,7 +128,7 @@ func IsKarpenter(o *manifest.Object) bool {
 		(o.Group() == "" || strings.Contains(o.APIVersion(), "karpenter"))
 }
 
-// ReferencePath returns where a pool names its class.
+// ReferencePath returns where a NodePool or Provisioner names its node class.
 func ReferencePath(pool *manifest.Object) string {
 	if pool.Kind() == Provisioner {
 		return "spec.providerRef"
@@ -136,7 +136,7 @@ func ReferencePath(pool *manifest.Object) string {
 	return "spec.template.spec.nodeClassRef"
 }
 
-// IsForeign reports whether a pool's class is of another provider, or of EKS Auto Mode.
+// IsForeign reports whether a NodePool's node class is of another provider, or of EKS Auto Mode.
 // A reference that is only mistaken is ours, so that it is corrected or refused.
 func IsForeign(pool *manifest.Object) bool {
 	ref := pool.Root.At(ReferencePath(pool))
@@ -167,7 +167,7 @@ func ReferenceGroup(ref *manifest.Node) string {
 	return group
 }
 
-// UsesAWS reports whether an object is a class of the AWS provider, or a pool that uses one.
+// UsesAWS reports whether an object is a node class of the AWS provider, or a NodePool that uses one.
 func UsesAWS(o *manifest.Object) bool {
 	return IsNodeClass(o) || IsNodePool(o) && !IsForeign(o)
 }
@@ -194,7 +194,7 @@ func IsOwnCRD(o *manifest.Object) bool {
 }
 
 // IsLocal reports whether an object is marked as not for the cluster. A host drops it only after the
-// render, where its kubelet would have had a say in those of real pools.
+// render, where its kubelet would have had a say in those of real NodePools.
 func IsLocal(o *manifest.Object) bool {
 	mark := o.Annotation("config.kubernetes.io/local-config")
 	return mark.Exists() && mark.Value != "false"

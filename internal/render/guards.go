@@ -25,17 +25,20 @@ func (r *run) flag(code finding.Code, option, message, fix string) {
 
 func (r *run) guardRelease() {
 	if !r.target.Known() {
-		r.flag(finding.NewerRelease, "version", fmt.Sprintf("%s is newer than this tool knows, so it follows the rules of %s.", r.target, r.target.Nearest()),
+		r.flag(finding.NewerRelease, "version",
+			fmt.Sprintf("%s is newer than this tool knows, so it follows the rules of %s.", r.target, r.target.Nearest()),
 			"Upgrade karpenter-render, or read that release's upgrade notes.")
 	}
 	for _, defect := range r.target.Defects() {
 		if defect.Bad {
-			r.flag(finding.BadRelease, "version", fmt.Sprintf("%s has a known fault. %s", r.target, defect.Text), fmt.Sprintf("Pin %s.", defect.Use))
+			r.flag(finding.BadRelease, "version", fmt.Sprintf("%s has a known bug. %s", r.target, defect.Text), fmt.Sprintf("Pin %s.", defect.Use))
 		}
 	}
 	if supported, err := r.target.SupportsKubernetes(r.options.KubeVersion); err == nil && !supported && r.options.KubeVersion != "" {
 		oldest, newest := r.target.Kubernetes()
-		r.flag(finding.KubernetesRange, "kubeVersion", fmt.Sprintf("Karpenter %s lists Kubernetes %s to %s, and the cluster has %s.", r.target, oldest, newest, r.options.KubeVersion),
+		r.flag(finding.KubernetesRange, "kubeVersion",
+			fmt.Sprintf("Karpenter %s lists Kubernetes %s to %s, and the cluster has %s.",
+				r.target, oldest, newest, r.options.KubeVersion),
 			"Move to a release whose range has it; karpenter-render releases lists them.")
 	}
 }
@@ -46,25 +49,29 @@ func (r *run) guardOptions() {
 			"Pin 0.32.10 until the alpha nodes are gone, then set legacy: drop.")
 	}
 	if r.options.SharedKubelet == config.KubeletAnnotate && r.target.AtLeast(release.BetaRemoved) {
-		r.flag(finding.InvalidOption, "sharedKubelet", fmt.Sprintf("sharedKubelet: annotate needs an annotation that only 1.0 reads, and the target is %s.", r.target),
+		r.flag(finding.InvalidOption, "sharedKubelet",
+			fmt.Sprintf("sharedKubelet: annotate needs an annotation that only 1.0 reads, and the target is %s.", r.target),
 			"Set sharedKubelet: split, first on 1.0.14.")
 	}
 	if !r.options.Webhook && r.target.Line() == release.V1API {
-		r.flag(finding.InvalidOption, "webhook", "1.0 stores v1 and still serves v1beta1, so without the webhook fields are silently lost.", "Unset webhook.")
+		r.flag(finding.InvalidOption, "webhook",
+			"1.0 stores v1 and still serves v1beta1, so without the webhook fields are silently lost.", "Unset webhook.")
 	}
 }
 
 func (r *run) guardRoute() {
 	if from := r.options.From; !from.IsZero() {
 		if stops := release.Stops(from, r.target); len(stops) > 0 {
-			r.flag(finding.StopSkipped, "from", fmt.Sprintf("The move from %s to %s must stop at %s.", from, r.target, joinReleases(stops)),
+			r.flag(finding.StopSkipped, "from",
+				fmt.Sprintf("The move from %s to %s must first run %s.", from, r.target, joinReleases(stops)),
 				fmt.Sprintf("Pin %s first. karpenter-render plan --from %s --version %s gives the steps.", stops[0], from, r.target))
 			return
 		}
 	}
 	served := release.Served{Alpha: r.clusterServes("v1alpha5"), Beta: r.clusterServes("v1beta1"), V1: r.clusterServes("v1")}
 	if next, evidence := served.Stop(r.target); !next.IsZero() {
-		r.flag(finding.ClusterSkipsStop, "version", fmt.Sprintf("The cluster serves %s, so the move to %s skips the mandatory stop at %s.", evidence, r.target, next),
+		r.flag(finding.ClusterSkipsStop, "version",
+			fmt.Sprintf("The cluster serves %s, so the move to %s skips the required intermediate version %s.", evidence, r.target, next),
 			fmt.Sprintf("Pin %s first. If the cluster's list is stale, add %s to the option allow.", next, finding.ClusterSkipsStop))
 	} else if r.options.From.IsZero() && served.Beta && r.target.AtLeast(release.BetaRemoved) {
 		next := release.LastPatchOf(release.V1API)

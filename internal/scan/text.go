@@ -22,7 +22,8 @@ var (
 	assigned = regexp.MustCompile(`^(?::|"?\s*=[^=~]|"\s*\{\s*\}?\s*$)`)
 	kindWord = regexp.MustCompile(`\b(?:AWSNodeTemplate|awsnodetemplates?|(?:provisioner|machine)s?\.karpenter\.sh|` +
 		`Machine(?:Launched|Registered|Initialized|Empty|Expired|Drifted))\b`)
-	kubectlKind = regexp.MustCompile(`\bkubectl\s.*\b(?:get|describe|delete|edit|patch|label|annotate|wait)\s+(?:\S+,)?(provisioners?)(?:[\s/,]|$)`)
+	kubectlKind = regexp.MustCompile(`\bkubectl\s.*\b(?:get|describe|delete|edit|patch|label|annotate|wait)\s+` +
+		`(?:\S+,)?(provisioners?)(?:[\s/,]|$)`)
 	dottedValue = regexp.MustCompile(`(\.Values\.\S*)?\b(settings\.(?:aws|featureGates)\.\w+)`)
 	unescape    = strings.NewReplacer(`\`, "", "~1", "/")
 	underscore  = strings.NewReplacer(".", "_", "/", "_", "-", "_")

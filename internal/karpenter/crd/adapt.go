@@ -14,8 +14,8 @@ import (
 
 // An Adaptation is what a cluster needs changed in upstream's CRD.
 type Adaptation struct {
-	// Webhook keeps the conversion stanza. Without it v1 goes too, since the API server would
-	// serve it unconverted. It means nothing for a CRD that has no stanza.
+	// Webhook keeps spec.conversion. Without it v1 goes too, since the API server would
+	// serve it unconverted. It means nothing for a CRD that has none.
 	Webhook bool
 	// Service, Namespace and Port locate the webhook. Upstream's value stands where one is empty.
 	Service, Namespace string
@@ -47,7 +47,7 @@ type conversion struct {
 }
 
 // Adapt returns f as one YAML document, ready to apply. Its spec is upstream's, but for the
-// conversion stanza. The schema, which is nearly all of the file, is copied without being parsed.
+// spec.conversion. The schema, which is nearly all of the file, is copied without being parsed.
 func Adapt(f File, a Adaptation) ([]byte, error) {
 	out := make([]byte, 0, len(f.Data)+1024)
 	var adapted int
@@ -98,16 +98,16 @@ func merge(extra map[string]string, upstream map[string]text, ours map[string]st
 func (a Adaptation) spec(spec block) (block, error) {
 	const indent = "  "
 	fields := split(spec, indent)
-	stanza := slices.IndexFunc(fields, func(b block) bool { return b.key() == "conversion" })
-	if stanza < 0 {
+	conversion := slices.IndexFunc(fields, func(b block) bool { return b.key() == "conversion" })
+	if conversion < 0 {
 		return spec, nil
 	}
 	var err error
 	if a.Webhook {
-		fields[stanza], err = rewrite(fields[stanza], indent, a.locate)
+		fields[conversion], err = rewrite(fields[conversion], indent, a.locate)
 		return slices.Concat(fields...), err
 	}
-	fields[stanza] = nil
+	fields[conversion] = nil
 	for i, b := range fields {
 		if b.key() == "versions" {
 			fields[i], err = withoutV1(b)
@@ -134,7 +134,7 @@ func withoutV1(versions block) (block, error) {
 		}
 		return slices.Concat(slices.Delete(entries, i, i+1)...), nil
 	}
-	return nil, errors.New("it has a conversion stanza but no version v1")
+	return nil, errors.New("it has spec.conversion but no version v1")
 }
 
 // rewrite parses one small block, edits its value and prints it again.

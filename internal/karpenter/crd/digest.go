@@ -13,7 +13,7 @@ import (
 var (
 	// ErrDigest means that a source's file is not the one that upstream published.
 	ErrDigest = errors.New("digest mismatch")
-	// ErrUnpinned means that nothing says which files a release newer than the catalogue should have.
+	// ErrUnpinned means that nothing says which files a release newer than this build knows should have.
 	ErrUnpinned = errors.New("no digest to check the CRDs against")
 )
 

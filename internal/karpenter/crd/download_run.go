@@ -21,7 +21,8 @@ func (s Store) Loader(ctx context.Context) func(r release.Release, digest string
 		store.Offline = s.Offline || stalled
 		files, err := store.Load(ctx, r, digest)
 		if stalled && err != nil && !errors.Is(err, ErrUnpinned) {
-			return nil, fmt.Errorf("cannot get the CRDs of %s: %s gave %w earlier in this run; name a folder or mirror that has them with --crd-source",
+			return nil, fmt.Errorf("cannot get the CRDs of %s: %s gave %w earlier in this run; "+
+				"name a folder or mirror that has them with --crd-source",
 				r, s.sourceName(), errStalled)
 		}
 		stalled = stalled || errors.Is(err, errStalled)

@@ -33,11 +33,12 @@ type Store struct {
 	Timeout  time.Duration // for one release's download, retries included; DefaultTimeout if zero
 }
 
-// Load returns the CRDs of r, checked against the catalogue. A release newer than the catalogue is
+// Load returns the CRDs of r, checked against their known digests. A release newer than this build knows is
 // checked against digest instead, which Pull gives; for any other, digest is not used.
 func (s Store) Load(ctx context.Context, r release.Release, digest string) ([]File, error) {
 	if !r.Known() && digest == "" {
-		return nil, fmt.Errorf("%w: %s is newer than this build's catalogue; run `karpenter-render crds pull --version %s` and set crdDigest to what it prints",
+		return nil, fmt.Errorf("%w: %s is newer than this build knows; "+
+			"run `karpenter-render crds pull --version %s` and set crdDigest to what it prints",
 			ErrUnpinned, r, r)
 	}
 	if files := s.atHand(r, digest); files != nil {
@@ -54,7 +55,7 @@ func (s Store) Load(ctx context.Context, r release.Release, digest string) ([]Fi
 }
 
 // Pull copies the CRDs of r into dir, which is then a CRD source, and returns their digest.
-// Without a digest, a release newer than the catalogue is taken as the source has it.
+// Without a digest, a release newer than this build knows is taken as the source has it.
 func (s Store) Pull(ctx context.Context, r release.Release, digest, dir string) (string, error) {
 	var files []File
 	if r.Known() || digest != "" {
@@ -119,7 +120,8 @@ func (s Store) fromSource(ctx context.Context, r release.Release, digest string)
 			"or fill the cache with `karpenter-render crds pull --version %s` where there is a network", r, err, r)
 	}
 	if err := verify(r, digest, files); err != nil {
-		return nil, fmt.Errorf("the CRDs of %s from %s are refused: %w; restore upstream's files byte for byte, or name another source with --crd-source",
+		return nil, fmt.Errorf("the CRDs of %s from %s are refused: %w; "+
+			"restore upstream's files byte for byte, or name another source with --crd-source",
 			r, s.sourceName(), err)
 	}
 	return files, nil

@@ -80,7 +80,13 @@ func difference(noun string, before, after []string) []string {
 }
 
 func without(all, some []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(some, s) })
+	var rest []string
+	for _, s := range all {
+		if !slices.Contains(some, s) {
+			rest = append(rest, s)
+		}
+	}
+	return rest
 }
 
 func allActions(statements []Statement) []string {
@@ -114,16 +120,24 @@ func conditionNames(s Statement) []string {
 
 // uncovered returns the statements that allow some request which no statement of granted does.
 func uncovered(wanted, granted []Statement) []Statement {
-	return slices.DeleteFunc(slices.Clone(wanted), func(s Statement) bool {
-		for _, action := range s.Action {
-			for _, resource := range s.Resource {
-				if !slices.ContainsFunc(granted, func(g Statement) bool { return g.allows(action, resource, s.Condition) }) {
-					return false
-				}
+	var rest []Statement
+	for _, s := range wanted {
+		if !isCovered(s, granted) {
+			rest = append(rest, s)
+		}
+	}
+	return rest
+}
+
+func isCovered(s Statement, granted []Statement) bool {
+	for _, action := range s.Action {
+		for _, resource := range s.Resource {
+			if !slices.ContainsFunc(granted, func(g Statement) bool { return g.allows(action, resource, s.Condition) }) {
+				return false
 			}
 		}
-		return true
-	})
+	}
+	return true
 }
 
 // allows reports whether s allows an action on a resource whenever the given condition holds.

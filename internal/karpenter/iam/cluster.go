@@ -47,10 +47,10 @@ func partitionOf(region string) string {
 
 // complete reports every bad input, and fills in the defaults.
 func (c Cluster) complete() (Cluster, error) {
-	var faults []error
+	var problems []error
 	need := func(ok bool, format, value string) {
 		if !ok {
-			faults = append(faults, fmt.Errorf(format, value))
+			problems = append(problems, fmt.Errorf(format, value))
 		}
 	}
 	partition := partitionOf(c.Region)
@@ -65,7 +65,7 @@ func (c Cluster) complete() (Cluster, error) {
 		need(match != nil && match[1] == partition, "--node-role-arn %q is not of the form arn:"+partition+":iam::<account>:role/<name>", role)
 	}
 	c.Partition = partition
-	return c.withDefaults(), errors.Join(faults...)
+	return c.withDefaults(), errors.Join(problems...)
 }
 
 func (c Cluster) withDefaults() Cluster {

@@ -138,7 +138,8 @@ func (set *Set) add(name string, all []Statement) error {
 			return nil
 		}
 		next = fmt.Sprintf("%s-%d", name, n)
-		set.Notes = append(set.Notes, fmt.Sprintf("%s would exceed IAM's limit of %d characters, so it goes on in %s. Attach both.", name, MaxSize, next))
+		set.Notes = append(set.Notes,
+			fmt.Sprintf("%s would exceed IAM's limit of %d characters, so it goes on in %s. Attach both.", name, MaxSize, next))
 	}
 }
 

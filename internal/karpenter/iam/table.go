@@ -122,7 +122,10 @@ func (t table) reading() []Statement {
 			Sid: "AllowGlobalReadActions", Action: Values{"pricing:GetProducts", "ssm:GetParameter"}, Resource: anywhere,
 		}),
 		when(t.since("0.31"),
-			Statement{Sid: "AllowSSMReadActions", Action: Values{"ssm:GetParameter"}, Resource: t.arn("ssm", t.Region, "", "parameter/aws/service/*")},
+			Statement{
+				Sid: "AllowSSMReadActions", Action: Values{"ssm:GetParameter"},
+				Resource: t.arn("ssm", t.Region, "", "parameter/aws/service/*"),
+			},
 			Statement{Sid: "AllowPricingReadActions", Action: Values{"pricing:GetProducts"}, Resource: anywhere}),
 		when(t.since("0.32"), Statement{
 			Sid: "AllowInstanceProfileReadActions", Action: Values{"iam:GetInstanceProfile"}, Resource: t.profiles(),
@@ -136,7 +139,10 @@ func (t table) reading() []Statement {
 func (t table) services() []Statement {
 	return slices.Concat(
 		when(!t.NoQueue, Statement{part: "Interruption", Sid: "AllowInterruptionQueueActions", Action: t.queueActions(), Resource: t.queue()}),
-		always(Statement{part: "EKSIntegration", Sid: "AllowAPIServerEndpointDiscovery", Action: Values{"eks:DescribeCluster"}, Resource: t.eks()}),
+		always(Statement{
+			part: "EKSIntegration", Sid: "AllowAPIServerEndpointDiscovery",
+			Action: Values{"eks:DescribeCluster"}, Resource: t.eks(),
+		}),
 		when(t.since("1.12"), Statement{
 			part: "ZonalShift", Sid: "AllowZonalShiftStatusReadOnly", Action: Values{"arc-zonal-shift:GetManagedResource"},
 			Resource:  either(t.since("1.13"), Values{"*"}, t.eks()),

@@ -20,7 +20,7 @@ type CRD struct {
 	Digest     string   // the file's SHA-256, in hexadecimal
 	Storage    string   // such as v1
 	Served     []string // such as v1 and v1beta1
-	Conversion bool     // whether it has a conversion webhook stanza
+	Conversion bool     // whether it has a conversion webhook
 }
 
 type index struct {

@@ -36,7 +36,8 @@ var defects = []struct {
 	},
 	{
 		in: "1.0.0 - 1.0.3", bad: true,
-		text: "It ignores kubelet settings held in the compatibility annotation, loses a pinned AMI alias in conversion, and does not migrate stored objects to v1.",
+		text: "It ignores kubelet settings held in the compatibility annotation, loses a pinned AMI alias in conversion, " +
+			"and does not migrate stored objects to v1.",
 	},
 	{in: "1.8.4", bad: true, text: "It has a regression in scheduling pods with topology spread constraints."},
 	{in: "0.32 - 0.36", use: "0.37", text: sharedCacheKey},
@@ -53,7 +54,8 @@ var defects = []struct {
 
 const (
 	noFix          = "none"
-	sharedCacheKey = "Selector terms of different EC2NodeClasses can share a cache key, and then resolve to each other's subnets, security groups or AMIs."
+	sharedCacheKey = "Selector terms of different EC2NodeClasses can share a cache key, " +
+		"and then resolve to each other's subnets, security groups or AMIs."
 )
 
 // Defects returns the known bugs of r itself, those marked Bad first.

@@ -1,8 +1,9 @@
-// Package release is the catalogue of Karpenter releases: which exist, what each one serves and
+// Package release describes the known Karpenter releases: which exist, what each one serves and
 // stores, which fields it knows, and what lies on the way from one to another.
 //
 // The facts that can be read from upstream's CRDs are in releases.tsv and fields.tsv, which
-// ./generate writes. Those that only upstream's documentation gives are tables in this package.
+// ./generate writes. Those that only upstream's documentation gives are tables in this package:
+// changes.go has what each release removed, renamed or does differently.
 package release
 
 //go:generate go run ./generate
@@ -24,7 +25,7 @@ type Release struct {
 }
 
 // Parse reads an exact version, with or without a leading v. A version that upstream may have
-// published since the catalogue was made is accepted; one that it passed over is an error.
+// published since this build was made is accepted; one that it skipped is an error.
 func Parse(text string) (Release, error) {
 	r, ok := exact(text)
 	if !ok {
@@ -91,14 +92,19 @@ func bound(text string) Release {
 	return r
 }
 
-// Matching returns the catalogued releases that satisfy a constraint such as 1.0, ~0.37 or
+// Matching returns the known releases that satisfy a constraint such as 1.0, ~0.37 or
 // ">=1.2 <1.5", oldest first. It is an error if there are none.
 func Matching(constraint string) ([]Release, error) {
 	c, err := semver.NewConstraint(constraint)
 	if err != nil {
 		return nil, fmt.Errorf("%q is neither a version such as %s nor a constraint such as ~%s", constraint, Newest(), Newest().Line())
 	}
-	matches := slices.DeleteFunc(All(), func(r Release) bool { return !c.Check(r.semver()) })
+	var matches []Release
+	for _, r := range catalogue().releases {
+		if c.Check(r.semver()) {
+			matches = append(matches, r)
+		}
+	}
 	if len(matches) == 0 {
 		return nil, fmt.Errorf("no known release matches %q: they run from %s to %s, and a newer one needs its exact version",
 			constraint, catalogue().releases[0], Newest())
@@ -118,10 +124,10 @@ func Resolve(text string) (Release, error) {
 	return matches[len(matches)-1], nil
 }
 
-// All returns every catalogued release, oldest first.
+// All returns every known release, oldest first.
 func All() []Release { return slices.Clone(catalogue().releases) }
 
-// Newest returns the newest catalogued release.
+// Newest returns the newest known release.
 func Newest() Release {
 	all := catalogue().releases
 	return all[len(all)-1]
@@ -161,10 +167,10 @@ func (r Release) Satisfies(constraint string) bool {
 	return err == nil && c.Check(r.semver())
 }
 
-// Known reports whether r is in the catalogue. If not, it carries the facts of Nearest.
+// Known reports whether r is a known release. If not, it carries the facts of Nearest.
 func (r Release) Known() bool { return !r.IsZero() && r.Nearest() == r }
 
-// Nearest returns the newest catalogued release that is not newer than r.
+// Nearest returns the newest known release that is not newer than r.
 func (r Release) Nearest() Release {
 	all := catalogue().releases
 	i, found := slices.BinarySearchFunc(all, r, Release.Compare)
@@ -177,7 +183,7 @@ func (r Release) Nearest() Release {
 	return all[i-1]
 }
 
-// LastPatch returns the newest catalogued patch of r's line, or r itself if that is newer.
+// LastPatch returns the newest known patch of r's line, or r itself if that is newer.
 func (r Release) LastPatch() Release {
 	if last := (Release{major: r.major, minor: r.minor + 1, patch: -1}).Nearest(); last.Compare(r) > 0 {
 		return last

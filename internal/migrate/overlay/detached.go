@@ -34,15 +34,24 @@ func (u use) kinds() []karpenter.Kind {
 
 // patchesKarpenter finds a component whose targets name Karpenter's kinds, and never Karpenter.
 func (l *Layer) patchesKarpenter() bool {
-	return l.isComponent() && (slices.ContainsFunc(l.components, (*Layer).patchesKarpenter) || slices.ContainsFunc(l.patches, func(p *patch) bool {
-		return slices.ContainsFunc(p.documents(), func(document *manifest.Object) bool { return len(use{p, document}.kinds()) > 0 })
-	}))
+	if !l.isComponent() {
+		return false
+	}
+	for _, p := range l.patches {
+		for _, document := range p.documents() {
+			if len(use{p, document}.kinds()) > 0 {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(l.components, (*Layer).patchesKarpenter)
 }
 
 // checkDetached tells what is outdated in a patch, if no kustomization includes its component.
 func (t *Translation) checkDetached(u use) (findings finding.List) {
 	kinds := u.kinds()
-	if len(kinds) == 0 || slices.ContainsFunc(t.Roots, func(root *Layer) bool { return !root.isComponent() && root.Reads(u.patch.layer.Path) }) {
+	includes := func(root *Layer) bool { return !root.isComponent() && root.Reads(u.patch.layer.Path) }
+	if len(kinds) == 0 || slices.ContainsFunc(t.Roots, includes) {
 		return nil
 	}
 	report := func(at finding.Position, subject, problem string) {
@@ -52,7 +61,8 @@ func (t *Translation) checkDetached(u use) (findings finding.List) {
 	selector, target := cmp.Or(u.patch.target(), u.document.Root), t.Engine.Target
 	if kind := kinds[0]; kind.ReplacedBy != "" {
 		if target.AtLeast(release.BetaAPI) {
-			report(selector.Position, kind.Name, "It selects the kind "+kind.Name+", and does not apply to the "+kind.ReplacedBy+" that replaces it.")
+			report(selector.Position, kind.Name,
+				"It selects the kind "+kind.Name+", and does not apply to the "+kind.ReplacedBy+" that replaces it.")
 		}
 		return findings
 	}

@@ -49,7 +49,7 @@ func (s *checker) podAnnotations(f field) {
 }
 
 func (s *checker) doNotEvict(annotations *manifest.Node, old field) {
-	const ignored = "Karpenter ignores " + doNotEvict + " from 1.0 on; its successor is " + doNotDisrupt + "."
+	const ignored = "Karpenter ignores " + doNotEvict + " from 1.0 on. It was replaced by " + doNotDisrupt + "."
 	current := annotations.Get(doNotDisrupt)
 	// A patch that switches the protection off has to switch off its base's new key too.
 	translates := old.Value == "true" || s.fragment && (old.Value == "false" || !old.Exists())

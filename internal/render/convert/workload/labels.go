@@ -39,7 +39,10 @@ func (s *checker) nodeSelector(f field) {
 	case current.Equal(old.Node) || !old.Exists():
 		s.note(old, issue{problem: ownerGone, advice: "Remove it.", edit: func() { f.Remove(oldOwner) }})
 	default:
-		s.note(old, issue{problem: ownerGone, advice: "The two labels name different NodePools. Keep " + newOwner + " alone, with the NodePool that is meant."})
+		s.note(old, issue{
+			problem: ownerGone,
+			advice:  "The two labels name different NodePools. Keep " + newOwner + " alone, with the NodePool that is meant.",
+		})
 	}
 }
 
@@ -52,7 +55,10 @@ func (s *checker) namesDropped(value *manifest.Node) bool {
 func (s *checker) dualSelector(selector, old field) {
 	const required = "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms"
 	pod := selector.parent
-	i := issue{problem: ownerPartial, advice: "Require a node affinity with two terms, one for each label.", disabledNow: s.namesDropped(old.Node)}
+	i := issue{
+		problem: ownerPartial, advice: "Require a node affinity with two terms, one for each label.",
+		disabledNow: s.namesDropped(old.Node),
+	}
 	switch {
 	case selector.Get(newOwner) != nil:
 		i.advice = "No node has both labels. " + i.advice
@@ -105,7 +111,8 @@ func requireOwner(terms *manifest.Node, pool string) {
 }
 
 func ownerIs(key, pool string) *manifest.Node {
-	return manifest.NewMap(manifest.NewString(key).Named("key"), manifest.NewString("In").Named("operator"), manifest.NewStrings(pool).Named("values"))
+	return manifest.NewMap(manifest.NewString(key).Named("key"), manifest.NewString("In").Named("operator"),
+		manifest.NewStrings(pool).Named("values"))
 }
 
 func (s *checker) topologyKey(f field) {

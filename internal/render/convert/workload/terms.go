@@ -18,7 +18,13 @@ func (t term) expressions() *manifest.Node {
 
 // on returns the expressions about a label.
 func (t term) on(key string) []*manifest.Node {
-	return slices.DeleteFunc(slices.Clone(t.expressions().Items()), func(e *manifest.Node) bool { return e.Get("key").Text() != key })
+	var found []*manifest.Node
+	for _, e := range t.expressions().Items() {
+		if e.Get("key").Text() == key {
+			found = append(found, e)
+		}
+	}
+	return found
 }
 
 // requires reports whether only a node with the label can match.
@@ -41,10 +47,10 @@ func (t term) alphaOnly() bool {
 // rename puts the new label in place of the old, and drops what that makes redundant.
 func (t term) rename() term {
 	// An old exclusion beside a demand for a NodePool only kept the pod off the other kind of node.
-	settled := t.requires(newOwner) && !t.requires(oldOwner)
+	usesOnlyNew := t.requires(newOwner) && !t.requires(oldOwner)
 	for _, e := range t.on(oldOwner) {
 		e.Get("key").SetText(newOwner)
-		if settled || slices.ContainsFunc(t.on(newOwner), func(other *manifest.Node) bool { return other != e && other.Equal(e) }) {
+		if usesOnlyNew || slices.ContainsFunc(t.on(newOwner), func(other *manifest.Node) bool { return other != e && other.Equal(e) }) {
 			t.expressions().RemoveFunc(func(n *manifest.Node) bool { return n == e })
 		}
 	}
@@ -54,7 +60,12 @@ func (t term) rename() term {
 // sameAs reports whether another term says the same, in whatever order.
 func (t term) sameAs(other *manifest.Node) bool {
 	within := func(a, b term) bool {
-		return !slices.ContainsFunc(a.expressions().Items(), func(e *manifest.Node) bool { return !slices.ContainsFunc(b.expressions().Items(), e.Equal) })
+		for _, e := range a.expressions().Items() {
+			if !slices.ContainsFunc(b.expressions().Items(), e.Equal) {
+				return false
+			}
+		}
+		return true
 	}
 	return other != t.Node && within(t, term{other}) && within(term{other}, t) && t.Get("weight").Equal(other.Get("weight")) &&
 		t.Get("matchFields").Equal(other.Get("matchFields")) && t.At("preference.matchFields").Equal(other.At("preference.matchFields"))
