@@ -1,15 +1,15 @@
 package argocd
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/source"
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 )
 
 // A checkout is the copy of a repository that Argo CD made for one render.
@@ -24,19 +24,16 @@ type checkout struct {
 
 // locate finds the checkout around the app's folder. No variable names its root.
 func locate(dir, sourcePath string) (checkout, error) {
-	app, err := filepath.Abs(dir)
-	if err == nil {
-		app, err = filepath.EvalSymlinks(app)
-	}
-	if err != nil {
+	if _, err := os.Stat(dir); err != nil {
 		return checkout{}, fmt.Errorf("locating the app's folder: %w", err)
 	}
+	app := disk.Real(dir)
 	c := checkout{root: app, app: app}
 	rest := path.Clean("/" + sourcePath)
 	for rest != "/" && path.Base(rest) == filepath.Base(c.root) {
 		rest, c.root = path.Dir(rest), filepath.Dir(c.root)
 	}
-	// The plugin server unpacks into _cmp_server/<id>. That settles it where the
+	// The plugin server unpacks into _cmp_server/<id>. That decides it where the
 	// source's path goes through a link, and so does not match the folder's.
 	if before, after, found := strings.Cut(filepath.ToSlash(app), "/_cmp_server/"); found {
 		id, _, _ := strings.Cut(after, "/")
@@ -58,39 +55,13 @@ func (c checkout) resolve(name string) (full string, inside bool) {
 }
 
 func outside(parameter, name string) finding.Finding {
-	return about(parameter, finding.OutsideRepository, fmt.Sprintf("The path %s leads outside the repository.", name), "Use only files of this repository.")
+	f := source.Outside(name)
+	f.Field = parameter
+	return f
 }
 
-// holds follows links. A path that does not exist is judged by the part that does.
 func (c checkout) holds(full string) bool {
-	target, err := filepath.EvalSymlinks(full)
-	if parent := filepath.Dir(full); errors.Is(err, fs.ErrNotExist) && parent != full {
-		return c.holds(parent)
-	}
-	if err != nil {
-		return false
-	}
-	below, err := filepath.Rel(c.root, target)
-	return err == nil && filepath.IsLocal(below)
-}
-
-// read has the system keep the read inside the checkout. Links are resolved first, since os.Root
-// refuses an absolute one wherever it leads.
-func (c checkout) read(full string) ([]byte, error) {
-	target, err := filepath.EvalSymlinks(full)
-	if err != nil {
-		return nil, err
-	}
-	below, err := filepath.Rel(c.root, target)
-	if err != nil {
-		return nil, err
-	}
-	root, err := os.OpenRoot(c.root)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	return root.ReadFile(below)
+	return disk.Root(c.root).Holds(full)
 }
 
 // show gives a path from the app's folder, since the checkout's own name differs on every run.

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 )
 
 // maxLinkedFolders bounds a search, since two links in a circle give ** more paths than it could ever visit.
@@ -40,12 +41,12 @@ type search struct {
 
 func (s *search) ReadDir(name string) ([]fs.DirEntry, error) {
 	full := filepath.Join(s.checkout.root, name)
-	if target, err := filepath.EvalSymlinks(full); err == nil && target != full && s.refusal == nil {
+	if target := disk.Real(full); target != full && s.refusal == nil {
 		if s.linked++; s.linked > maxLinkedFolders {
 			s.refusal = new(about(s.parameter, finding.LimitExceeded,
 				fmt.Sprintf("A glob follows links into more than the limit of 1,000 folders, such as %s.", s.checkout.show(target)),
 				"Remove the links that lead in a circle, or make the glob narrower."))
-		} else if !s.checkout.holds(target) {
+		} else if !s.checkout.holds(full) {
 			s.refusal = new(outside(s.parameter, s.checkout.show(full)))
 		}
 	}

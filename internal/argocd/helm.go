@@ -2,7 +2,6 @@ package argocd
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,9 +12,7 @@ import (
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/source"
 	"github.com/karpenter-render/karpenter-render/internal/source/helm"
-	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
 
 // chartOptions gives what Argo CD would pass to `helm template`.
@@ -28,12 +25,6 @@ func (l *loader) chartOptions() helm.Options {
 	opts.Values = cmp.Or(h.valuesObject, h.values)
 	opts.Set, opts.SetString = l.assignments(h.parameters), l.assignments(h.stringParameters)
 	opts.Offline = l.Offline
-	opts.Confine = func(path string) error {
-		if !l.checkout.holds(path) {
-			return &helm.Error{Message: l.checkout.show(path) + " leads outside the repository"}
-		}
-		return nil
-	}
 
 	for _, name := range l.expandValueFiles() {
 		if file, ok := l.helmFile("helm.valueFiles", name, h.ignoreMissingValueFiles); ok {
@@ -126,21 +117,7 @@ func (l *loader) mayDownload(parameter, url string) bool {
 	allowed := !l.Offline && slices.Contains(splitList(strings.ToLower(l.Env(schemesVariable))), scheme)
 	if !allowed {
 		l.findings.Add(about(parameter, finding.UnsupportedOption, fmt.Sprintf("This sidecar does not download values over %s.", scheme),
-			fmt.Sprintf("Commit the file, or have the operator list %s in %s on a sidecar that is not offline.", scheme, schemesVariable)))
+			fmt.Sprintf("Commit the file, or have the administrator list %s in %s on a sidecar that is not offline.", scheme, schemesVariable)))
 	}
 	return allowed
-}
-
-func (l *loader) loadChart(ctx context.Context) error {
-	opts := l.chartOptions()
-	if l.findings.Failed() {
-		return nil
-	}
-	built, err := source.Open(ctx, []string{l.Dir}, source.Options{}).Build(ctx, source.Spec{Path: l.Dir, Helm: &opts})
-	if built.Obstacle != nil && built.Obstacle.Need == kustomize.NeedsHelm {
-		return errors.New("rendering a chart needs Helm 3 or 4 on PATH")
-	}
-	l.objects = built.Objects
-	l.findings.Add(built.Findings...)
-	return err
 }

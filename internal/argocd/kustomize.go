@@ -1,7 +1,6 @@
 package argocd
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -10,32 +9,20 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
-	"sigs.k8s.io/kustomize/api/konfig"
-	"sigs.k8s.io/kustomize/api/provider"
 	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kustomize/v5/commands/edit"
-	"sigs.k8s.io/kustomize/kyaml/filesys"
-	"sigs.k8s.io/yaml"
 
+	"github.com/karpenter-render/karpenter-render/internal/source"
 	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
 
-func (l *loader) loadKustomization() error {
-	opts, err := parseBuildOptions(l.Env(buildOptionsVariable))
-	if err != nil {
-		return fmt.Errorf("reading %s: %w", buildOptionsVariable, err)
+// kustomizeSpec gives what Argo CD would do to the kustomization before it builds.
+func (l *loader) kustomizeSpec() *source.Kustomize {
+	spec := &source.Kustomize{Edits: l.kustomize.edits(l.Env), Patches: l.kustomize.patches}
+	spec.KubeVersion, spec.APIVersions = l.capabilities(l.kustomize.kubeVersion, l.kustomize.apiVersions)
+	for _, pattern := range l.kustomize.components {
+		spec.Components = append(spec.Components, l.matchComponents(pattern)...)
 	}
-	opts.Root, opts.Offline = l.checkout.root, l.Offline
-	opts.KubeVersion, opts.APIVersions = l.capabilities(l.kustomize.kubeVersion, l.kustomize.apiVersions)
-	if l.source == kustomizeSource {
-		opts.Edit = l.editKustomization
-	}
-	l.objects, err = kustomize.Kustomization(l.Dir, opts)
-	if failure, ok := errors.AsType[*kustomize.Error](err); ok {
-		l.findings.Add(failure.Finding)
-		return nil
-	}
-	return err
+	return spec
 }
 
 // parseBuildOptions reads argocd-cm's kustomize.buildOptions.
@@ -55,24 +42,8 @@ func parseBuildOptions(text string) (kustomize.Options, error) {
 	return kustomize.Options{Helm: *helm, Unrestricted: *restrictor == types.LoadRestrictionsNone.String() || *restrictor == "none"}, err
 }
 
-// editKustomization does in memory what Argo CD does to the file before it builds.
-func (l *loader) editKustomization(k *types.Kustomization) error {
-	if err := runEdits(k, l.kustomize.edits(l.Env)); err != nil {
-		return err
-	}
-	k.Patches = append(k.Patches, l.kustomize.patches...)
-	for _, pattern := range l.kustomize.components {
-		for _, component := range l.matchComponents(pattern) {
-			if !slices.Contains(k.Components, component) {
-				k.Components = append(k.Components, component)
-			}
-		}
-	}
-	return nil
-}
-
 // matchComponents expands a glob, as `kustomize edit add component` does. A name that
-// matches nothing may be remote, so the build judges it.
+// matches nothing may be remote, so it is left to the build.
 func (l *loader) matchComponents(pattern string) []string {
 	full := filepath.Join(l.checkout.app, pattern)
 	if !l.checkout.holds(full) {
@@ -108,8 +79,8 @@ func (k kustomizeOptions) edits(env Environment) [][]string {
 	}
 	add("set image", images...)
 	add("set replicas", joinPairs(k.replicas, "=", same)...)
-	add(fmt.Sprintf("add label --force=%t --without-selector=%t --include-templates=%t", k.forceLabels, k.labelWithoutSelector, k.labelIncludeTemplates),
-		joinPairs(k.labels, ":", env.expand)...)
+	add(fmt.Sprintf("add label --force=%t --without-selector=%t --include-templates=%t",
+		k.forceLabels, k.labelWithoutSelector, k.labelIncludeTemplates), joinPairs(k.labels, ":", env.expand)...)
 	annotation := same
 	if k.annotationsEnvsubst {
 		annotation = env.expand
@@ -124,34 +95,4 @@ func joinPairs(pairs map[string]string, separator string, value func(string) str
 		joined = append(joined, key+separator+value(pairs[key]))
 	}
 	return joined
-}
-
-// runEdits applies kustomize's own edit commands in memory, so that their rules
-// for merging images and labels hold exactly.
-func runEdits(k *types.Kustomization, commands [][]string) error {
-	if len(commands) == 0 {
-		return nil
-	}
-	files, name := filesys.MakeFsInMemory(), konfig.DefaultKustomizationFileName()
-	data, err := yaml.Marshal(k)
-	if err == nil {
-		err = files.WriteFile(name, data)
-	}
-	if err != nil {
-		return err
-	}
-	tools := provider.NewDefaultDepProvider()
-	for _, args := range commands {
-		cmd := edit.NewCmdEdit(files, tools.GetFieldValidator(), tools.GetResourceFactory(), io.Discard)
-		cmd.SilenceErrors, cmd.SilenceUsage = true, true
-		cmd.SetArgs(args)
-		if err := cmd.Execute(); err != nil {
-			return fmt.Errorf("kustomize edit %s %s: %w", args[0], args[1], err)
-		}
-	}
-	if data, err = files.ReadFile(name); err != nil {
-		return err
-	}
-	*k = types.Kustomization{}
-	return k.Unmarshal(data)
 }

@@ -3,6 +3,7 @@ package argocd
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source"
 	"github.com/karpenter-render/karpenter-render/internal/source/helm"
 	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
@@ -38,12 +40,9 @@ type Input struct {
 type loader struct {
 	App
 	*Parameters
-	checkout  checkout
-	bytesRead int64
-	budget    manifest.Budget
-	files     []textFile
-	objects   []*manifest.Object
-	findings  finding.List
+	checkout checkout
+	objects  []*manifest.Object
+	findings finding.List
 }
 
 // Load reads the app's parameters and its source.
@@ -79,24 +78,41 @@ func (l *loader) load(ctx context.Context) (err error) {
 	if l.checkout, err = locate(l.Dir, l.Env("ARGOCD_APP_SOURCE_PATH")); err != nil {
 		return err
 	}
-	switch source := cmp.Or(l.source, detect(l.Dir)); {
-	case source == helmSource && !helm.Is(l.Dir):
+	options := source.Options{Root: l.checkout.root}
+	spec := source.Spec{Path: l.Dir}
+	switch kind := cmp.Or(l.source, detect(l.Dir)); {
+	case kind == helmSource && !helm.Is(l.Dir):
 		l.refuseSource("Chart.yaml")
-	case source == helmSource:
-		return l.loadChart(ctx)
-	case source == kustomizeSource && detect(l.Dir) != kustomizeSource:
+	case kind == helmSource:
+		spec.Helm = new(l.chartOptions())
+	case kind == kustomizeSource && detect(l.Dir) != kustomizeSource:
 		l.refuseSource("kustomization")
-	case source == kustomizeSource:
-		return l.loadKustomization()
+	case kind == kustomizeSource:
+		if options.Build, err = parseBuildOptions(l.Env(buildOptionsVariable)); err != nil {
+			return fmt.Errorf("reading %s: %w", buildOptionsVariable, err)
+		}
+		options.Build.Offline = l.Offline
+		spec.Kustomize = l.kustomizeSpec()
 	default:
-		return l.loadDirectory()
+		spec.Directory = new(l.directory)
+		spec.Directory.NoSkipMarker = l.Env.isVersion2()
 	}
-	return nil
+	if l.findings.Failed() {
+		return nil
+	}
+	built, err := source.Open(ctx, []string{l.Dir}, options).Build(ctx, spec)
+	if spec.Helm != nil && built.Obstacle != nil && built.Obstacle.Need == kustomize.NeedsHelm {
+		return errors.New("rendering a chart needs Helm 3 or 4 on PATH") // the sidecar is at fault, and not the app
+	}
+	l.objects = built.Objects
+	l.findings.Add(built.Findings...)
+	return err
 }
 
 func (l *loader) refuseSource(lacking string) {
 	l.findings.Add(finding.InvalidOption.New(
-		fmt.Sprintf("The app has %s parameters, but its folder has no %s.", l.source, lacking), "Correct the app's path, or remove those parameters."))
+		fmt.Sprintf("The app has %s parameters, but its folder has no %s.", l.source, lacking),
+		"Correct the app's path, or remove those parameters."))
 }
 
 // detect tells the kind of source as Argo CD does, for which a kustomization wins over a chart.

@@ -49,7 +49,8 @@ func configMap(name string) string {
 func load(t *testing.T, root string, env variables) ([]string, finding.List) {
 	t.Helper()
 	env["ARGOCD_APP_SOURCE_PATH"] = "./app/"
-	loaded, err := App{Dir: filepath.Join(root, "repo/app"), Env: env.lookUp(), Offline: true}.Load(t.Context())
+	t.Chdir(filepath.Join(root, "repo/app"))
+	loaded, err := App{Dir: ".", Env: env.lookUp(), Offline: true}.Load(t.Context())
 	must(t, err)
 	var names []string
 	for _, o := range loaded.Objects {
@@ -137,7 +138,7 @@ func TestAGlobThatCannotBeMatchedIsRefused(t *testing.T) {
 }
 
 func TestTheSkipMarkerFollowsArgoCDsVersion(t *testing.T) {
-	root := writeTree(t, map[string]string{"repo/app/a.yaml": configMap("a"), "repo/app/b.yaml": "# " + skipMarker + "\n" + configMap("b")})
+	root := writeTree(t, map[string]string{"repo/app/a.yaml": configMap("a"), "repo/app/b.yaml": "# +argocd:skip-file-rendering\n" + configMap("b")})
 	two, _ := load(t, root, variables{"ARGOCD_APP_REVISION_SHORT": "0123abc"})
 	three, _ := load(t, root, variables{"ARGOCD_APP_REVISION_SHORT": "0123abc", "ARGOCD_APP_PROJECT_NAME": "default"})
 	if diff := cmp.Diff([][]string{{"a", "b"}, {"a"}}, [][]string{two, three}); diff != "" {

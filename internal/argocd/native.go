@@ -3,6 +3,7 @@ package argocd
 import (
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/karpenter-render/karpenter-render/internal/source"
 	"github.com/karpenter-render/karpenter-render/internal/source/helm"
 )
 
@@ -39,11 +40,6 @@ type kustomizeOptions struct {
 	apiVersions []string
 }
 
-type directoryOptions struct {
-	recurse          bool
-	include, exclude string
-}
-
 // A nativeOption is one of Argo CD's own source options, as a parameter.
 type nativeOption struct {
 	name string
@@ -57,12 +53,14 @@ func (p *Parameters) table() []nativeOption {
 	return []nativeOption{
 		{"helm.releaseName", text(&h.direct.ReleaseName), "The release's name. Without it, the app's name."},
 		{"helm.namespace", text(&h.direct.Namespace), "The release's namespace. Without it, the app's destination."},
-		{"helm.valueFiles", list(&h.valueFiles, ownFile), "Values files or, from Argo CD 3, globs: from the app's folder, or from the repository's root after a leading /."},
-		{"helm.ignoreMissingValueFiles", flag(&h.ignoreMissingValueFiles), "Passes over values files that do not exist."},
+		{"helm.valueFiles", list(&h.valueFiles, ownFile),
+			"Values files or, from Argo CD 3, globs: from the app's folder, or from the repository's root after a leading /."},
+		{"helm.ignoreMissingValueFiles", flag(&h.ignoreMissingValueFiles), "Skips values files that do not exist."},
 		{"helm.values", yamlText(&h.values), "Values as YAML text. They win over the files."},
 		{"helm.valuesObject", yamlText(&h.valuesObject), "Values as YAML text, used in place of helm.values."},
 		{"helm.parameters", pairs(&h.parameters, helmKey), "Single values, as with --set."},
-		{"helm.stringParameters", pairs(&h.stringParameters, helmKey), "Single values that stay strings: those with forceString in a helm block."},
+		{"helm.stringParameters", pairs(&h.stringParameters, helmKey),
+			"Single values that stay strings: those with forceString in a helm block."},
 		{"helm.fileParameters", pairs(&h.fileParameters, helmFile), "Single values read from files, as with --set-file."},
 		{"helm.skipCrds", flag(&h.direct.SkipCRDs), "Leaves out the chart's crds folder and, unless the option crds is set, the pinned CRDs."},
 		{"helm.skipTests", flag(&h.direct.SkipTests), "Leaves out the chart's tests."},
@@ -80,7 +78,7 @@ func (p *Parameters) table() []nativeOption {
 		{"kustomize.replicas", pairs(&k.replicas, replicaCount), "Replica counts, by the workload's name."},
 		{"kustomize.patches", patches(&k.patches), "A YAML list of patches, applied after the kustomization's own."},
 		{"kustomize.components", list(&k.components, anyItem), "Components to add, from the app's folder."},
-		{"kustomize.ignoreMissingComponents", flag(&k.ignoreMissingComponents), "Passes over components that do not exist."},
+		{"kustomize.ignoreMissingComponents", flag(&k.ignoreMissingComponents), "Skips components that do not exist."},
 		{"kustomize.commonLabels", pairs(&k.labels, anyPair), "Labels for every object."},
 		{"kustomize.forceCommonLabels", flag(&k.forceLabels), "Lets those labels replace the kustomization's."},
 		{"kustomize.labelWithoutSelector", flag(&k.labelWithoutSelector), "Keeps those labels out of selectors and templates."},
@@ -93,11 +91,9 @@ func (p *Parameters) table() []nativeOption {
 		{"kustomize.version", unsupported("the plugin builds with the one kustomize that is compiled into it",
 			"Remove it, and compare the two renders with karpenter-render-preview."), ""},
 
-		{"directory.recurse", flag(&d.recurse), "Reads subfolders too."},
-		{"directory.include", pattern(&d.include), "Reads only the files whose path matches this glob."},
-		{"directory.exclude", pattern(&d.exclude), "Leaves out the files whose path matches this glob."},
-		{"directory.jsonnet", unsupported("the plugin does not evaluate Jsonnet", jsonnetFix), ""},
+		{"directory.recurse", flag(&d.Recurse), "Reads subfolders too."},
+		{"directory.include", pattern(&d.Include), "Reads only the files whose path matches this glob."},
+		{"directory.exclude", pattern(&d.Exclude), "Leaves out the files whose path matches this glob."},
+		{"directory.jsonnet", unsupported("the plugin does not evaluate Jsonnet", source.JsonnetFix), ""},
 	}
 }
-
-const jsonnetFix = "Keep the Jsonnet in an app or source of its own, or pipe its output to `karpenter-render render -` in a plugin of your own."

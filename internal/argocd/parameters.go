@@ -10,6 +10,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
 //go:generate go test . -run TestTheManualListsEveryParameter -update
@@ -51,7 +52,7 @@ type Parameters struct {
 
 	helm      helmOptions
 	kustomize kustomizeOptions
-	directory directoryOptions
+	directory source.Directory
 	// source is the kind that the parameters ask for, if any. As with a block in
 	// an Application, it overrides what the folder looks like.
 	source string
@@ -116,14 +117,14 @@ func (p *Parameters) take(one parameter) finding.List {
 }
 
 func (p *Parameters) chooseSource(name string) finding.List {
-	source, _, native := strings.Cut(name, ".")
+	kind, _, native := strings.Cut(name, ".")
 	switch {
 	case !native:
 	case p.source == "":
-		p.source = source
-	case p.source != source:
+		p.source = kind
+	case p.source != kind:
 		return finding.List{about(name, finding.InvalidOption,
-			fmt.Sprintf("%s is for a %s source, but other parameters are for a %s source.", name, source, p.source),
+			fmt.Sprintf("%s is for a %s source, but other parameters are for a %s source.", name, kind, p.source),
 			"Keep the parameters of one kind of source.")}
 	}
 	return nil

@@ -8,9 +8,10 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/source"
+	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
 
@@ -80,6 +81,7 @@ func FuzzParameters(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
+	edited := writeTree(f, map[string]string{"kustomization.yaml": "resources: []\n"})
 	f.Fuzz(func(t *testing.T, encoded string) {
 		p, findings := Decode(encoded)
 		_, more := config.Resolve(p.Options)
@@ -92,8 +94,13 @@ func FuzzParameters(f *testing.F) {
 			return
 		}
 		l := loader{App: App{Env: variables{}.lookUp(), Offline: true}, Parameters: p, checkout: c}
-		l.selects("a/b.yaml")
-		_ = l.editKustomization(&types.Kustomization{})
+		for root, spec := range map[string]source.Spec{
+			c.root: {Path: c.app, Directory: &l.directory}, edited: {Path: edited, Kustomize: l.kustomizeSpec()},
+		} {
+			w := source.Open(t.Context(), nil, source.Options{Root: root, Build: kustomize.Options{Offline: true}})
+			_, err := w.Build(t.Context(), spec)
+			must(t, err)
+		}
 
 		opts := l.chartOptions()
 		if l.findings.Failed() {

@@ -4,6 +4,7 @@ package finding
 const (
 	InvalidYAML      Code = "invalid-yaml"
 	UnreadableOther  Code = "unreadable-document"
+	GitIgnored       Code = "git-ignored"
 	RepeatedKey      Code = "repeated-key"
 	Template         Code = "template"
 	LimitExceeded    Code = "limit-exceeded"
@@ -26,6 +27,12 @@ func inputCodes() []Entry {
 			Detail: "The document is not a Karpenter object, so it is copied byte for byte. It could not be parsed or exceeds a size limit, so " +
 				"it was not searched for removed Karpenter names. check and migrate also report a file or folder that could not be opened. " +
 				"That is an error if it may hold manifests: fix its permissions, or list it in .gitignore.",
+		},
+		{
+			Code: GitIgnored, Severity: Info,
+			Summary: "A file or folder was skipped because git ignores it",
+			Detail: "A folder is read as a fresh clone would have it, so stale build output is left out. Committed files are read " +
+				"even if .gitignore matches them, and so is a path that you name. Name the path if its objects belong in the output.",
 		},
 		{
 			Code: RepeatedKey, Severity: Error,

@@ -18,6 +18,7 @@ var templateComment = regexp.MustCompile(`(?m)^# Source: [^/\n]+/(.+)$`)
 
 func (r *reader) chart(ctx context.Context, dir string, options helm.Options) error {
 	r.charts++
+	options.Root, options.Offline = r.root(), options.Offline || r.Chart.Offline
 	objects, err := renderChart(ctx, dir, options)
 	failure, failed := errors.AsType[*helm.Error](err)
 	switch {

@@ -5,13 +5,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// maxIgnoreFile is far above any real list of patterns. Passing over a larger one hides no file.
+// maxIgnoreFile is far above any real list of patterns. Skipping a larger one hides no file.
 const maxIgnoreFile = 4 << 20
 
 // ignores are git's ignore rules as they stand in one folder. The user's global rules are left
@@ -20,6 +21,12 @@ type ignores struct {
 	// folder is the path from the top of the repository.
 	folder []string
 	rules  []ignoreRule
+	// within says that the folder is itself ignored, and is entered only for its tracked files.
+	within bool
+	// tracked reads git's index, when a rule first matches. It is nil outside a repository.
+	tracked func() trackedFiles
+	// off is set where no file is ever ignored.
+	off bool
 }
 
 type ignoreRule struct {
@@ -30,41 +37,35 @@ type ignoreRule struct {
 
 // repositoryIgnores gives the rules at the top of a repository, before its .gitignore.
 func repositoryIgnores(top string) ignores {
-	return ignores{}.with(filepath.Join(top, ".git", "info", "exclude"))
+	tracked := sync.OnceValue(func() trackedFiles { return readTrackedFiles(top) })
+	return ignores{tracked: tracked}.with(filepath.Join(top, ".git", "info", "exclude"))
 }
 
 // inheritedIgnores gives the rules that an absolute folder takes from the repository around it.
 // A folder that is itself ignored was asked for by name, and takes none.
 func inheritedIgnores(dir string) ignores {
+	top := repositoryOf(dir)
+	if top == "" {
+		return ignores{}
+	}
 	var names []string
-	top := dir
-	for {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			break
-		}
-		if filepath.Dir(top) == top {
-			return ignores{}
-		}
-		names, top = append(names, filepath.Base(top)), filepath.Dir(top)
+	for ; dir != top; dir = filepath.Dir(dir) {
+		names = append(names, filepath.Base(dir))
 	}
 	inherited := repositoryIgnores(top)
 	for _, name := range slices.Backward(names) {
-		if inherited = inherited.with(filepath.Join(top, ".gitignore")); inherited.match(name, true) {
-			return ignores{}
-		}
-		inherited, top = inherited.enter(name), filepath.Join(top, name)
+		inherited, top = inherited.with(filepath.Join(top, ".gitignore")).enter(name), filepath.Join(top, name)
+	}
+	if inherited.within {
+		inherited.rules, inherited.within = nil, false
 	}
 	return inherited
 }
 
 // with adds the patterns in a file. As in git, one that cannot be read has none.
 func (i ignores) with(path string) ignores {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxIgnoreFile {
-		return i
-	}
-	data, _ := os.ReadFile(path)
 	i.rules = slices.Clip(i.rules)
-	for line := range strings.Lines(manifest.Decode(data)) {
+	for line := range strings.Lines(readSmall(path)) {
 		line = strings.TrimRight(line, "\r\n")
 		if strings.TrimSpace(line) == "" || line[0] == '#' {
 			continue
@@ -78,14 +79,32 @@ func (i ignores) with(path string) ignores {
 	return i
 }
 
+// readSmall returns the text of one of git's own files, or "" if it cannot be read.
+func readSmall(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxIgnoreFile {
+		return ""
+	}
+	data, _ := os.ReadFile(path)
+	return manifest.Decode(data)
+}
+
+// skips reports whether an entry of the folder is ignored and not tracked.
+func (i ignores) skips(name string, isDir bool) bool {
+	if !i.within && !i.match(name, isDir) {
+		return false
+	}
+	return i.tracked == nil || !i.tracked().has(strings.Join(append(slices.Clip(i.folder), name), "/"))
+}
+
 func (i ignores) enter(name string) ignores {
+	i.within = i.within || i.match(name, true)
 	i.folder = append(slices.Clip(i.folder), name)
 	return i
 }
 
 // match reports whether an entry of the folder is ignored. The last rule that matches decides.
 func (i ignores) match(name string, isDir bool) bool {
-	path := i.enter(name).folder
+	path := append(slices.Clip(i.folder), name)
 	for _, rule := range slices.Backward(i.rules) {
 		tried := path
 		if !rule.anchored {

@@ -6,17 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/filesys"
-
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/source/helm"
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
 
@@ -32,6 +31,8 @@ type reader struct {
 	unread int64
 	full   bool
 	charts int
+	// ignored holds the folders and manifests that were skipped because git ignores them.
+	ignored []string
 
 	// obstacle is that of the first source that was not built, and broken says that another had none.
 	obstacle *Obstacle
@@ -44,7 +45,7 @@ type reader struct {
 // are known to be within the limits, so that too much input is refused before it has cost much.
 type part struct {
 	name, text string
-	// named is false for a file that was only found in a folder, and is passed over if it is no manifest.
+	// named is false for a file that was only found in a folder, and is skipped if it is no manifest.
 	named   bool
 	objects []*manifest.Object
 }
@@ -65,6 +66,7 @@ func (w *Workspace) newReader() *reader {
 }
 
 func (r *reader) result() Result {
+	r.reportIgnored()
 	result := Result{Findings: r.findings}
 	if r.full {
 		return result
@@ -84,36 +86,62 @@ func (r *reader) fail(f finding.Finding, obstacle *Obstacle) {
 	r.obstacle, r.broken = cmp.Or(r.obstacle, obstacle), r.broken || obstacle == nil
 }
 
-// path reads one source. Named says that the user gave it, as opposed to its folder.
-func (r *reader) path(ctx context.Context, path string, named bool) error {
+// named reads a source that the user gave, whatever its name.
+func (r *reader) named(ctx context.Context, path string) error {
 	if r.full {
 		return nil
 	}
-	if named && path == Stdin {
+	if path == Stdin {
 		return r.stream("stdin", r.Stdin, 0, true)
 	}
-	if name := filepath.Base(path); named && (kustomize.IsKustomization(name) || name == "Chart.yaml") {
+	if name := filepath.Base(path); name == "Chart.yaml" || kustomize.IsKustomization(name) && !r.isFluxObject(path) {
 		path = filepath.Dir(path)
 	}
 	info, err := os.Stat(path)
 	switch {
-	case !named && (err != nil || !info.IsDir()) && !IsManifestName(path):
+	case err != nil:
+		return err
+	case !r.admits(path):
+		return nil
+	case info.IsDir():
+		return r.folder(ctx, r.folderAt(path), true)
+	}
+	return r.file(path, info.Size(), true)
+}
+
+// found reads an entry of a folder, if it can hold manifests.
+func (r *reader) found(ctx context.Context, c child) error {
+	if r.full || isHidden(c.path) {
+		return nil
+	}
+	info, err := os.Stat(c.path)
+	switch {
+	case (err != nil || !info.IsDir()) && !IsManifestName(c.path):
+		return nil
+	case c.ignored:
+		r.ignored = append(r.ignored, c.path)
 		return nil
 	case err != nil:
 		return err
-	case !named && !info.IsDir() && !info.Mode().IsRegular():
+	case !info.IsDir() && !info.Mode().IsRegular():
 		return nil // reading a pipe or a device may never end
-	case !r.isNew(path):
+	case !r.admits(c.path):
 		return nil
+	case c.IsDir():
+		return r.folder(ctx, c.enter(), false)
 	case info.IsDir():
-		return r.folder(ctx, path)
+		return r.folder(ctx, r.folderAt(c.path), false)
 	}
-	file, err := os.Open(path)
+	return r.file(c.path, info.Size(), false)
+}
+
+func (r *reader) file(path string, size int64, named bool) error {
+	file, err := r.root().Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	return r.stream(path, file, info.Size(), named)
+	return r.stream(path, file, size, named)
 }
 
 var templateName = regexp.MustCompile(`(?i)\.(tpl|tmpl|tftpl|gotmpl|template|j2|jinja2?|erb|mustache)(\.(ya?ml|json))?$`)
@@ -128,32 +156,84 @@ func IsManifestName(path string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
 }
 
-func (r *reader) isNew(path string) bool {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
+// admits takes each file or folder once, and none that is outside the root.
+func (r *reader) admits(path string) bool {
+	if !r.root().Holds(path) {
+		r.fail(Outside(path).At(finding.Position{File: path}), nil)
+		return false
 	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	seen := r.seen[path]
-	r.seen[path] = true
+	resolved := disk.Real(path)
+	seen := r.seen[resolved]
+	r.seen[resolved] = true
 	return !seen
 }
 
-func (r *reader) folder(ctx context.Context, dir string) error {
-	switch {
-	case kustomize.File(filesys.MakeFsOnDisk(), dir) != "":
-		return r.kustomization(dir, r.Build)
-	case helm.Is(dir):
-		return r.chart(ctx, dir, r.Chart)
+// Outside is the finding for a path that leaves the root.
+func Outside(path string) finding.Finding {
+	return finding.OutsideRepository.New(fmt.Sprintf("The path %s leads outside the repository.", path), "Use only files of this repository.")
+}
+
+func (r *reader) folder(ctx context.Context, f folder, named bool) error {
+	children, err := f.list()
+	if err != nil {
+		return err
 	}
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		if err == nil && !strings.HasPrefix(entry.Name(), ".") {
-			err = r.path(ctx, filepath.Join(dir, entry.Name()), false)
+	// An ignored kustomization or Chart.yaml counts only in a folder that was named.
+	isKustomization, isChart := false, false
+	for _, c := range children {
+		if (named || !c.ignored) && !c.IsDir() {
+			isKustomization = isKustomization || kustomize.IsKustomization(c.path) && !r.isFluxObject(c.path)
+			isChart = isChart || c.Name() == "Chart.yaml"
 		}
 	}
-	return err
+	switch {
+	case isKustomization:
+		return r.kustomization(f.path, r.Build)
+	case isChart:
+		return r.chart(ctx, f.path, r.Chart)
+	}
+	for _, c := range children {
+		if err := r.found(ctx, c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) isFluxObject(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > r.unread {
+		return false
+	}
+	data, _ := r.root().ReadFile(path) // the build says why a file cannot be read
+	return kustomize.IsFluxObject(data)
+}
+
+// reportIgnored names what git ignores and no other path has reached, since its objects are not in the output.
+func (r *reader) reportIgnored() {
+	for _, path := range r.ignored {
+		if !r.seen[disk.Real(path)] && holdsManifestName(path) {
+			r.findings.Add(finding.GitIgnored.New("Git ignores this path, so it was skipped. Any objects in it are not in the output.",
+				"If they belong there, give it as a path of its own, or commit it.").At(finding.Position{File: path}))
+		}
+	}
+}
+
+func holdsManifestName(path string) bool {
+	if IsManifestName(path) {
+		return true
+	}
+	found := false
+	_ = fs.WalkDir(os.DirFS(path), ".", func(name string, e fs.DirEntry, err error) error {
+		switch hidden := name != "." && isHidden(name); {
+		case hidden && e.IsDir():
+			return fs.SkipDir
+		case !hidden && (err != nil || IsManifestName(name)):
+			found = true
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
 }
 
 // stream reads one file.
@@ -184,6 +264,7 @@ func (r *reader) add(p part, past *finding.Finding) {
 }
 
 func (r *reader) kustomization(dir string, options kustomize.Options) error {
+	options.Root = cmp.Or(string(r.root()), options.Root)
 	objects, err := kustomize.Kustomization(dir, options)
 	r.add(part{objects: objects}, r.budget.AdmitObjects(dir, objects))
 	if failure, ok := errors.AsType[*kustomize.Error](err); ok {

@@ -31,6 +31,9 @@ type Kustomize struct {
 	Patches []types.Patch
 	// Components are paths from the kustomization's folder.
 	Components []string
+	// KubeVersion and APIVersions, if set, are what helmCharts see.
+	KubeVersion string
+	APIVersions []string
 }
 
 // Helm holds the inputs of `helm template`, in place of Options.Chart.

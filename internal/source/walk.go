@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,12 +10,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
 
@@ -27,10 +28,10 @@ func MentionsKarpenter(text []byte) bool {
 
 // walkPaths finds the files for Workspace.Files.
 //
-// It skips .git, what git ignores, binary files and links: what a link inside the repository leads
-// to is found under its own name. A path that is given is read even if it is ignored or a link.
+// It skips .git, binary files, and what git ignores and does not track. A path that is given is read even if it is ignored.
+// What a link inside the repository leads to is found under its own name.
 func walkPaths(ctx context.Context, paths []string, options Options) (walked, error) {
-	run := &walk{Options: options, queue: make(chan entry, 256), seen: map[string]bool{}}
+	run := &walk{Options: options, queue: make(chan entry, 256), seen: map[string]bool{}, listed: map[string]bool{}}
 	var group errgroup.Group
 	for range runtime.GOMAXPROCS(0) {
 		group.Go(func() error { return run.readQueued(ctx) })
@@ -39,6 +40,7 @@ func walkPaths(ctx context.Context, paths []string, options Options) (walked, er
 	for _, path := range paths {
 		err = errors.Join(err, run.start(ctx, path))
 	}
+	run.followLinks(ctx)
 	close(run.queue)
 	if err := errors.Join(err, group.Wait()); err != nil {
 		return walked{}, err
@@ -51,7 +53,10 @@ func walkPaths(ctx context.Context, paths []string, options Options) (walked, er
 type walk struct {
 	Options
 	queue chan entry
-	seen  map[string]bool
+	// seen holds the files and listed the folders, so that each counts once.
+	seen, listed map[string]bool
+	// links are followed last, and only to the inside of one of the bounds.
+	links, bounds []string
 
 	mutex    sync.Mutex
 	kept     []entry
@@ -72,12 +77,14 @@ func (w *walk) start(ctx context.Context, given string) error {
 	if err != nil {
 		return fmt.Errorf("reading %s: %w", given, Cause(err))
 	}
+	w.bounds = append(w.bounds, cmp.Or(string(w.root()), boundOf(absolute)))
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
 		return fmt.Errorf("reading %s: %w", given, Cause(err))
 	case info.IsDir():
-		w.folder(ctx, path, inheritedIgnores(absolute))
+		delete(w.listed, path) // an earlier path may have skipped what this one names
+		w.folder(ctx, w.folderAt(path))
 	case info.Mode().IsRegular():
 		w.enqueue(path, true)
 	default:
@@ -88,45 +95,36 @@ func (w *walk) start(ctx context.Context, given string) error {
 
 // Locate follows links, so that a file has one name and is later written where it really is.
 func Locate(given string) (relative, absolute string, err error) {
-	working, err := os.Getwd()
-	if err == nil {
-		working, err = filepath.EvalSymlinks(working)
-	}
-	if err == nil {
-		absolute, err = filepath.EvalSymlinks(given)
-	}
-	if err != nil {
+	if _, err := os.Stat(given); err != nil {
 		return "", "", err
 	}
-	if !filepath.IsAbs(absolute) {
-		absolute = filepath.Join(working, absolute)
-	}
-	if relative, err = filepath.Rel(working, absolute); err != nil {
+	absolute = disk.Real(given)
+	if relative, err = filepath.Rel(disk.Real("."), absolute); err != nil {
 		relative = absolute // on another drive
 	}
 	return relative, absolute, nil
 }
 
-func (w *walk) folder(ctx context.Context, dir string, rules ignores) {
-	entries, err := os.ReadDir(dir)
+func (w *walk) folder(ctx context.Context, f folder) {
+	if w.listed[f.path] {
+		return
+	}
+	w.listed[f.path] = true
+	children, err := f.list()
 	if err != nil {
-		w.report(unreadable(dir, err).As(finding.Error))
+		w.report(unreadable(f.path, err).As(finding.Error))
 	}
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
-		rules = repositoryIgnores(dir)
-	}
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" && e.Type().IsRegular() }) {
-		rules = rules.with(filepath.Join(dir, ".gitignore"))
-	}
-	for _, e := range entries {
-		switch name := e.Name(); {
+	for _, c := range children {
+		switch {
 		case ctx.Err() != nil:
 			return
-		case name == ".git" || rules.match(name, e.IsDir()):
-		case e.IsDir():
-			w.folder(ctx, filepath.Join(dir, name), rules.enter(name))
-		case e.Type().IsRegular():
-			w.enqueue(filepath.Join(dir, name), false)
+		case c.ignored:
+		case c.IsDir():
+			w.folder(ctx, c.enter())
+		case c.isLink():
+			w.links = append(w.links, c.path)
+		case c.Type().IsRegular():
+			w.enqueue(c.path, false)
 		}
 	}
 }

@@ -67,7 +67,7 @@ func TestWalkKeepsTextThatMatters(t *testing.T) {
 		"outside/pool.yaml": "karpenter",
 		"tree/notes":        "resources: []",
 	})
-	for link, target := range map[string]string{"tree/out": "../outside", "tree/twin": "wide.yaml", "tree/loop": "."} {
+	for link, target := range map[string]string{"out": "outside", "tree/twin": "wide.yaml", "tree/loop": "."} {
 		if err := os.Symlink(target, link); err != nil {
 			t.Fatal(err)
 		}
@@ -77,7 +77,7 @@ func TestWalkKeepsTextThatMatters(t *testing.T) {
 	if looked.Load() != 6 {
 		t.Errorf("progress counted %d files, want 6", looked.Load())
 	}
-	wantWalked(t, Options{}, []string{"tree/out"}, "outside/pool.yaml")
+	wantWalked(t, Options{}, []string{"out"}, "outside/pool.yaml")
 	byName := Options{Keep: func(path string, _ []byte) bool { return filepath.Base(path) == "notes" }}
 	wantWalked(t, byName, []string{"."}, "tree/notes")
 }

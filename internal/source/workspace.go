@@ -17,6 +17,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 	"github.com/karpenter-render/karpenter-render/internal/source/helm"
 	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
@@ -33,6 +34,10 @@ type Options struct {
 	// Build and Chart are the settings for a Spec that has none of its own.
 	Build kustomize.Options
 	Chart helm.Options
+	// Root, if set, is a folder that no build and no link may leave.
+	Root string
+	// Committed says that the paths hold only committed files, as an export of a commit does, so that none is ignored.
+	Committed bool
 
 	// Keep chooses the files that Files returns, by their path and their text. The text comes in parts if it
 	// is long, and is only valid during the call. Without Keep, the files that mention Karpenter are chosen.
@@ -41,6 +46,8 @@ type Options struct {
 	// Progress, if set, is called once for each file that the walk has looked at, from several goroutines.
 	Progress func()
 }
+
+func (o Options) root() disk.Root { return disk.Root(o.Root) }
 
 // A Workspace is the files at and below some paths. It is the one way to turn files into objects.
 type Workspace struct {
@@ -64,6 +71,9 @@ func Open(ctx context.Context, paths []string, options Options) *Workspace {
 }
 
 func newWorkspace(paths []string, options Options, walk func() (walked, error)) *Workspace {
+	if options.Root != "" {
+		options.Root = disk.Real(options.Root)
+	}
 	w := &Workspace{paths: paths, options: options, files: sync.OnceValues(walk), builds: map[string]func() (Result, error){}}
 	w.graph = sync.OnceValue(w.loadGraph)
 	return w
@@ -117,7 +127,10 @@ func (w *Workspace) readNamed(name string) (string, []byte, bool) {
 	if err != nil {
 		return "", nil, false
 	}
-	data, err := os.ReadFile(resolved)
+	if changed, ok := w.options.Build.FS.(changedDisk); ok && !changed.Exists(resolved) {
+		return "", nil, false
+	}
+	data, err := w.options.root().ReadFile(resolved)
 	return filepath.ToSlash(resolved), data, err == nil
 }
 
@@ -160,9 +173,11 @@ func (w *Workspace) build(ctx context.Context, spec Spec) (Result, error) {
 	case spec.Helm != nil:
 		err = r.chart(ctx, spec.Path, *spec.Helm)
 	case spec.Kustomize != nil:
-		err = r.kustomization(spec.Path, r.Build)
+		err = r.kustomization(spec.Path, spec.Kustomize.options(r.Build))
+	case spec.Directory != nil:
+		err = r.directory(spec.Path, *spec.Directory)
 	default:
-		err = r.path(ctx, spec.Path, true)
+		err = r.named(ctx, spec.Path)
 	}
 	if err != nil {
 		return Result{}, err
@@ -172,11 +187,11 @@ func (w *Workspace) build(ctx context.Context, spec Spec) (Result, error) {
 
 // Objects returns the objects of all the paths, in order. A folder with a kustomization or a Chart.yaml is
 // one source. Any other is searched, in order of name, for .yaml, .yml and .json files and for such
-// folders, leaving out hidden ones. A source that is at fault gives findings, and no error.
+// folders, leaving out what is hidden or ignored by git. A source that is at fault gives findings, and no error.
 func (w *Workspace) Objects(ctx context.Context) ([]*manifest.Object, finding.List, error) {
 	r := w.newReader()
 	for _, path := range w.paths {
-		if err := r.path(ctx, path, true); err != nil {
+		if err := r.named(ctx, path); err != nil {
 			return nil, nil, err
 		}
 	}

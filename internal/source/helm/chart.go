@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 )
 
 // Options are the inputs of `helm template`. The zero value renders the chart's
@@ -39,10 +40,9 @@ type Options struct {
 
 	// Offline refuses a chart whose dependencies would have to be downloaded.
 	Offline bool
-	// Confine, if set, is asked about each link in the chart and each file://
-	// dependency, and returns an error for a path that may not be read. With it,
-	// a values schema may refer to nothing outside itself.
-	Confine func(path string) error `json:"-"`
+	// Root, if set, is a folder that no link in the chart and no file:// dependency may leave.
+	// With it, a values schema may refer to nothing outside itself.
+	Root disk.Root
 }
 
 // An Error means that the chart or its values are at fault. Any other error
@@ -113,9 +113,8 @@ func Template(ctx context.Context, dir string, opts Options) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opts.Confine != nil {
-		// The copy has no links, and only the schemas of what was fetched can lead out of it.
-		opts.Confine = func(string) error { return nil }
+	if opts.Root != "" {
+		opts.Root = disk.Root(scratch)
 	}
 	if err := opts.Inspect(complete); err != nil {
 		return nil, err

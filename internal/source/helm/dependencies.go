@@ -41,16 +41,16 @@ func buildDependencies(ctx context.Context, dir, scratch string, opts Options) (
 	// The copies keep their whole paths, so a relative file:// address still
 	// holds and Chart.lock still matches.
 	mirror := func(path string) string {
-		return filepath.Join(scratch, "tree", strings.TrimPrefix(path, filepath.VolumeName(path)))
+		return filepath.Join(scratch, "copy", strings.TrimPrefix(path, filepath.VolumeName(path)))
 	}
 	var copied int64
 	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
-		in := &inspection{Options: opts, bytes: copied}
+		in := &inspection{Options: opts, dir: dir, bytes: copied}
 		if err := in.chart(folder); err != nil {
 			return "", placeIn(folder, err)
 		}
 		copied = in.bytes
-		if err := copyTree(folder, mirror(folder), "", in.ignored); err != nil {
+		if err := in.copyFolder(folder, mirror(folder), ""); err != nil {
 			return "", &Error{Message: fmt.Sprintf("collecting the chart and its file:// dependencies: %v", err)}
 		}
 	}

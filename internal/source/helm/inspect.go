@@ -2,6 +2,7 @@ package helm
 
 import (
 	"archive/tar"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"io"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 )
 
 const (
@@ -36,6 +38,8 @@ var (
 // An inspection reads what Helm is about to read, since Helm can be neither limited nor confined from outside.
 type inspection struct {
 	Options
+	// dir is the folder of the chart that is rendered.
+	dir     string
 	ignored ignoreRules
 
 	files, links    int
@@ -43,10 +47,10 @@ type inspection struct {
 	budget          manifest.Budget
 }
 
-// Inspect refuses a chart or values that are past a limit, or that lead where Confine does not allow.
+// Inspect refuses a chart or values that are past a limit, or that lead outside Root.
 // The findings in its errors name a chart's files by their paths from dir.
 func (o Options) Inspect(dir string) error {
-	in := &inspection{Options: o}
+	in := &inspection{Options: o, dir: dir}
 	if err := in.chart(dir); err != nil {
 		return err
 	}
@@ -65,7 +69,7 @@ func (o Options) Inspect(dir string) error {
 
 func (in *inspection) chart(dir string) error {
 	rules := filepath.Join(dir, ".helmignore")
-	if err := errors.Join(in.confine(dir), in.confine(rules)); err != nil {
+	if err := cmp.Or(in.confine(dir), in.confine(rules)); err != nil {
 		return err
 	}
 	if info, err := os.Stat(rules); err == nil && info.Mode().IsRegular() {
@@ -81,18 +85,19 @@ func (in *inspection) chart(dir string) error {
 }
 
 func (in *inspection) confine(path string) error {
-	if in.Confine == nil {
+	if in.Root.Holds(path) {
 		return nil
 	}
-	return in.Confine(path)
+	if relative, err := filepath.Rel(in.dir, path); err == nil {
+		path = relative
+	}
+	return &Error{Message: filepath.ToSlash(path) + " leads outside the repository"}
 }
 
 // folder follows links as Helm does, so a folder counts once for each path that leads to it.
 // What cannot be read is left for Helm to report.
 func (in *inspection) folder(dir, name string, above []string) error {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
+	dir = disk.Real(dir)
 	if slices.Contains(above, dir) {
 		return limitError(name, "This link leads to a folder that holds it, so the chart has no end.",
 			"Remove the link, or list it in .helmignore.")
@@ -158,7 +163,7 @@ func (in *inspection) checkFor(name string) check {
 	switch {
 	case yamlFile.MatchString(name):
 		return in.checkYAML
-	case schemaFile.MatchString(name) && in.Confine != nil && !in.SkipSchemaValidation:
+	case schemaFile.MatchString(name) && in.Root != "" && !in.SkipSchemaValidation:
 		return checkSchema
 	}
 	return nil

@@ -64,8 +64,6 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func anywhere(string) error { return nil }
-
 func TestAChartPastALimitIsRefused(t *testing.T) {
 	half := tree{"a.txt": strings.Repeat("x", 51<<20)}.packed(t)
 	nested := tree{}.packed(t)
@@ -121,7 +119,7 @@ func TestWhatHelmDoesNotParseHasNoLimit(t *testing.T) {
 		"../sub/templates/a.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: from-sub}\n",
 	}.enter(t)
 	must(t, os.Truncate("web/docs/disk.iso", manifest.MaxInput+1))
-	got, err := Template(t.Context(), "web", Options{Offline: true, Confine: anywhere, ValueFiles: []string{os.DevNull}})
+	got, err := Template(t.Context(), "web", Options{Offline: true, Root: ".", ValueFiles: []string{os.DevNull}})
 	if err != nil || !bytes.Contains(got, []byte("from-sub")) {
 		t.Errorf("got %v:\n%s", err, got)
 	}
@@ -141,11 +139,11 @@ func TestAConfinedChartsSchemaLoadsNoOther(t *testing.T) {
 		packed := tree{"charts/b.tgz": tree{"values.schema.json": schema}.packed(t)}.packed(t)
 		for _, files := range []tree{{"values.schema.json": schema}, {"charts/sub/values.schema.json": schema}, {"charts/a.tgz": packed}} {
 			files.enter(t)
-			if err := (Options{Confine: anywhere}).Inspect("web"); (err == nil) != ok {
+			if err := (Options{Root: "."}).Inspect("web"); (err == nil) != ok {
 				t.Errorf("%s: got %v", schema, err)
 			}
 			must(t, Options{}.Inspect("web"))
-			must(t, Options{Confine: anywhere, SkipSchemaValidation: true}.Inspect("web"))
+			must(t, Options{Root: ".", SkipSchemaValidation: true}.Inspect("web"))
 		}
 	}
 }

@@ -90,9 +90,7 @@ func Kustomization(dir string, options Options) ([]*manifest.Object, error) {
 	if err != nil || v.failure != nil {
 		return nil, v.explain(file, err)
 	}
-	for _, o := range objects {
-		o.Relocate(file, v.sourcesOf(o)...)
-	}
+	v.place(file, objects)
 	return append(objects, v.configs...), nil
 }
 
@@ -118,7 +116,9 @@ func (v *view) run(dir string) (resources resmap.ResMap, err error) {
 	if v.Unrestricted {
 		settings.LoadRestrictions = types.LoadRestrictionsNone
 	}
-	settings.PluginConfig.HelmConfig = types.HelmConfig{Enabled: v.Helm, Command: "helm", KubeVersion: v.KubeVersion, ApiVersions: v.APIVersions}
+	settings.PluginConfig.HelmConfig = types.HelmConfig{
+		Enabled: v.Helm, Command: "helm", KubeVersion: v.KubeVersion, ApiVersions: v.APIVersions,
+	}
 	return krusty.MakeKustomizer(settings).Run(v, dir)
 }
 
@@ -174,20 +174,4 @@ func refusal(at finding.Position, message, fix string) *Error {
 
 func pastLimit(at finding.Position, message, fix string) *Error {
 	return &Error{Finding: finding.LimitExceeded.New(message, fix).At(at)}
-}
-
-// sourcesOf finds the files' objects that a built one came from. A prefix or suffix hides the
-// name, so the longest one that it contains is taken.
-func (v *view) sourcesOf(o *manifest.Object) []*manifest.Object {
-	written := v.written[o.Kind()]
-	if exact := written[o.Name()]; exact != nil {
-		return exact
-	}
-	best := ""
-	for name := range written {
-		if strings.Contains(o.Name(), name) && cmp.Or(len(name)-len(best), strings.Compare(name, best)) > 0 {
-			best = name
-		}
-	}
-	return written[best]
 }

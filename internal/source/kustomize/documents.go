@@ -55,7 +55,7 @@ const (
 	maxAliased = 2 << 20
 )
 
-// dropped finds a part of a file that kustomize would pass over in silence, or that is too large to look at.
+// dropped finds a part of a file that kustomize would skip in silence, or that is too large to look at.
 // kustomize reports invalid YAML itself.
 func dropped(name, text string) *finding.Finding {
 	const joinFix = "Put --- on a line of its own between the documents, and save the file as UTF-8 with LF or CRLF line ends."

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 )
 
 // A Reader gives a file's bytes and its real path, with forward slashes and links followed.
@@ -234,7 +235,7 @@ func (g *Graph) addFile(l *layer, entry string) bool {
 		return false
 	}
 	l.files = append(l.files, resolved)
-	if !isBelow(l.dir, resolved) {
+	if !disk.IsBelow(l.dir, resolved) {
 		l.outside = entry
 	}
 	return true

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
 
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 	"github.com/karpenter-render/karpenter-render/internal/source/helm"
 )
 
@@ -55,6 +56,7 @@ func (v *view) checkChart(kustomization string, c helmChart) error {
 		return v.fail(refusal(v.at(kustomization), fmt.Sprintf("The chart %s is remote, and this run is offline.", c.Name), onlineFix).
 			lacking(NeedsNetwork, fmt.Sprintf("the chart %s is remote, and is not fetched", c.Name)))
 	}
+	v.readsOnce = true
 	err := v.tryChart(dir, folder, c)
 	if failure, ok := errors.AsType[*helm.Error](err); ok {
 		return v.fail(&Error{Finding: failure.Finding(v.display(folder))})
@@ -130,7 +132,7 @@ func (v *view) tryChart(dir, folder string, c helmChart) error {
 		trial.ApiVersions = v.APIVersions
 	}
 	if v.Root != "" {
-		options.Confine = v.confine
+		options.Root = cmp.Or(v.rootOf(folder), disk.Root(v.Root))
 	}
 	if err := options.Inspect(folder); err != nil {
 		return err

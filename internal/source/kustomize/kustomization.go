@@ -34,7 +34,7 @@ func (v *view) rewrite(path string, data []byte) ([]byte, error) {
 		}
 	}
 	if isTop {
-		if err := v.survey(path, k); err != nil {
+		if err := v.measure(path, k); err != nil {
 			return nil, err
 		}
 	}

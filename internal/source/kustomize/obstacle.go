@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 )
 
 // A Need is something that a build lacks, and that is no fault of its source.
@@ -60,15 +62,10 @@ func (v *view) obstacle(failure *Error) *Obstacle {
 }
 
 func (v *view) readForGraph(name string) (string, []byte, bool) {
-	path := v.resolve(filepath.FromSlash(name))
+	path := disk.Real(filepath.FromSlash(name))
 	if info, err := os.Stat(path); !v.Exists(path) || err == nil && !info.Mode().IsRegular() {
 		return "", nil, false
 	}
 	data, err := v.read(path)
 	return filepath.ToSlash(path), data, err == nil
-}
-
-func isBelow(dir, path string) bool {
-	below, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(below)
 }

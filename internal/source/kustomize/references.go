@@ -11,6 +11,8 @@ import (
 	"sigs.k8s.io/kustomize/api/provider"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
+
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 )
 
 // references are all that a kustomization or a builtin plugin makes kustomize read.
@@ -128,7 +130,7 @@ func (v *view) checkReferences(kustomization string, r references) error {
 		}
 	}
 	for _, name := range r.definitions {
-		v.uses[v.resolve(within(filepath.Dir(kustomization), name))] |= asDefinitions
+		v.uses[disk.Real(within(filepath.Dir(kustomization), name))] |= asDefinitions
 	}
 	for _, name := range r.data {
 		if err := v.checkName(kustomization, name, asData); err != nil {
@@ -189,11 +191,12 @@ func (v *view) checkName(kustomization, name string, how use) error {
 	case v.Root != "" && fileScheme.MatchString(name):
 		return v.fail(refusal(v.at(kustomization), fmt.Sprintf("The source %s leads outside the repository.", name), insideFix))
 	case v.Offline && remote:
-		return v.fail(refusal(v.at(kustomization), fmt.Sprintf("The source %s is remote, and this run is offline.", name), onlineFix))
+		return v.fail(refusal(v.at(kustomization), fmt.Sprintf("The source %s is remote, and this run is offline.", name), onlineFix).
+			lacking(NeedsNetwork, fmt.Sprintf("%s has a remote resource, which is not fetched", filepath.ToSlash(v.display(kustomization)))))
 	}
 	// kustomize tries every name as a path, so even one that looks remote is confined.
 	v.hasRemote = v.hasRemote || remote
-	v.uses[v.resolve(within(dir, name))] |= how
+	v.uses[disk.Real(within(dir, name))] |= how
 	return v.confine(within(dir, name))
 }
 

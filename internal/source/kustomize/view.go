@@ -15,6 +15,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/journal"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 )
 
 // A view is the file system as one build sees it. Every read goes through it, so it is where reads
@@ -39,6 +40,11 @@ type view struct {
 	targets     []*types.Selector
 	// written holds the objects that were read, by kind and name.
 	written map[string]map[string][]*manifest.Object
+	// traced holds the objects that were marked, if isTraced is set.
+	traced   []*manifest.Object
+	isTraced bool
+	// readsOnce says that the build reads a pipe or runs helm, and so is not repeated.
+	readsOnce bool
 	// building holds the folders of plugins that are being built, to stop a cycle.
 	building     []string
 	customSchema bool
@@ -60,22 +66,11 @@ func newView(dir string, options Options) *view {
 	v := &view{FileSystem: cmp.Or(options.FS, filesys.MakeFsOnDisk()), Options: options, dir: dir, unread: manifest.MaxInput}
 	v.written = map[string]map[string][]*manifest.Object{}
 	v.uses = map[string]use{}
-	v.top = v.resolve(dir)
+	v.top = disk.Real(dir)
 	if v.Root != "" {
-		v.Root = v.resolve(v.Root)
+		v.Root = disk.Real(v.Root)
 	}
 	return v
-}
-
-// resolve makes a path absolute and follows its links, as far as it exists.
-func (v *view) resolve(path string) string {
-	if dir, file, err := v.FileSystem.CleanedAbs(path); err == nil {
-		return dir.Join(file)
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(v.resolve(parent), filepath.Base(path))
-	}
-	return path
 }
 
 // display gives a path as the user would name it.
@@ -99,7 +94,7 @@ func (v *view) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
 	}
 	// A kustomization that is a link keeps its name, or it would be read as any other file.
 	if err == nil && file != "" && IsKustomization(path) {
-		if home := filesys.ConfirmedDir(v.resolve(filepath.Dir(path))); dir.HasPrefix(home) {
+		if home := filesys.ConfirmedDir(disk.Real(filepath.Dir(path))); dir.HasPrefix(home) {
 			return home, filepath.Base(path), nil
 		}
 	}
@@ -113,7 +108,7 @@ func (v *view) ReadFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	use := v.uses[v.resolve(path)]
+	use := v.uses[disk.Real(path)]
 	if use&asData == 0 {
 		// kustomize looks for --- in the bytes, so it would take UTF-16 for one document.
 		data = []byte(manifest.Decode(data))
@@ -141,6 +136,7 @@ func (v *view) read(path string) ([]byte, error) {
 	}
 	if info, err := os.Stat(path); err == nil {
 		v.unread -= int(info.Size())
+		v.readsOnce = v.readsOnce || info.Mode()&fs.ModeNamedPipe != 0
 		if null, _ := os.Stat(os.DevNull); info.Mode()&fs.ModeDevice != 0 && !os.SameFile(info, null) {
 			return nil, v.fail(pastLimit(v.at(path), "This is a device, which may have no end.", "Name a regular file."))
 		} else if v.unread < 0 {
@@ -148,7 +144,7 @@ func (v *view) read(path string) ([]byte, error) {
 		}
 	}
 	if v.Root != "" && v.FS == nil {
-		return v.readConfined(path)
+		return cmp.Or(v.rootOf(path), disk.Root(v.Root)).ReadFile(path)
 	}
 	return v.FileSystem.ReadFile(path)
 }
@@ -179,6 +175,9 @@ func (v *view) inspect(path string, data []byte) ([]byte, error) {
 		}
 		if o.Root == nil {
 			continue
+		}
+		if objects[i] == o {
+			objects[i] = v.mark(o)
 		}
 		if v.written[o.Kind()] == nil {
 			v.written[o.Kind()] = map[string][]*manifest.Object{}

@@ -9,23 +9,24 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 )
 
 // maxLayers is how many kustomizations one build may load. A few that each include the next one twice come to billions.
 const maxLayers = 10_000
 
-// A survey looks at every local layer and file once, so that too much input is refused before kustomize has worked on any of it.
-type survey struct {
+// A sizeCheck looks at every local layer and file once, so that too much input is refused before kustomize has worked on any of it.
+type sizeCheck struct {
 	*view
 	// counted holds the number of layers in each folder that was seen, and 0 for each file.
 	counted map[string]int
 	total   budget
 }
 
-func (v *view) survey(path string, top types.Kustomization) error {
-	// What the survey reads is read again, and counts then.
+func (v *view) measure(path string, top types.Kustomization) error {
+	// What this reads is read again, and counts then.
 	defer func(unread int) { v.unread = unread }(v.unread)
-	s := survey{view: v, counted: map[string]int{}}
+	s := sizeCheck{view: v, counted: map[string]int{}}
 	if s.layer(path, top) > maxLayers {
 		return v.fail(pastLimit(v.at(path),
 			"The build has more than the limit of 10,000 kustomizations, counted each time that they are included.",
@@ -38,7 +39,7 @@ func (v *view) survey(path string, top types.Kustomization) error {
 }
 
 // layer returns the number of layers that a kustomization comes to.
-func (s *survey) layer(kustomization string, k types.Kustomization) int {
+func (s *sizeCheck) layer(kustomization string, k types.Kustomization) int {
 	r, dir := referencesOf(k), filepath.Dir(kustomization)
 	for _, text := range slices.Concat(r.inline, r.plugins, texts(r.patches)) {
 		if past := s.total.admit("", text); past != nil {
@@ -56,9 +57,9 @@ func (s *survey) layer(kustomization string, k types.Kustomization) int {
 	return count
 }
 
-// path passes over what cannot be read or is no kustomization. The build says why.
-func (s *survey) path(path string) int {
-	resolved := s.resolve(path)
+// path skips what cannot be read or is no kustomization. The build says why.
+func (s *sizeCheck) path(path string) int {
+	resolved := disk.Real(path)
 	if count, seen := s.counted[resolved]; seen || s.confine(path) != nil {
 		return count
 	}

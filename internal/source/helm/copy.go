@@ -7,19 +7,19 @@ import (
 	"slices"
 )
 
-// copyTree follows links, as Helm does when it loads a chart; os.CopyFS would
+// copyFolder follows links, as Helm does when it loads a chart; os.CopyFS would
 // copy them as links that no longer lead anywhere. Name is the path in the chart.
 // What the chart ignores was not inspected, and is not copied.
-func copyTree(from, to, name string, ignored ignoreRules) error {
+func (in *inspection) copyFolder(from, to, name string) error {
 	info, err := os.Stat(from)
 	if err != nil {
 		return err
 	}
-	if !slices.Contains([]string{"", ".helmignore"}, name) && ignored.match(name, info.IsDir()) {
+	if !slices.Contains([]string{"", ".helmignore"}, name) && in.ignored.match(name, info.IsDir()) {
 		return nil
 	}
 	if info.Mode().IsRegular() {
-		data, err := os.ReadFile(from)
+		data, err := in.Root.ReadFile(from)
 		if err != nil {
 			return err
 		}
@@ -37,7 +37,7 @@ func copyTree(from, to, name string, ignored ignoreRules) error {
 	}
 	for _, entry := range entries {
 		child := entry.Name()
-		if err := copyTree(filepath.Join(from, child), filepath.Join(to, child), path.Join(name, child), ignored); err != nil {
+		if err := in.copyFolder(filepath.Join(from, child), filepath.Join(to, child), path.Join(name, child)); err != nil {
 			return err
 		}
 	}

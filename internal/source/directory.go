@@ -1,4 +1,4 @@
-package argocd
+package source
 
 import (
 	"errors"
@@ -16,28 +16,44 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 )
 
 // skipMarker hides a file from Argo CD 3.1 and later.
 const skipMarker = "+argocd:skip-file-rendering"
 
-// loadDirectory picks the files that Argo CD would, which differ from those of
-// `render`: hidden folders count, and subfolders only on request.
-func (l *loader) loadDirectory() error {
-	err := filepath.WalkDir(l.checkout.app, func(path string, entry fs.DirEntry, err error) error {
+// JsonnetFix says what to do with Jsonnet, which is never evaluated.
+const JsonnetFix = "Keep the Jsonnet in an app or source of its own, " +
+	"or pipe its output to `karpenter-render render -` in a plugin of your own."
+
+// A directoryReader reads one folder as Argo CD does.
+type directoryReader struct {
+	*reader
+	Directory
+	files []textFile
+}
+
+func (r *reader) directory(dir string, settings Directory) error {
+	if !r.admits(dir) {
+		return nil
+	}
+	d := &directoryReader{reader: r, Directory: settings}
+	top := disk.Real(dir)
+	err := filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		name, _ := filepath.Rel(top, path) // the walk starts at top
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && path != l.checkout.app && !l.directory.recurse:
+		case entry.IsDir() && path != top && !d.Recurse:
 			return fs.SkipDir
-		case entry.IsDir() || !l.selects(l.checkout.show(path)):
+		case entry.IsDir() || !d.selects(filepath.ToSlash(name)):
 			return nil
 		}
-		return l.loadFile(path)
+		return d.loadFile(filepath.Join(dir, name))
 	})
 	// No file is parsed until all are known to be within the limits.
-	for _, file := range l.files {
-		l.addManifests(finding.Position{File: file.name}, file.text)
+	for _, file := range d.files {
+		d.addManifests(finding.Position{File: file.name}, file.text)
 	}
 	return err
 }
@@ -46,27 +62,29 @@ func (l *loader) loadDirectory() error {
 type textFile struct{ name, text string }
 
 // selects matches with no separators, so * crosses folders.
-func (l *loader) selects(name string) bool {
-	include, exclude := l.directory.include, l.directory.exclude
+func (d *directoryReader) selects(name string) bool {
+	include, exclude := d.Include, d.Exclude
 	return slices.Contains([]string{".yaml", ".yml", ".json", ".jsonnet"}, filepath.Ext(name)) &&
-		(include == "" || l.matches("directory.include", include, name)) &&
-		(exclude == "" || !l.matches("directory.exclude", exclude, name))
+		(include == "" || d.matches("directory.include", include, name)) &&
+		(exclude == "" || !d.matches("directory.exclude", exclude, name))
 }
 
 // matches uses Argo CD's glob library, which compiles empty or unclosed braces and then panics on some names.
-func (l *loader) matches(parameter, pattern, name string) bool {
+func (d *directoryReader) matches(parameter, pattern, name string) bool {
 	defer func() {
 		if recover() != nil {
-			l.findings.Add(about(parameter, finding.InvalidOption, fmt.Sprintf("The glob %q cannot be matched.", pattern), "Close its braces, and leave none empty."))
+			f := finding.InvalidOption.New(fmt.Sprintf("The glob %q cannot be matched.", pattern), "Close its braces, and leave none empty.")
+			f.Field = parameter
+			d.findings.Add(f)
 		}
 	}()
 	return glob.MustCompile(pattern).Match(name)
 }
 
-func (l *loader) loadFile(path string) error {
-	at := finding.Position{File: l.checkout.show(path)}
-	if !l.checkout.holds(path) {
-		l.findings.Add(outside("", at.File).At(at))
+func (d *directoryReader) loadFile(path string) error {
+	at := finding.Position{File: filepath.ToSlash(path)}
+	if !d.root().Holds(path) {
+		d.findings.Add(Outside(at.File).At(at))
 		return nil
 	}
 	info, err := os.Stat(path)
@@ -74,44 +92,46 @@ func (l *loader) loadFile(path string) error {
 		return nil
 	}
 	if filepath.Ext(path) == ".jsonnet" {
-		l.findings.Add(finding.UnsupportedOption.New("The plugin does not evaluate Jsonnet, and this file's objects would be pruned.", jsonnetFix).At(at))
+		d.findings.Add(finding.UnsupportedOption.New("The plugin does not evaluate Jsonnet, and this file's objects would be pruned.",
+			JsonnetFix).At(at))
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	if l.bytesRead += info.Size(); l.bytesRead > manifest.MaxInput {
-		return l.giveUp(manifest.InputTooLarge(at.File))
+	d.unread -= info.Size()
+	if d.unread < 0 {
+		return d.giveUp(manifest.InputTooLarge(at.File))
 	}
-	data, err := l.checkout.read(path)
+	data, err := d.root().ReadFile(path)
 	if err != nil {
 		return err
 	}
 	text := manifest.Decode(data)
-	if strings.Contains(text, skipMarker) && !l.Env.isVersion2() {
+	if strings.Contains(text, skipMarker) && !d.NoSkipMarker {
 		return nil
 	}
-	if past := l.budget.Admit(at.File, text); past != nil {
-		return l.giveUp(*past)
+	if past := d.budget.Admit(at.File, text); past != nil {
+		return d.giveUp(*past)
 	}
-	l.files = append(l.files, textFile{at.File, text})
+	d.files = append(d.files, textFile{at.File, text})
 	return nil
 }
 
-func (l *loader) giveUp(past finding.Finding) error {
-	l.findings.Add(past)
-	l.files = nil
+func (d *directoryReader) giveUp(past finding.Finding) error {
+	d.findings.Add(past)
+	d.files = nil
 	return fs.SkipAll
 }
 
-// addManifests passes over YAML that is something else, such as a values file, by Argo CD's rule.
-func (l *loader) addManifests(at finding.Position, text string) {
+// addManifests skips YAML that is something else, such as a values file, by Argo CD's rule.
+func (d *directoryReader) addManifests(at finding.Position, text string) {
 	at.Line = 1
 	objects := manifest.ParseText(text, at).Objects
 	// Argo CD's reader, which counts the objects, expands the aliases of every document.
 	for _, o := range objects {
 		if problem := o.Dangerous(); problem != nil {
-			l.findings.Add(*problem)
+			d.findings.Add(*problem)
 			return
 		}
 	}
@@ -120,7 +140,7 @@ func (l *loader) addManifests(at finding.Position, text string) {
 	if err != nil && read == 0 && !looksLikeOne && filepath.Ext(at.File) != ".json" {
 		return
 	}
-	l.objects = append(l.objects, objects...)
+	d.add(part{objects: objects}, nil)
 	if err == nil {
 		return
 	}
@@ -128,7 +148,7 @@ func (l *loader) addManifests(at finding.Position, text string) {
 	for _, o := range objects {
 		document, _ := o.YAML()
 		if _, err := countObjects(document); err != nil && !o.LooksLikeKarpenter() {
-			l.findings.Add(notAnObject(o, err))
+			d.findings.Add(notAnObject(o, err))
 		}
 	}
 }
@@ -138,7 +158,7 @@ func notAnObject(o *manifest.Object, err error) finding.Finding {
 	cause, _, _ := strings.Cut(err.Error(), " in '")
 	cause = strings.TrimPrefix(cause, "error unmarshaling JSON: while decoding JSON: ")
 	return finding.InvalidYAML.New(fmt.Sprintf("Argo CD cannot read this document as an object: %s.", cause),
-		"Mend it, or leave the file out with directory.exclude.").At(o.Position)
+		"Fix it, or leave the file out with directory.exclude.").At(o.Position)
 }
 
 // countObjects reads a stream as Argo CD does, up to its first fault.
