@@ -21,7 +21,6 @@ func (j *job) translate(groups []*overlay.Group) (translations []*overlay.Transl
 			continue
 		}
 		t := g.Translate(all[0].engine())
-		t.Flags = overlay.Flags{Unrestricted: j.migrator.Unrestricted, Helm: j.migrator.Helm, Offline: j.migrator.Offline}
 		translations = append(translations, t)
 		crds := crdWriter{translation: t, objects: g.Objects()}
 		for i, root := range g.Roots {

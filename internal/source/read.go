@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/journal"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
@@ -118,7 +119,7 @@ func (r *reader) found(ctx context.Context, c child) error {
 	switch {
 	case (err != nil || !info.IsDir()) && !IsManifestName(c.path):
 		return nil
-	case c.ignored:
+	case c.ignored && c.Name() != journal.Name: // the mark of a stopped migration has to fail the render
 		r.ignored = append(r.ignored, c.path)
 		return nil
 	case err != nil:

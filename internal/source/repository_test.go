@@ -2,12 +2,14 @@ package source
 
 import (
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
 
 func poolNamed(name string) string { return strings.Replace(pool, "web", name, 1) }
@@ -176,4 +178,14 @@ func TestWithBuildsChangedFilesWithoutWritingThem(t *testing.T) {
 			t.Errorf("got %q in %d files, want %q: %v\n%s", summary(built.Objects), len(files), want, err, built.Findings)
 		}
 	}
+}
+
+func TestARenderSaysWhatGitIgnores(t *testing.T) {
+	golden, err := filepath.Abs("testdata/ignored/findings.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	enter(t, map[string]string{".gitignore": "out/\n", "out/kustomization.yaml": "resources: [pool.yaml]\n", "out/pool.yaml": pool})
+	_, findings := read(t, Options{}, ".")
+	testenv.Golden(t, golden, []byte(findings.String()))
 }

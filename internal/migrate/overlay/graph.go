@@ -13,8 +13,8 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
 
-// A Reader gives a file's bytes and its one true path, with forward slashes and links followed.
-type Reader func(path string) (resolved string, data []byte, ok bool)
+// A Reader gives a file's bytes and its real path.
+type Reader = kustomize.Reader
 
 // A Graph is a set of kustomizations, and all that they name.
 type Graph struct {
@@ -49,8 +49,6 @@ type Layer struct {
 	rendered bool
 	// absent holds the resources and components that are neither a file nor a layer.
 	absent []string
-	// inflates says that a generator is a Helm chart, and readsOutside that a file is not below Dir.
-	inflates, readsOutside bool
 
 	before *Build
 }
@@ -117,8 +115,7 @@ func (g *Graph) layer(dir string) *Layer {
 
 func (g *Graph) load(f *file) *Layer {
 	i := slices.IndexFunc(f.objects(), func(o *manifest.Object) bool { return o.Root.Is(manifest.Map) })
-	// Flux's own Kustomization object is often saved under the same name.
-	if i < 0 || !slices.Contains([]string{"", "kustomize.config.k8s.io"}, f.objects()[i].Group()) {
+	if i < 0 || kustomize.IsFluxObject(f.data) {
 		return nil
 	}
 	l := &Layer{Dir: path.Dir(f.path), Path: f.path, file: f, draft: f.objects()[i].Edit(), reach: map[string]bool{}}
@@ -155,13 +152,6 @@ func (g *Graph) loadSettings(l *Layer) {
 			l.references = append(l.references, named)
 		}
 	}
-	for _, entry := range root.Get("generators").Items() {
-		text := []byte(entry.Text())
-		if f := g.file(l.locate(entry.Text())); f != nil {
-			text = f.data
-		}
-		l.inflates = l.inflates || bytes.Contains(text, []byte("HelmChartInflationGenerator"))
-	}
 	for _, entry := range root.Get("transformers").Items() {
 		l.rendered = l.rendered || strings.Contains(entry.Text(), "karpenter-render.dev")
 		if named := g.named(l, entry); named != nil {
@@ -193,7 +183,6 @@ func (g *Graph) named(l *Layer, entry *manifest.Node) *file {
 	f := g.file(l.locate(entry.Text()))
 	if f != nil {
 		l.reads(f)
-		l.readsOutside = l.readsOutside || l.isOutside(f.path)
 	}
 	return f
 }

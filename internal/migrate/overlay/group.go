@@ -2,15 +2,12 @@ package overlay
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
-
-var karpenterKind = regexp.MustCompile(`\b(Provisioner|AWSNodeTemplate|NodePool|EC2NodeClass)\b`)
 
 // A Group is the kustomizations that share files about Karpenter. A shared file has one content,
 // so they are migrated together and to one release.
@@ -44,16 +41,12 @@ func (g *Graph) Groups() []*Group {
 
 func (g *Group) shares(l *Layer) bool {
 	for name := range l.reach {
-		if (g.graph.files[name].relevant || g.graph.patches[name] || namesKind(g.graph.files[name])) && g.Reads(name) {
+		f := g.graph.files[name]
+		if g.Reads(name) && (f.relevant || g.graph.patches[name] || kustomize.NamesKarpenterKind(string(f.data))) {
 			return true
 		}
 	}
 	return false
-}
-
-// namesKind finds a shared component whose targets name Karpenter's kinds, and never Karpenter.
-func namesKind(f *file) bool {
-	return karpenterKind.Match(f.data)
 }
 
 // Reads reports whether a build of the group reads a file.
@@ -78,8 +71,14 @@ func (g *Group) Objects() []*manifest.Object {
 func (g *Graph) objects(paths []string) []*manifest.Object {
 	var objects []*manifest.Object
 	for _, name := range paths {
-		if f := g.files[name]; f.relevant && !g.patches[name] && !kustomize.IsKustomization(name) {
-			objects = append(objects, slices.DeleteFunc(slices.Clone(f.objects()), func(o *manifest.Object) bool { return !isRelevant(o) })...)
+		f := g.files[name]
+		if !f.relevant || g.patches[name] || kustomize.IsKustomization(name) {
+			continue
+		}
+		for _, o := range f.objects() {
+			if isRelevant(o) {
+				objects = append(objects, o)
+			}
 		}
 	}
 	return objects
@@ -92,7 +91,13 @@ func isRelevant(o *manifest.Object) bool {
 }
 
 func (g *Group) layers() []*Layer {
-	return slices.DeleteFunc(slices.Clone(g.graph.Layers), func(l *Layer) bool { return !g.Reads(l.Path) })
+	var layers []*Layer
+	for _, l := range g.graph.Layers {
+		if g.Reads(l.Path) {
+			layers = append(layers, l)
+		}
+	}
+	return layers
 }
 
 // Mark sets Fragment on the objects of patch files, and gives every object its Tree: the group

@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -46,7 +47,7 @@ func (t *Translation) prove(l *Layer, build Builder, changed map[string][]byte) 
 	old := l.Before(build)
 	if old.Err != nil {
 		if !l.included {
-			t.Findings.Add(t.unbuildable(l, old.Err))
+			t.Findings.Add(unbuildable(l, old.Err))
 		}
 		return changed, nil
 	}
@@ -69,7 +70,9 @@ func (t *Translation) prove(l *Layer, build Builder, changed map[string][]byte) 
 			break
 		}
 		if round == rounds {
-			t.Findings = slices.DeleteFunc(t.Findings, func(f finding.Finding) bool { return f.Code == finding.OverlayExtended && f.File == l.Path })
+			t.Findings = slices.DeleteFunc(t.Findings, func(f finding.Finding) bool {
+				return f.Code == finding.OverlayExtended && f.File == l.Path
+			})
 			for _, d := range differences {
 				t.Findings.Add(d.refusal(l))
 			}
@@ -99,7 +102,7 @@ func (l *Layer) place() finding.Position {
 	return l.draft.Position
 }
 
-// compareBuild returns what sets a new build apart from the wanted objects, unless it has a graver fault.
+// compareBuild returns what sets a new build apart from the wanted objects, unless it has a more severe fault.
 func (t *Translation) compareBuild(l *Layer, built Build, want []*manifest.Object) (differences []difference, ok bool) {
 	if built.Err != nil {
 		t.Findings.Add(finding.OverlayDiffers.New("The migration would break this. "+built.Err.Error(),
@@ -112,7 +115,8 @@ func (t *Translation) compareBuild(l *Layer, built Build, want []*manifest.Objec
 	}
 	for _, o := range got {
 		if t.isOutOfReach(l, o, want) {
-			f := finding.OverlayUnproven.New("The kustomization takes this object from a chart, a generator or a remote base, which cannot be migrated here.",
+			f := finding.OverlayUnproven.New(
+				"The kustomization takes this object from a chart, a generator or a remote base, which cannot be migrated here.",
 				"Migrate it at its source first, or list karpenter-render under transformers: in this kustomization.").At(l.place())
 			f.Resource = o.Resource()
 			t.Findings.Add(f)
@@ -136,7 +140,12 @@ func (t *Translation) isOutOfReach(l *Layer, o *manifest.Object, want []*manifes
 // on the line that set it. Where kustomize fails, they are as near as following the build comes.
 func (t *Translation) Built(root *Layer, build Builder) []*manifest.Object {
 	followed := relevantObjects(t.follow(root).items)
-	broken := slices.DeleteFunc(t.graph.objects(slices.Sorted(maps.Keys(root.reach))), func(o *manifest.Object) bool { return o.Problem == nil })
+	var broken []*manifest.Object
+	for _, o := range t.graph.objects(slices.Sorted(maps.Keys(root.reach))) {
+		if o.Problem != nil {
+			broken = append(broken, o)
+		}
+	}
 	if root.isComponent() || root.Before(build).Err != nil {
 		return append(followed, broken...)
 	}
@@ -151,7 +160,9 @@ func (t *Translation) Built(root *Layer, build Builder) []*manifest.Object {
 			continue
 		}
 		located := manifest.New(o.Root.Clone())
-		if located.Relocate(root.Path); twin != nil {
+		// The build has placed each field in its file. Following it also gives the lines that JSON patches set.
+		located.Position = cmp.Or(o.Root.Position, o.Position)
+		if twin != nil {
 			located.Position = twin.Position
 			locate(located.Root, twin.Root, twin.Position)
 		}

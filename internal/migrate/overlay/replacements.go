@@ -11,6 +11,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
 
 // translateReplacements points each replacement at where its fields have moved.
@@ -123,7 +124,7 @@ func (p place) target(old *manifest.Node, first bool) *manifest.Node {
 		target.At("select.name").SetText(p.object.Name())
 	}
 	for _, rejected := range target.Get("reject").Items() {
-		if karpenterKind.MatchString(rejected.Get("kind").Text()) {
+		if kustomize.NamesKarpenterKind(rejected.Get("kind").Text()) {
 			retype(rejected, p.object)
 		}
 	}

@@ -13,8 +13,6 @@ import (
 type Translation struct {
 	*Group
 	Engine Engine
-	// Flags explain why a build failed.
-	Flags Flags
 	// Findings are about patches and overlays. What is wrong with an object shows in a render of
 	// Built, since a base may be incomplete until an overlay has patched it.
 	Findings finding.List
