@@ -117,6 +117,8 @@ func TestNoPathLeavesTheRepository(t *testing.T) {
 }
 
 func TestADirectorysProblemsArePlaced(t *testing.T) {
+	golden, err := filepath.Abs("testdata/directory/findings.txt")
+	must(t, err)
 	_, findings := load(t, writeTree(t, map[string]string{
 		"repo/app/half.yaml":    configMap("good") + "---\npassword: hunter2\n",
 		"repo/app/package.json": `{"name": "tools"}`,
@@ -126,7 +128,7 @@ func TestADirectorysProblemsArePlaced(t *testing.T) {
 		"repo/app/out.yaml":     "-> ../../private.yaml",
 		"private.yaml":          "",
 	}), variables{})
-	testenv.Golden(t, "testdata/directory/findings.txt", []byte(findings.Sorted().String()))
+	testenv.Golden(t, golden, []byte(findings.Sorted().String()))
 }
 
 func TestAGlobThatCannotBeMatchedIsRefused(t *testing.T) {
@@ -168,7 +170,7 @@ func TestValueFileGlobs(t *testing.T) {
 	}
 }
 
-// Argo CD 3 added these options, so the servers in the preview module cannot judge them.
+// Argo CD 3 added these options, so the servers in the preview module cannot check them.
 func TestKustomizeOptionsOfArgoCD3(t *testing.T) {
 	root := writeTree(t, map[string]string{
 		"repo/app/kustomization.yaml": "resources: [web.yaml]",
@@ -176,7 +178,7 @@ func TestKustomizeOptionsOfArgoCD3(t *testing.T) {
 	})
 	const component = `{"name": "kustomize.components", "array": ["../gone"]}`
 	if _, findings := load(t, root, variables{parametersVariable: "[" + component + "]"}); !findings.Failed() {
-		t.Error("a missing component was passed over")
+		t.Error("a missing component was skipped")
 	}
 
 	env := variables{"ARGOCD_APP_SOURCE_PATH": "app", parametersVariable: "[" + component + `,

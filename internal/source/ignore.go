@@ -44,7 +44,7 @@ func repositoryIgnores(top string) ignores {
 // inheritedIgnores gives the rules that an absolute folder takes from the repository around it.
 // A folder that is itself ignored was asked for by name, and takes none.
 func inheritedIgnores(dir string) ignores {
-	top := repositoryOf(dir)
+	top := gitTop(dir)
 	if top == "" {
 		return ignores{}
 	}

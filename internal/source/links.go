@@ -47,7 +47,7 @@ func (w *walk) follow(ctx context.Context, link string) {
 // boundOf returns the folder in which links are followed for a real, absolute path: its repository, else the
 // working folder if that holds it, else the path itself.
 func boundOf(path string) string {
-	if top := repositoryOf(path); top != "" {
+	if top := gitTop(path); top != "" {
 		return top
 	}
 	if working := disk.Real("."); disk.IsBelow(working, path) {
@@ -56,8 +56,8 @@ func boundOf(path string) string {
 	return path
 }
 
-// repositoryOf returns the top of the git repository that holds an absolute path, or "".
-func repositoryOf(path string) string {
+// gitTop returns the top of the git repository that holds an absolute path, or "".
+func gitTop(path string) string {
 	for {
 		if _, err := os.Lstat(filepath.Join(path, ".git")); err == nil {
 			return path
