@@ -158,7 +158,7 @@ func notAnObject(o *manifest.Object, err error) finding.Finding {
 	cause, _, _ := strings.Cut(err.Error(), " in '")
 	cause = strings.TrimPrefix(cause, "error unmarshaling JSON: while decoding JSON: ")
 	return finding.InvalidYAML.New(fmt.Sprintf("Argo CD cannot read this document as an object: %s.", cause),
-		"Fix it, or leave the file out with directory.exclude.").At(o.Position)
+		"Correct the document, or leave the file out with directory.exclude.").At(o.Position)
 }
 
 // countObjects reads a stream as Argo CD does, up to its first fault.

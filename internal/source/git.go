@@ -54,6 +54,10 @@ func (w *Workspace) AtRef(ctx context.Context, ref string) (*Base, error) {
 		remove()
 		return nil, err
 	}
+	// The checkout has no index to say that its files are tracked.
+	options := base.Workspace.options
+	options.Committed = true
+	base.Workspace = Open(ctx, base.Workspace.Paths(), options)
 	base.Reading, base.checkout, base.ref, base.close = "the git ref "+ref, checkout, ref, remove
 	return base, nil
 }

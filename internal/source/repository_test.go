@@ -189,3 +189,18 @@ func TestARenderSaysWhatGitIgnores(t *testing.T) {
 	_, findings := read(t, Options{}, ".")
 	testenv.Golden(t, golden, []byte(findings.String()))
 }
+
+func TestARefHasItsCommittedFilesThatGitIgnores(t *testing.T) {
+	enter(t, map[string]string{".gitignore": "*.yaml\n", "a.yaml": pool})
+	git(t, "init", "-q")
+	git(t, "add", "-f", ".")
+	git(t, "-c", "user.name=a", "-c", "user.email=a@example.com", "-c", "commit.gpgSign=false", "commit", "-qm", "Add a NodePool")
+	base, err := Open(t.Context(), []string{"."}, Options{}).AtRef(t.Context(), "HEAD")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer base.Close()
+	if objects, findings, err := base.Workspace.Objects(t.Context()); summary(objects) != "web" {
+		t.Errorf("got %q and %v:\n%s", summary(objects), err, findings)
+	}
+}
