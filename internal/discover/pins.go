@@ -149,7 +149,7 @@ func isRelease(text string) bool {
 		return false
 	}
 	r, err := release.Parse(text)
-	return err == nil && r.Before("2.0")
+	return err == nil && r.Before(release.NextMajor)
 }
 
 func pinsInText(f *outline.File) []cluster.Pin {
