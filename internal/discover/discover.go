@@ -50,7 +50,7 @@ func finders() []finder {
 // Clusters reads a workspace. The flags may name further placeholders. A problem in the files is a
 // finding; an error means that the run itself broke.
 func Clusters(ctx context.Context, w *source.Workspace, flags ...config.Setting) (Result, error) {
-	if slices.Contains(w.Paths(), source.Stdin) {
+	if slices.Contains(w.Paths(), source.Stdin) || w.HasPipe() {
 		return fromStream(ctx, w)
 	}
 	files, unread, err := w.Files()

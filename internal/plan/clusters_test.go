@@ -186,3 +186,13 @@ func TestAFolderThatFitsBothReadingsIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestACommittedFileThatGitIgnoresIsCompared(t *testing.T) {
+	git := repository(t)
+	write(t, ".gitignore", "pools.yaml\n")
+	write(t, "pools.yaml", pair("web"))
+	git("add", "--force", ".")
+	git("commit", "--message", "Add a NodePool")
+	write(t, "pools.yaml", pair("web", "node: expireAfter: 1h"))
+	expectPlans(t, map[string]string{". --base HEAD": "web=replaces-nodes"})
+}

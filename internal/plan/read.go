@@ -94,7 +94,8 @@ func (s Sources) checkValuesUsed(clusters []cluster.Cluster) error {
 	}
 	for _, c := range clusters {
 		for _, app := range c.Apps {
-			if app.Kind == cluster.Chart {
+			// Beside stdin a chart is no app of its own, and reading them has already checked this.
+			if app.Kind == cluster.Chart || slices.Contains(app.Paths, source.Stdin) {
 				return nil
 			}
 		}

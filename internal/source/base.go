@@ -167,6 +167,14 @@ func (w *Workspace) Remaining(ctx context.Context) *Workspace {
 	return Open(ctx, paths, w.options)
 }
 
+// HasPipe reports whether a path is a stream with a name, such as the shell's <(command).
+func (w *Workspace) HasPipe() bool {
+	return slices.ContainsFunc(w.paths, func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && !info.IsDir() && !info.Mode().IsRegular()
+	})
+}
+
 // isGone reports whether nothing is at a path, not even a broken link.
 func isGone(path string) bool {
 	_, err := os.Lstat(path)
