@@ -196,7 +196,7 @@ func (p *planner) isIncomplete() bool {
 	return slices.ContainsFunc(p.pair.head.Unread, hidesObjects) || slices.ContainsFunc(p.pair.base.Unread, hidesObjects)
 }
 
-// hidesObjects is false for a broken document that is not Karpenter's.
+// hidesObjects is false for a notice, and for a broken document that is not Karpenter's.
 func hidesObjects(unread finding.Finding) bool {
-	return unread.Code != finding.UnreadableOther
+	return unread.Severity != finding.Info && unread.Code != finding.UnreadableOther
 }

@@ -54,7 +54,7 @@ func planSummary(p plan.Plan) []string {
 		}
 	}
 	if p.Incomplete {
-		lines = append(lines, "Some manifests could not be read, so more nodes may be affected. The findings name them.")
+		lines = append(lines, "Some manifests could not be read, so this covers only part of the nodes. The findings name those manifests.")
 	}
 	if p.Base != "" {
 		lines = append(lines, "Compared with "+p.Base)
