@@ -98,7 +98,7 @@ func TestASkippedBuildCanBeAccepted(t *testing.T) {
 func TestMigrateWarnsOfABrokenBuildThatItLeavesAlone(t *testing.T) {
 	current, _ := migrated(t, checkout{"nodes.yaml": betaPair("web", "web")})
 	current["kustomization.yaml"] = "resources: [nodes.yaml, gone.yaml]\n"
-	if _, stderr := migrated(t, current, "--check"); !strings.Contains(stderr, "warning build-failed ") {
+	if _, stderr := migrated(t, current); !strings.Contains(stderr, "warning build-failed ") {
 		t.Error(stderr)
 	}
 }

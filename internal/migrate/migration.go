@@ -27,6 +27,8 @@ type Migrator struct {
 	Request render.Request
 	// Unrestricted, Helm and Offline are for kustomize's builds.
 	Unrestricted, Helm, Offline bool
+	// Check says that the caller asks whether the files are right, and will write nothing.
+	Check bool
 }
 
 // A Migration is what migrating some files would do.

@@ -3,11 +3,13 @@ package migrate
 import (
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/discover"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/migrate/overlay"
 )
@@ -20,7 +22,7 @@ func (j *job) translate(groups []*overlay.Group) (translations []*overlay.Transl
 		if !agreed {
 			continue
 		}
-		t := g.Translate(all[0].engine())
+		t := g.Translate(slices.MaxFunc(all, func(a, b settings) int { return a.Release.Compare(b.Release) }).engine())
 		translations = append(translations, t)
 		crds := crdWriter{translation: t, objects: g.Objects()}
 		for i, root := range g.Roots {
@@ -34,7 +36,7 @@ func (j *job) translate(groups []*overlay.Group) (translations []*overlay.Transl
 	return translations, units
 }
 
-// rootSettings returns the settings of each root, and whether they have one version.
+// rootSettings returns the settings of each root, and whether the same files can serve them all.
 func (j *job) rootSettings(g *overlay.Group) (all []settings, agreed bool) {
 	for _, root := range g.Roots {
 		s := j.settingsOf(root.Path, j.builtBefore(g, root))
@@ -42,7 +44,7 @@ func (j *job) rootSettings(g *overlay.Group) (all []settings, agreed bool) {
 		if s.Release.IsZero() {
 			return nil, j.accept(s)
 		}
-		if s.Release != all[0].Release {
+		if s.Release != all[0].Release && !canShareFiles(g, s, all[0]) {
 			j.result.Findings.Add(finding.ConflictingSetup.New(
 				fmt.Sprintf("This kustomization is for Karpenter %s and %s is for %s, but they share files.", s.Release, g.Roots[0].Dir, all[0].Release),
 				"Give both the same version, or keep the files as they are and render each for its own.").At(finding.Position{File: root.Path}))
@@ -50,6 +52,16 @@ func (j *job) rootSettings(g *overlay.Group) (all []settings, agreed bool) {
 		}
 	}
 	return all, true
+}
+
+// canShareFiles allows a staged upgrade within v1. Those versions convert alike, and each root is still validated at its own.
+func canShareFiles(g *overlay.Group, roots ...settings) bool {
+	for _, s := range roots {
+		if s.Release.Before(release.BetaRemoved) || s.Options.CRDs == config.CRDsAlways {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(g.Objects(), karpenter.IsCRD)
 }
 
 // A crdWriter puts rendered CRDs into a group's files.
@@ -76,8 +88,12 @@ func (j *job) verify(t *overlay.Translation) error {
 	if err := t.Prove(j.build); err != nil {
 		return err
 	}
-	// The verification refuses a build that reaches a changed file. Any other is no reason to stop.
-	t.ReportUnbuilt(j.build, finding.Warning)
+	// The verification refuses a build that reaches a changed file. Any other is no reason not to write.
+	severity := finding.Warning
+	if j.migrator.Check {
+		severity = finding.Error
+	}
+	t.ReportUnbuilt(j.build, severity)
 	j.result.Findings.Add(t.Engine.Options.Policy().Apply(t.Findings)...)
 	changed, err := t.Files()
 	maps.Copy(j.changed, changed)

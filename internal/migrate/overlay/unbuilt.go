@@ -33,7 +33,7 @@ func (t *Translation) ReportUnbuilt(builder Builder, severity finding.Severity) 
 				"Pipe kustomize build, with the flags that you deploy it with, into karpenter-render render -.").At(root.place()))
 		case reaches:
 			t.Findings.Add(finding.BuildFailed.New(err.Error()+" Its Karpenter objects cannot be deployed from it.",
-				"Fix it until kustomize build succeeds.").At(root.place()).As(severity))
+				"Fix it until kustomize build succeeds.").At(finding.Position{File: root.Path}).As(severity))
 		}
 	}
 }
