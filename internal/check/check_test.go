@@ -106,7 +106,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	}
 }
 
-// Law 9 over real manifests: no object of a version that is gone lacks a finding on its header.
+// In real manifests, no object of a version that is gone lacks a finding on its header.
 func TestNoOldObjectOfTheCorpusIsLeftUnsaid(t *testing.T) {
 	t.Chdir(testenv.Corpus(t))
 	report := run(t, nil, ".")
