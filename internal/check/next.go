@@ -15,7 +15,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/render"
 	"github.com/karpenter-render/karpenter-render/internal/scan"
 	"github.com/karpenter-render/karpenter-render/internal/shellword"
-	"github.com/karpenter-render/karpenter-render/internal/source/embedded"
+	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 )
 
 // A Step is a command that is worth running next. It runs as it is printed.
@@ -147,7 +147,7 @@ func (c *checker) acceptances(clusters []checkedCluster, next release.Release, o
 	if next.AtLeast(release.AlphaRemoved) && slices.ContainsFunc(old, karpenter.IsAlpha) {
 		add(&flags, "--legacy="+config.LegacyDrop)
 	}
-	if slices.ContainsFunc(old, func(o *manifest.Object) bool { return embedded.IsTerraform(o.File) }) {
+	if slices.ContainsFunc(old, func(o *manifest.Object) bool { return terraform.Is(o.File) }) {
 		add(&allowed, string(finding.TerraformRecreates))
 	}
 	for _, one := range clusters {

@@ -11,8 +11,8 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source"
-	"github.com/karpenter-render/karpenter-render/internal/source/embedded"
 	"github.com/karpenter-render/karpenter-render/internal/source/helm"
+	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 )
 
 // Manifests are a workspace's files outside its kustomizations, sorted by how they hold objects.
@@ -20,7 +20,7 @@ type Manifests struct {
 	// Plain are the files that are manifests as they stand.
 	Plain []*manifest.File
 	// Blocks are the Terraform heredocs and ConfigMap values that hold Karpenter's objects, in order.
-	Blocks []*embedded.Block
+	Blocks []*source.Block
 	// Objects are the documents of both that have to do with Karpenter, broken ones too.
 	Objects []*manifest.Object
 	// Templates are the texts that give Karpenter's objects only once they are filled in.
@@ -63,8 +63,8 @@ func SortManifests(files []source.File, named []string, skip func(path string) b
 	for _, f := range files {
 		switch chart, folder := chartOf(f.Path); {
 		case skip(f.Path) || folder == "crds":
-		case embedded.IsTerraform(f.Path):
-			m.AddBlocks(embedded.Heredocs(f.Path, f.Data))
+		case terraform.Is(f.Path):
+			m.AddBlocks(source.Heredocs(f.Path, f.Data))
 		case chart != "" || source.IsTemplateName(f.Path):
 			m.addTemplate(Template{Text: f.Text(), Start: finding.Position{File: f.Path, Line: 1}, Chart: chart, Cause: hasActions})
 		case source.IsManifestName(f.Path) || slices.Contains(named, f.Path):
@@ -112,12 +112,12 @@ func IsRelevant(o *manifest.Object) bool {
 // AddConfigMaps adds the manifests that are held in the values of some objects.
 func (m *Manifests) AddConfigMaps(objects []*manifest.Object) {
 	for _, o := range objects {
-		m.AddBlocks(embedded.InConfigMap(o))
+		m.AddBlocks(source.InConfigMap(o))
 	}
 }
 
 // AddBlocks adds the objects of the blocks that are manifests, and the others as templates.
-func (m *Manifests) AddBlocks(blocks []*embedded.Block) {
+func (m *Manifests) AddBlocks(blocks []*source.Block) {
 	for _, b := range blocks {
 		if b.File != nil && m.isTemplate(b.File) {
 			b.File, b.Cause = nil, hasActions
@@ -208,10 +208,10 @@ func chartOf(name string) (chart, folder string) {
 // Unmask puts Terraform's interpolations back into findings, in place of the placeholders that stood
 // for them. Terraform is certain to substitute them, so they need no warning.
 func (m *Manifests) Unmask(findings finding.List) finding.List {
-	unmask := embedded.Unmasker(m.Blocks)
+	unmask := source.Unmasker(m.Blocks)
 	var shown finding.List
 	for _, f := range findings {
-		if f.Code != finding.Placeholder || !embedded.IsTerraform(f.File) {
+		if f.Code != finding.Placeholder || !terraform.Is(f.File) {
 			f.Message, f.Fix, f.Field, f.Resource.Name = unmask(f.Message), unmask(f.Fix), unmask(f.Field), unmask(f.Resource.Name)
 			shown.Add(f)
 		}
@@ -221,5 +221,5 @@ func (m *Manifests) Unmask(findings finding.List) finding.List {
 
 // Unmasker returns a function that puts Terraform's interpolations back into any text, such as a name.
 func (m *Manifests) Unmasker() func(string) string {
-	return embedded.Unmasker(m.Blocks)
+	return source.Unmasker(m.Blocks)
 }

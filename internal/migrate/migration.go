@@ -15,10 +15,11 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/migrate/inline"
 	"github.com/karpenter-render/karpenter-render/internal/migrate/overlay"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 	"github.com/karpenter-render/karpenter-render/internal/source"
-	"github.com/karpenter-render/karpenter-render/internal/source/embedded"
+	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 )
 
 // A Migrator holds the settings of a migration.
@@ -68,11 +69,13 @@ type job struct {
 	// byFile holds the settings of the files that have been asked about.
 	byFile map[string]settings
 	// blocks holds the heredocs and ConfigMap values by file.
-	blocks map[string][]*embedded.Block
+	blocks map[string][]*source.Block
 	// rendered holds what became of the objects of plain files and of blocks.
-	rendered embedded.Made
+	rendered inline.Made
+	// inline writes those of the blocks back.
+	inline *inline.Writer
 	// applied is set by appliers.
-	applied *embedded.Appliers
+	applied *terraform.Appliers
 	// unread holds the findings on the files that a kustomization names, and that could not be read.
 	unread finding.List
 	// budget counts the files that only kustomizations name, and pastLimit is set once they are too much.
@@ -82,10 +85,11 @@ type job struct {
 
 func newJob(m Migrator) *job {
 	m.Request.InPlace, m.Request.RewritesSource, m.Request.Validators = true, true, &render.Validators{}
+	rendered := inline.Made{}
 	return &job{
 		migrator: m, terraform: map[string]string{}, files: map[string][]byte{}, changed: map[string][]byte{},
 		manifests: &discover.Manifests{}, clusters: cluster.NewRepository(nil, nil),
-		byFile: map[string]settings{}, blocks: map[string][]*embedded.Block{}, rendered: embedded.Made{},
+		byFile: map[string]settings{}, blocks: map[string][]*source.Block{}, rendered: rendered, inline: inline.NewWriter(rendered),
 	}
 }
 
@@ -112,11 +116,11 @@ func (j *job) convert(files []source.File) error {
 	}
 	j.reportTemplates()
 	j.reportBroken(groups)
-	moved := embedded.Carry(j.manifests.Blocks, j.rendered, func(name string) bool { return j.appliers().Fills(name) })
+	moved := j.inline.Carry(j.manifests.Blocks, func(name string) bool { return j.appliers().Fills(name) })
 	err := j.rewrite()
 	if len(moved) == 0 {
 		for path, data := range j.changed {
-			moved.Add(embedded.Stranded(path, j.files[path], data)...)
+			moved.Add(inline.Stranded(path, j.files[path], data)...)
 		}
 	}
 	j.report(moved)
@@ -139,7 +143,7 @@ func (j *job) rewrite() error {
 		}
 	}
 	for path, blocks := range j.blocks {
-		data, findings, err := embedded.Rewrite(path, j.current(path), blocks, j.rendered)
+		data, findings, err := j.inline.Rewrite(path, j.current(path), blocks)
 		if err != nil {
 			return fmt.Errorf("rewriting %s: %w", path, err)
 		}
@@ -152,10 +156,10 @@ func (j *job) rewrite() error {
 // readBack parses the Terraform files that were rewritten. File.Rewrite has done so for YAML and JSON.
 func (j *job) readBack() error {
 	for name, blocks := range j.blocks {
-		if !embedded.IsTerraform(name) || bytes.Equal(j.files[name], j.current(name)) {
+		if !terraform.Is(name) || bytes.Equal(j.files[name], j.current(name)) {
 			continue
 		}
-		if err := embedded.ReadBack(name, j.files[name], j.current(name), blocks); err != nil {
+		if err := j.inline.ReadBack(name, j.files[name], j.current(name), blocks); err != nil {
 			return fmt.Errorf("rewriting %s: %w", name, err)
 		}
 	}

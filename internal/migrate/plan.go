@@ -14,8 +14,8 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/scan"
 	"github.com/karpenter-render/karpenter-render/internal/source"
-	"github.com/karpenter-render/karpenter-render/internal/source/embedded"
 	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
+	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 )
 
 // Plan is the whole migration of some files and folders, short of writing it: their objects, the
@@ -24,7 +24,7 @@ func (m Migrator) Plan(ctx context.Context, paths []string, progress func()) (Mi
 	matters := func(path string, text []byte) bool {
 		return kustomize.IsKustomization(path) || source.MentionsKarpenter(text) || scan.Matters(path, text)
 	}
-	keep := func(path string, text []byte) bool { return embedded.IsTerraform(path) || matters(path, text) }
+	keep := func(path string, text []byte) bool { return terraform.Is(path) || matters(path, text) }
 	files, unread, err := source.Open(ctx, paths, source.Options{Keep: keep, Progress: progress}).Files()
 	if err != nil {
 		return Migration{}, err
@@ -32,7 +32,7 @@ func (m Migrator) Plan(ctx context.Context, paths []string, progress func()) (Mi
 	j := newJob(m)
 	j.keepTerraform(files)
 	files = slices.DeleteFunc(slices.Clone(files), func(f source.File) bool {
-		return embedded.IsTerraform(f.Path) && !matters(f.Path, []byte(f.Text()))
+		return terraform.Is(f.Path) && !matters(f.Path, []byte(f.Text()))
 	})
 	pastLimit, err := j.lookAround(ctx, paths, progress)
 	if err != nil || len(pastLimit) > 0 {
@@ -62,7 +62,7 @@ func (j *job) complete(files []source.File) error {
 // keepTerraform notes the Terraform files. One that applies a manifest need not mention Karpenter.
 func (j *job) keepTerraform(files []source.File) {
 	for _, f := range files {
-		if embedded.IsTerraform(f.Path) {
+		if terraform.Is(f.Path) {
 			j.terraform[f.Path] = f.Text()
 		}
 	}
@@ -84,7 +84,7 @@ func (j *job) lookAround(ctx context.Context, paths []string, progress func()) (
 			scopes = append(scopes, ".")
 		}
 	}
-	keep := func(path string, _ []byte) bool { return kustomize.IsKustomization(path) || embedded.IsTerraform(path) }
+	keep := func(path string, _ []byte) bool { return kustomize.IsKustomization(path) || terraform.Is(path) }
 	files, findings, err := source.Open(ctx, slices.Compact(scopes), source.Options{Keep: keep, Progress: progress}).Files()
 	j.keepTerraform(files)
 	for _, f := range files {

@@ -7,13 +7,14 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/source/embedded"
+	"github.com/karpenter-render/karpenter-render/internal/migrate/inline"
+	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 )
 
 // appliers reads the repository's Terraform files as they were found, once.
-func (j *job) appliers() *embedded.Appliers {
+func (j *job) appliers() *terraform.Appliers {
 	if j.applied == nil {
-		j.applied = embedded.FindAppliers(j.terraform)
+		j.applied = terraform.FindAppliers(j.terraform)
 	}
 	return j.applied
 }
@@ -24,15 +25,15 @@ func (j *job) guardTerraform() {
 		var findings finding.List
 		switch {
 		case bytes.Equal(j.files[name], j.changed[name]):
-		case embedded.IsTerraform(name):
+		case terraform.Is(name):
 			for _, b := range j.blocks[name] {
 				if b.File != nil {
-					findings.Add(j.appliers().Recreated(b.Start, b.File.Objects, j.rendered.Successors(b.File.Objects))...)
+					findings.Add(inline.Recreated(j.appliers(), b.Start, b.File.Objects, j.rendered.Successors(b.File.Objects))...)
 				}
 			}
 		case j.appliers().Applies(name):
 			before, after := manifest.ParseAll(name, j.files[name]), manifest.ParseAll(name, j.changed[name])
-			findings = j.appliers().Recreated(finding.Position{File: name}, before.Objects, after.Objects)
+			findings = inline.Recreated(j.appliers(), finding.Position{File: name}, before.Objects, after.Objects)
 		}
 		j.report(findings)
 	}
@@ -44,7 +45,7 @@ func (j *job) guardTerraform() {
 // warnOfHandEdits adds what Terraform will do to each finding that asks for a new apiVersion by
 // hand. Those findings have the lines of the new texts.
 func (j *job) warnOfHandEdits() {
-	var appliers *embedded.Appliers
+	var appliers *terraform.Appliers
 	for i, f := range j.result.Findings {
 		if f.Code != finding.Template && f.Code != finding.DeadAPI || f.Severity == finding.Info {
 			continue
@@ -52,12 +53,12 @@ func (j *job) warnOfHandEdits() {
 		if appliers == nil {
 			texts := maps.Clone(j.terraform)
 			for name, data := range j.changed {
-				if embedded.IsTerraform(name) {
+				if terraform.Is(name) {
 					texts[name] = manifest.Decode(data)
 				}
 			}
-			appliers = embedded.FindAppliers(texts)
+			appliers = terraform.FindAppliers(texts)
 		}
-		j.result.Findings[i].Fix += appliers.HandEdit(f.Position)
+		j.result.Findings[i].Fix += inline.HandEdit(appliers, f.Position)
 	}
 }

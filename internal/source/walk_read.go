@@ -15,8 +15,8 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/source/embedded"
 	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
+	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 )
 
 const (
@@ -34,7 +34,7 @@ var errNotText = errors.New("it holds NUL bytes")
 
 // mayHoldManifests reports whether objects would be missed if the file were not read.
 func (e entry) mayHoldManifests() bool {
-	return e.named || IsManifestName(e.path) || kustomize.IsKustomization(e.path) || embedded.IsTerraform(e.path) || IsTemplateName(e.path)
+	return e.named || IsManifestName(e.path) || kustomize.IsKustomization(e.path) || terraform.Is(e.path) || IsTemplateName(e.path)
 }
 
 // unread is the finding for a file that could not be read.
@@ -152,8 +152,24 @@ func (e entry) admit(budget *manifest.Budget, text string) *finding.Finding {
 	switch {
 	case !e.mayHoldManifests():
 		return budget.AdmitText(e.path, text)
-	case len(text) <= parsedWhole && !embedded.IsTerraform(e.path):
+	case terraform.Is(e.path):
+		return admitTerraform(budget, e.path, text)
+	case len(text) <= parsedWhole:
 		return budget.AdmitAll(e.path, text)
 	}
 	return budget.Admit(e.path, text)
+}
+
+// admitTerraform also counts the heredocs that may have aliases, since each is parsed as YAML by itself.
+func admitTerraform(budget *manifest.Budget, path, text string) *finding.Finding {
+	mayHaveAliases := func(text string) bool { return strings.Contains(text, "&") && strings.Contains(text, "*") }
+	if past := budget.Admit(path, text); past != nil || !strings.Contains(text, "<<") || !mayHaveAliases(text) {
+		return past
+	}
+	for _, h := range terraform.Heredocs(path, text, mayHaveAliases) {
+		if past := budget.AdmitAll(path, h.YAML); past != nil {
+			return new(past.At(h.Position))
+		}
+	}
+	return nil
 }

@@ -108,3 +108,17 @@ func TestAnUnreadableFileIsAnErrorIfItMayHoldManifests(t *testing.T) {
 		}
 	}
 }
+
+func TestTheAliasesOfHeredocsCountTogether(t *testing.T) {
+	// Each heredoc is within the limits, with 50,000 values from aliases.
+	heredoc := "<<-E\n  apiVersion: karpenter.sh/v1\n  name: ${var.name}\n  a: &a [" + strings.Repeat("1, ", 1000) + "]\n  b: [" +
+		strings.Repeat("*a, ", 50) + "]\n  # " + strings.Repeat("x", 5000) + "\n  E\n,"
+	for count, isRefused := range map[int]bool{2: false, 21: true} {
+		plantTree(t, map[string]string{"main.tf": "locals {\n  all = [" + strings.Repeat(heredoc, count) + "]\n}\n"})
+		files, findings, err := Open(t.Context(), []string{"."}, Options{}).Files()
+		refused := len(files) == 0 && len(findings) == 1 && findings[0].Code == finding.LimitExceeded
+		if err != nil || refused != isRefused {
+			t.Errorf("%d heredocs give %d files, %v and:\n%s", count, len(files), err, findings)
+		}
+	}
+}

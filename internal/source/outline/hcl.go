@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -15,9 +17,8 @@ import (
 // readHCL gives a Terraform file as one map. A block's key is its type and labels joined by dots,
 // and may occur more than once. An expression that has no outline is a string that holds its source.
 func (f *File) readHCL() []*manifest.Node {
-	file, diagnostics := hclsyntax.ParseConfig([]byte(f.Text), f.Path, hcl.InitialPos)
-	body, ok := file.Body.(*hclsyntax.Body)
-	if diagnostics.HasErrors() || !ok {
+	body, diagnostics := terraform.Parse(f.Path, f.Text)
+	if diagnostics.HasErrors() {
 		for _, d := range diagnostics[:min(len(diagnostics), 1)] {
 			problem := finding.InvalidYAML.New("This is not valid HCL: "+d.Summary+".", "Fix it; terraform validate says more.")
 			f.Broken = append(f.Broken, Broken{f.Text, problem.At(f.at(cmp.Or(d.Subject, &hcl.Range{}).Start.Line))})

@@ -1,7 +1,10 @@
-package embedded
+package inline
 
 import (
 	"testing"
+
+	"github.com/karpenter-render/karpenter-render/internal/source"
+	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
@@ -13,8 +16,8 @@ func FuzzTerraform(f *testing.F) {
 	f.Add("locals {\na = [<<-E\n  apiVersion: karpenter.sh/v1\n  b: ${local.a}\n  E\n]\n}\n" + resource + "yaml_body = local.a[0]\n}\n")
 	f.Add("module \"m\" {\nsource = \"./\"\nv = var.v\n}\ndata \"local_file\" \"f\" {}\n" + resource + "yaml_body = data.local_file.f.content\n}\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		FindAppliers(map[string]string{"main.tf": text}).HandEdit(finding.Position{File: "pool.yaml"})
-		if err := ReadBack("main.tf", []byte(text), []byte(text), Heredocs("main.tf", []byte(text))); err != nil {
+		HandEdit(terraform.FindAppliers(map[string]string{"main.tf": text}), finding.Position{File: "pool.yaml"})
+		if err := NewWriter(nil).ReadBack("main.tf", []byte(text), []byte(text), source.Heredocs("main.tf", []byte(text))); err != nil {
 			t.Error(err)
 		}
 	})

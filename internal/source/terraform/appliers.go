@@ -1,4 +1,4 @@
-package embedded
+package terraform
 
 import (
 	"maps"
@@ -15,7 +15,7 @@ import (
 // Appliers says which Terraform resources apply a file, a heredoc or an object that is written in HCL.
 type Appliers struct {
 	modules *modules
-	uses    map[origin][]use
+	uses    map[origin][]Use
 	// globs are the origins whose pattern has wildcards.
 	globs []origin
 }
@@ -26,35 +26,9 @@ type origin struct {
 	pattern string
 }
 
-// A use is how one resource applies the manifests of an origin.
-type use struct {
-	// resource is nil where the manifests are handed to a module that is not among the files.
-	resource *hclsyntax.Block
-	// address and at name the resource, or whatever hands the manifests on.
-	address string
-	at      finding.Position
-	// split says that the text is cut into documents, and templated that Terraform fills in a file's ${...}.
-	split, templated bool
-	key              instanceKey
-	// pooled says that the resource may apply other origins too.
-	pooled bool
-	// unsure says that the resource may apply some other file.
-	unsure bool
-}
-
-// An instanceKey is what a resource's instances are known by. Terraform deletes an instance whose key goes.
-type instanceKey int
-
-const (
-	byName instanceKey = iota
-	byPosition
-	byAPIPath
-	byText
-)
-
 // FindAppliers reads Terraform files, which are given as text by path.
 func FindAppliers(texts map[string]string) *Appliers {
-	a := &Appliers{modules: readModules(texts), uses: map[origin][]use{}}
+	a := &Appliers{modules: readModules(texts), uses: map[origin][]Use{}}
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		body := a.modules.bodies[name]
 		for _, block := range body.Blocks {
@@ -90,12 +64,13 @@ func (a *Appliers) addBlock(block *hclsyntax.Block) {
 	t.content(body, route{})
 	t.keys(argument(block, "for_each"))
 	for o, u := range t.found {
-		if argument(block, "for_each") == nil && u.split {
-			u.key = byPosition
+		if argument(block, "for_each") == nil && u.Split {
+			u.Key = ByPosition
 		}
-		u.pooled = len(t.found) > 1 || strings.ContainsAny(o.pattern, globMarks)
-		u.resource, u.address, u.unsure = block, address, o.pattern == anyFile
-		u.at = finding.Position{File: block.TypeRange.Filename, Line: line}
+		u.Pooled = len(t.found) > 1 || strings.ContainsAny(o.pattern, globMarks)
+		u.resource, u.Address, u.Unsure = block, address, o.pattern == anyFile
+		u.HasInstances = len(a.modules.callers[dirOf(block)]) > 0 || argument(block, "for_each") != nil || argument(block, "count") != nil
+		u.At = finding.Position{File: block.TypeRange.Filename, Line: line}
 		a.add(o, u)
 	}
 }
@@ -106,22 +81,22 @@ func (a *Appliers) addInputs(inputs hclsyntax.Node, address string, line int) {
 	t.content(inputs, route{})
 	for o, u := range t.found {
 		if !strings.HasPrefix(o.pattern, anyFile) {
-			u.address, u.at, u.unsure = address, finding.Position{File: inputs.Range().Filename, Line: line}, true
+			u.Address, u.At, u.Unsure = address, finding.Position{File: inputs.Range().Filename, Line: line}, true
 			a.add(o, u)
 		}
 	}
 }
 
-func (a *Appliers) add(o origin, u use) {
+func (a *Appliers) add(o origin, u Use) {
 	if a.uses[o] == nil && strings.ContainsAny(o.pattern, globMarks) {
 		a.globs = append(a.globs, o)
 	}
 	a.uses[o] = append(a.uses[o], u)
 }
 
-// of returns the uses of a file or, in a Terraform file, of the manifest at a line.
-func (a *Appliers) of(at finding.Position) []use {
-	if IsTerraform(at.File) {
+// Of returns the uses of a file or, in a Terraform file, of the manifest at a line.
+func (a *Appliers) Of(at finding.Position) []Use {
+	if Is(at.File) {
 		return a.uses[origin{Position: at}]
 	}
 	uses := slices.Clone(a.uses[origin{pattern: at.File}])
@@ -150,6 +125,11 @@ func (a *Appliers) Unread() finding.List {
 
 // Fills reports whether Terraform fills in the ${...} of a file.
 func (a *Appliers) Fills(name string) bool {
-	fills := func(u use) bool { return u.templated && !u.unsure }
-	return IsTerraform(name) || slices.ContainsFunc(a.of(finding.Position{File: name}), fills)
+	fills := func(u Use) bool { return u.templated && !u.Unsure }
+	return Is(name) || slices.ContainsFunc(a.Of(finding.Position{File: name}), fills)
+}
+
+// Applies reports whether Terraform applies a file.
+func (a *Appliers) Applies(name string) bool {
+	return len(a.Of(finding.Position{File: name})) > 0
 }

@@ -1,4 +1,4 @@
-package embedded
+package terraform
 
 import (
 	"cmp"
@@ -8,26 +8,27 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// bindScopes gives each heredoc the variables that have a meaning only around it. Those of a
+// BindScopes gives each *Heredoc the variables that have a meaning only around it. Those of a
 // resource's for_each and count come with the expression that they range over.
-func bindScopes(body *hclsyntax.Body, text string, found []heredoc) {
+func BindScopes(name, text string, found []*Heredoc) {
+	body, _ := Parse(name, text)
 	for _, h := range found {
-		h.scope = map[string]string{"each": "", "count": "", "self": ""}
+		h.Scope = map[string]string{"each": "", "count": "", "self": ""}
 	}
 	from := func(offset int) int {
-		i, _ := slices.BinarySearchFunc(found, offset, func(h heredoc, offset int) int { return h.start - offset })
+		i, _ := slices.BinarySearchFunc(found, offset, func(h *Heredoc, offset int) int { return h.Start - offset })
 		return i
 	}
-	within := func(r hcl.Range) []heredoc { return found[from(r.Start.Byte):from(max(r.Start.Byte, r.End.Byte))] }
+	within := func(r hcl.Range) []*Heredoc { return found[from(r.Start.Byte):from(max(r.Start.Byte, r.End.Byte))] }
 	visit(body, func(node hclsyntax.Node) {
 		switch node := node.(type) {
 		case *hclsyntax.ForExpr:
 			for _, h := range within(node.Range()) {
-				h.scope[node.KeyVar], h.scope[node.ValVar] = "", ""
+				h.Scope[node.KeyVar], h.Scope[node.ValVar] = "", ""
 			}
 		case *hclsyntax.Block:
 			for _, h := range within(node.Range()) {
-				bind(h.scope, node, text)
+				bind(h.Scope, node, text)
 			}
 		}
 	})
@@ -48,8 +49,8 @@ func bind(scope map[string]string, block *hclsyntax.Block, text string) {
 	}
 }
 
-// variables returns the first name of each reference in an interpolation.
-func variables(interpolation string) []string {
+// Variables returns the first name of each reference in an interpolation.
+func Variables(interpolation string) []string {
 	template, _ := hclsyntax.ParseTemplate([]byte(interpolation), "", hcl.InitialPos) // Terraform reports a broken one
 	var names []string
 	for _, reference := range template.Variables() {

@@ -1,11 +1,13 @@
-package embedded
+package inline
 
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/source"
+	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -14,25 +16,26 @@ import (
 const moveByHand = "Write the value out, migrate, and then put an expression that suits the new place back."
 
 // Carry lets the interpolations follow the values that have moved out of their heredocs, as a
-// pool's kubelet does to its class. It refuses each that would not mean the same in its new place.
+// NodePool's kubelet does to its EC2NodeClass. It refuses each that would not mean the same in its new place.
 // fills reports whether Terraform fills in a file's ${...}.
-func Carry(blocks []*Block, made Made, fills func(name string) bool) finding.List {
-	homes, holders := map[*manifest.Object]*Block{}, map[string][]*Block{}
+func (w *Writer) Carry(blocks []*source.Block, fills func(name string) bool) finding.List {
+	homes, holders := map[*manifest.Object]*source.Block{}, map[string][]*source.Block{}
 	for _, b := range blocks {
 		if b.File != nil {
 			for _, o := range b.File.Objects {
 				homes[o] = b
 			}
 		}
-		for placeholder := range b.masks {
+		for placeholder := range b.Masks() {
 			holders[placeholder] = append(holders[placeholder], b)
 		}
 	}
 	var findings finding.List
-	for source, objects := range made {
+	for original, objects := range w.made {
 		for _, o := range objects {
 			if o.Edited() && o.Root != nil {
-				findings.Add(arrival{holders: holders, fills: fills, object: o, file: source.File, home: homes[source]}.admit()...)
+				a := arrival{writer: w, holders: holders, fills: fills, object: o, file: original.File, home: homes[original]}
+				findings.Add(a.admit()...)
 			}
 		}
 	}
@@ -41,19 +44,20 @@ func Carry(blocks []*Block, made Made, fills func(name string) bool) finding.Lis
 
 // An arrival is a converted object, with the file and the block, if any, that it is written to.
 type arrival struct {
+	writer *Writer
 	// holders has the heredocs that hold each placeholder, in order of place.
-	holders map[string][]*Block
+	holders map[string][]*source.Block
 	fills   func(name string) bool
 	object  *manifest.Object
 	file    string
-	home    *Block
+	home    *source.Block
 }
 
 func (a arrival) admit() finding.List {
 	var findings finding.List
 	for keys, n := range a.object.Root.Walk() {
 		for _, text := range ownTexts(n) {
-			for _, placeholder := range masked.FindAllString(text, -1) {
+			for _, placeholder := range terraform.Placeholders(text) {
 				findings.Add(a.carry(placeholder, keys, n.Position)...)
 			}
 			if a.changesMeaning(text, n.File) {
@@ -82,12 +86,15 @@ func (a arrival) carry(placeholder string, keys []string, at finding.Position) f
 	}
 	why := a.obstacle(from, placeholder)
 	if why == "" {
-		a.home.carried[placeholder] = from.masks[placeholder]
+		if a.writer.carried[a.home] == nil {
+			a.writer.carried[a.home] = map[string]string{}
+		}
+		a.writer.carried[a.home][placeholder] = from.Masks()[placeholder]
 		return nil
 	}
 	f := a.object.FindingAt(finding.InterpolationMoved, keys,
-		fmt.Sprintf("%s has to move to this object in %s, %s.", from.masks[placeholder], a.file, why), moveByHand)
-	if !from.holds(f.Position) {
+		fmt.Sprintf("%s has to move to this object in %s, %s.", from.Masks()[placeholder], a.file, why), moveByHand)
+	if !holds(from, f.Position) {
 		f = f.At(from.Start)
 	}
 	return finding.List{f}
@@ -100,41 +107,41 @@ func (a arrival) changesMeaning(text, from string) bool {
 		return false
 	}
 	// A heredoc's own interpolations are masked. So this one came from outside, whichever node its comment is on now.
-	if IsTerraform(a.file) && hasMark(strings.NewReplacer("$${", "", "%%{", "").Replace(text)) {
+	if terraform.Is(a.file) && hasMark(strings.NewReplacer("$${", "", "%%{", "").Replace(text)) {
 		return true
 	}
 	return from != "" && from != a.file && a.fills(from) != a.fills(a.file)
 }
 
 // origin returns the heredoc that a placeholder came from. Several may hold the same interpolation.
-func (a arrival) origin(placeholder string, at finding.Position) *Block {
+func (a arrival) origin(placeholder string, at finding.Position) *source.Block {
 	holders := a.holders[placeholder]
-	after, _ := slices.BinarySearchFunc(holders, at, func(b *Block, at finding.Position) int {
+	after, _ := slices.BinarySearchFunc(holders, at, func(b *source.Block, at finding.Position) int {
 		return cmp.Or(cmp.Compare(b.Start.File, at.File), cmp.Compare(b.Start.Line, at.Line+1))
 	})
 	switch {
 	case len(holders) == 0:
 		return nil
-	case after > 0 && holders[after-1].holds(at):
+	case after > 0 && holds(holders[after-1], at):
 		return holders[after-1]
-	case a.home != nil && a.home.masks[placeholder] != "":
+	case a.home.Masks()[placeholder] != "":
 		return a.home
 	}
-	return holders[max(slices.IndexFunc(holders, func(b *Block) bool { return sameModule(b.Start.File, a.file) }), 0)]
+	return holders[max(slices.IndexFunc(holders, func(b *source.Block) bool { return terraform.SameModule(b.Start.File, a.file) }), 0)]
 }
 
 // obstacle says why an interpolation cannot be written with the object, and is empty if it can.
-func (a arrival) obstacle(from *Block, placeholder string) string {
+func (a arrival) obstacle(from *source.Block, placeholder string) string {
 	switch {
-	case !IsTerraform(a.file):
+	case !terraform.Is(a.file):
 		return "which Terraform does not fill in"
-	case !sameModule(from.Start.File, a.file):
+	case !terraform.SameModule(from.Start.File, a.file):
 		return "which is in another module"
 	}
-	for _, name := range variables(from.masks[placeholder]) {
+	for _, name := range terraform.Variables(from.Masks()[placeholder]) {
 		// Two resources over one collection pair up only if each instance has an object of its own.
-		over, bound := from.scope[name]
-		other, shadowed := a.home.scope[name]
+		over, bound := from.Heredoc.Scope[name]
+		other, shadowed := a.home.Heredoc.Scope[name]
 		if (bound || shadowed) && (over == "" || over != other || !a.isNamedBy(name)) {
 			return "where " + name + " does not mean the same"
 		}
@@ -144,16 +151,12 @@ func (a arrival) obstacle(from *Block, placeholder string) string {
 
 // isNamedBy reports whether the object was named after a variable before it was converted.
 func (a arrival) isNamedBy(variable string) bool {
-	return slices.ContainsFunc(masked.FindAllString(a.object.Source().Name(), -1), func(placeholder string) bool {
-		return slices.Contains(variables(a.home.masks[placeholder]), variable)
+	return slices.ContainsFunc(terraform.Placeholders(a.object.Source().Name()), func(placeholder string) bool {
+		return slices.Contains(terraform.Variables(a.home.Masks()[placeholder]), variable)
 	})
 }
 
-func sameModule(a, b string) bool {
-	return a == b || isModuleFile(a) && isModuleFile(b) && path.Dir(a) == path.Dir(b)
-}
-
-func (b *Block) holds(p finding.Position) bool {
+func holds(b *source.Block, p finding.Position) bool {
 	return p.File == b.Start.File && p.Line >= b.Start.Line && p.Line < b.Start.Line+strings.Count(b.Text, "\n")
 }
 
@@ -161,9 +164,10 @@ func (b *Block) holds(p finding.Position) bool {
 func Stranded(name string, before, after []byte) finding.List {
 	var findings finding.List
 	old := manifest.Decode(before)
-	for _, placeholder := range masked.FindAllString(manifest.Decode(after), -1) {
+	for _, placeholder := range terraform.Placeholders(manifest.Decode(after)) {
 		if !strings.Contains(old, placeholder) {
-			findings.Add(finding.InterpolationMoved.New(placeholder+" has to move from a Terraform heredoc to this file, where it cannot be written.",
+			findings.Add(finding.InterpolationMoved.New(
+				placeholder+" has to move from a Terraform heredoc to this file, where it cannot be written.",
 				moveByHand).At(finding.Position{File: name}))
 		}
 	}

@@ -1,4 +1,4 @@
-package embedded
+package terraform
 
 import (
 	"strings"
@@ -11,7 +11,7 @@ import (
 // A trace goes back from a resource to the manifests that reach it.
 type trace struct {
 	*modules
-	found    map[origin]use
+	found    map[origin]Use
 	seen     map[visited]bool
 	seenKeys map[hclsyntax.Node]bool
 }
@@ -19,7 +19,7 @@ type trace struct {
 // A route is what happens to text between its origin and the resource.
 type route struct {
 	split bool
-	key   instanceKey
+	key   InstanceKey
 }
 
 type visited struct {
@@ -28,14 +28,14 @@ type visited struct {
 }
 
 func newTrace(m *modules) *trace {
-	return &trace{modules: m, found: map[origin]use{}, seen: map[visited]bool{}, seenKeys: map[hclsyntax.Node]bool{}}
+	return &trace{modules: m, found: map[origin]Use{}, seen: map[visited]bool{}, seenKeys: map[hclsyntax.Node]bool{}}
 }
 
 func (t *trace) record(o origin, r route, templated bool) {
 	u := t.found[o]
-	u.split, u.templated, u.key = u.split || r.split, u.templated || templated, max(u.key, r.key)
-	if u.key == byPosition && !u.split {
-		u.key = byName // a list of whole texts keeps its length
+	u.Split, u.templated, u.Key = u.Split || r.split, u.templated || templated, max(u.Key, r.key)
+	if u.Key == ByPosition && !u.Split {
+		u.Key = ByName // a list of whole texts keeps its length
 	}
 	t.found[o] = u
 }
@@ -134,7 +134,7 @@ func (t *trace) keys(e hclsyntax.Expression) {
 	case *hclsyntax.FunctionCallExpr:
 		for _, arg := range e.Args {
 			if e.Name == "toset" || e.Name == "setunion" {
-				t.content(arg, route{key: byText})
+				t.content(arg, route{key: ByText})
 			} else {
 				t.keys(arg)
 			}
@@ -150,10 +150,10 @@ func (t *trace) referenceKeys(e hclsyntax.Expression) {
 	reference, isReference := e.(*hclsyntax.ScopeTraversalExpr)
 	switch source := t.source(e); {
 	case strings.HasPrefix(source, "data.") && strings.HasSuffix(source, ".manifests"):
-		t.content(e, route{key: byAPIPath})
+		t.content(e, route{key: ByAPIPath})
 	case !isReference:
 	case reference.Traversal.RootName() == "var" && t.isSet(reference):
-		t.content(e, route{key: byText})
+		t.content(e, route{key: ByText})
 	default:
 		for _, target := range t.follow(reference) {
 			t.keys(target)
@@ -176,15 +176,15 @@ func (t *trace) loopKeys(loop *hclsyntax.ForExpr) {
 	key := t.source(loop.KeyExpr)
 	picksField := strings.Contains(key, "decode(") || strings.Contains(key, "regex(")
 	if strings.Contains(key, "apiVersion") {
-		t.content(loop.KeyExpr, route{key: byAPIPath})
+		t.content(loop.KeyExpr, route{key: ByAPIPath})
 	}
 	for _, variable := range loop.KeyExpr.Variables() {
 		switch name := variable.RootName(); {
 		case name == loop.KeyVar:
-			t.content(loop.CollExpr, route{key: byPosition})
+			t.content(loop.CollExpr, route{key: ByPosition})
 			t.keys(loop.CollExpr)
 		case name == loop.ValVar && len(variable) == 1 && !picksField:
-			t.content(loop.KeyExpr, route{key: byText})
+			t.content(loop.KeyExpr, route{key: ByText})
 		}
 	}
 }

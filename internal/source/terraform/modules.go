@@ -1,4 +1,4 @@
-package embedded
+package terraform
 
 import (
 	"maps"
@@ -45,7 +45,7 @@ func readModules(texts map[string]string) *modules {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		body, diagnostics := parseHCL(name, texts[name])
+		body, diagnostics := Parse(name, texts[name])
 		if diagnostics.HasErrors() && diagnostics[0].Subject != nil {
 			m.broken = append(m.broken, diagnostics[0]) // the blocks before it were still read
 		}
@@ -59,14 +59,6 @@ func readModules(texts map[string]string) *modules {
 		visit(body, m.bindLoop)
 	}
 	return m
-}
-
-func parseHCL(name, text string) (*hclsyntax.Body, hcl.Diagnostics) {
-	file, diagnostics := hclsyntax.ParseConfig([]byte(text), name, hcl.InitialPos)
-	if body, ok := file.Body.(*hclsyntax.Body); ok {
-		return body, diagnostics
-	}
-	return &hclsyntax.Body{}, diagnostics
 }
 
 func isModuleFile(name string) bool {

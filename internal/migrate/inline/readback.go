@@ -1,35 +1,39 @@
-package embedded
+package inline
 
 import (
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/karpenter-render/karpenter-render/internal/source"
+	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
+
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
 // ReadBack parses a Terraform file that Rewrite has made, and compares its heredocs with the
 // objects that they are meant to hold. A line of text can end a heredoc early, for one.
-func ReadBack(name string, before, after []byte, blocks []*Block) error {
+func (w *Writer) ReadBack(name string, before, after []byte, blocks []*source.Block) error {
 	text := manifest.Decode(after)
-	if _, diagnostics := parseHCL(name, text); diagnostics.HasErrors() {
-		if _, old := parseHCL(name, manifest.Decode(before)); !old.HasErrors() {
+	if _, diagnostics := terraform.Parse(name, text); diagnostics.HasErrors() {
+		if _, old := terraform.Parse(name, manifest.Decode(before)); !old.HasErrors() {
 			return fmt.Errorf("the new text is not valid HCL: %w", diagnostics)
 		}
 	}
-	found := heredocs(name, text)
+	found := source.Heredocs(name, after)
 	for _, b := range blocks {
-		if len(found) < max(len(b.written), 1) {
+		written := w.written[b]
+		if len(found) < max(len(written), 1) {
 			return fmt.Errorf("the heredoc on line %d is missing from the new text", b.Start.Line)
 		}
-		same := b.written != nil || found[0].Text == b.Text
-		for i, objects := range b.written {
+		same := written != nil || found[0].Text == b.Text
+		for i, objects := range written {
 			same = same && found[i].File != nil && slices.EqualFunc(documents(found[i].File.Objects), documents(objects), sameValue)
 		}
 		if !same {
 			return fmt.Errorf("the heredoc on line %d does not read back as the objects that were written to it", b.Start.Line)
 		}
-		found = found[max(len(b.written), 1):]
+		found = found[max(len(written), 1):]
 	}
 	if len(found) > 0 {
 		return errors.New("the new text has more heredocs than were written")
