@@ -62,9 +62,9 @@ func (p *page) wrap(text string, margin int) string {
 }
 
 // prose writes wrapped text after a marker, with later lines under its first word.
-func (p *page) prose(marker, text string, attributes ...color.Attribute) {
+func (p *page) prose(marker, text string) {
 	for line := range strings.SplitSeq(p.wrap(text, len(marker)), "\n") {
-		p.line(marker + p.paint(line, attributes...))
+		p.line(marker + line)
 		marker = strings.Repeat(" ", len(marker))
 	}
 }
