@@ -141,13 +141,16 @@ func (a *adopter) refuseOverrides() {
 	const fix = "Move those options into spec.template, with generator values for what differs."
 	for line := range strings.Lines(a.app.Root.At(a.base + "spec.templatePatch").Text()) {
 		if key, _, _ := strings.Cut(strings.TrimLeft(line, " -"), ":"); isBlock(key) || key == "sources" {
-			a.report(finding.NotAdoptable, a.base+"spec.templatePatch", fmt.Sprintf("The patch sets %s, which would clash with the plugin or replace it.", key), fix)
+			a.report(finding.NotAdoptable, a.base+"spec.templatePatch",
+				fmt.Sprintf("The patch sets %s, which would clash with the plugin or replace it.", key), fix)
 		}
 	}
 	for path, n := range a.app.Root.At(a.base + "spec.generators").Walk() {
 		at := a.base + "spec.generators." + strings.Join(path, ".")
-		if (strings.HasSuffix(at, ".template.spec.source."+n.Key) && isBlock(n.Key) || strings.HasSuffix(at, ".template.spec.sources")) && !n.Empty() {
-			a.report(finding.NotAdoptable, at, fmt.Sprintf("A generator's template sets %s, which would clash with the plugin or replace it.", n.Key), fix)
+		setsBlock := strings.HasSuffix(at, ".template.spec.source."+n.Key) && isBlock(n.Key)
+		if (setsBlock || strings.HasSuffix(at, ".template.spec.sources")) && !n.Empty() {
+			a.report(finding.NotAdoptable, at,
+				fmt.Sprintf("A generator's template sets %s, which would clash with the plugin or replace it.", n.Key), fix)
 		}
 	}
 }

@@ -52,7 +52,12 @@ func (a *adopter) optionsFor(source, owner string) config.Layer {
 	if owner == "" || source == owner {
 		return a.Options
 	}
-	options := slices.DeleteFunc(slices.Clone(a.Options), func(s config.Setting) bool { return s.Name == crdsOption })
+	var options config.Layer
+	for _, setting := range a.Options {
+		if setting.Name != crdsOption {
+			options = append(options, setting)
+		}
+	}
 	if ownsCRDs(a.app.Root.At(source)) {
 		return options.With(crdsOption, config.CRDsAuto)
 	}

@@ -29,7 +29,10 @@ func Defaults() config.Layer {
 func Announcements(dir string) []Announcement {
 	var own, native []Announcement
 	for _, option := range config.Table() {
-		a := Announcement{Name: option.Name, Title: option.Name, Tooltip: option.Help, ItemType: "string", CollectionType: stringShape, Default: option.Default}
+		a := Announcement{
+			Name: option.Name, Title: option.Name, Tooltip: option.Help,
+			ItemType: "string", CollectionType: stringShape, Default: option.Default,
+		}
 		switch option.Type {
 		case config.Bool:
 			a.ItemType = "boolean"

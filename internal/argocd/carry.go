@@ -14,7 +14,8 @@ import (
 // check take each one, so that what the plugin would refuse is refused now.
 func (a *adopter) carry(path string, block *manifest.Node, check *Parameters) []*manifest.Node {
 	if block.Exists() && !block.Is(manifest.Map) {
-		a.report(finding.NotAdoptable, path, fmt.Sprintf("%s is %s, not a map.", block.Key, block.Kind), "Write one option a line, as name: value.")
+		a.report(finding.NotAdoptable, path, fmt.Sprintf("%s is %s, not a map.", block.Key, block.Kind),
+			"Write one option a line, as name: value.")
 	}
 	var nodes []*manifest.Node
 	for _, option := range block.Entries() {
@@ -51,7 +52,7 @@ func (a *adopter) verify(at string, node *manifest.Node, check *Parameters) {
 		return
 	}
 	for _, f := range check.take(one) {
-		// What an ApplicationSet has yet to fill in cannot be judged.
+		// What an ApplicationSet has yet to fill in cannot be checked.
 		if f.Code != finding.InvalidOption || !strings.Contains(string(encoded), "{{") {
 			a.report(f.Code, at, f.Message, f.Fix)
 		}
@@ -100,8 +101,10 @@ func quote(n *manifest.Node) {
 
 // namedLists turns a list of {name, <valueKey>} into one map parameter for each name that into gives.
 func (a *adopter) namedLists(at string, option *manifest.Node, valueKey string, into func(item *manifest.Node) string) []*manifest.Node {
-	if !option.Is(manifest.List) || slices.ContainsFunc(option.Children, func(item *manifest.Node) bool { return item.Get("name").Text() == "" }) {
-		a.report(finding.InvalidOption, at, fmt.Sprintf("%s is not a list of named items.", option.Key), fmt.Sprintf("Give each item a name and a %s.", valueKey))
+	isUnnamed := func(item *manifest.Node) bool { return item.Get("name").Text() == "" }
+	if !option.Is(manifest.List) || slices.ContainsFunc(option.Children, isUnnamed) {
+		a.report(finding.InvalidOption, at, fmt.Sprintf("%s is not a list of named items.", option.Key),
+			fmt.Sprintf("Give each item a name and a %s.", valueKey))
 		return nil
 	}
 	var nodes []*manifest.Node

@@ -125,8 +125,11 @@ func helmVersion() form {
 // list drops blank items, which the UI's form leaves behind.
 func list(field *[]string, check func(item string) error) form {
 	return form{shape: arrayShape, set: func(p parameter) error {
-		*field = slices.DeleteFunc(slices.Clone(p.Array), func(item string) bool { return item == "" })
-		for _, item := range *field {
+		for _, item := range p.Array {
+			if item == "" {
+				continue
+			}
+			*field = append(*field, item)
 			if err := check(item); err != nil {
 				return err
 			}

@@ -104,11 +104,13 @@ func (p *Parameters) take(one parameter) finding.List {
 
 	var refusal unsupportedError
 	if err := option.set(one); errors.As(err, &refusal) {
-		return finding.List{about(one.Name, finding.UnsupportedOption, fmt.Sprintf("%s cannot be honoured: %s.", one.Name, refusal.reason), refusal.fix)}
+		return finding.List{about(one.Name, finding.UnsupportedOption,
+			fmt.Sprintf("%s cannot be honoured: %s.", one.Name, refusal.reason), refusal.fix)}
 	} else if limit, ok := errors.AsType[limitError](err); ok {
 		return finding.List{about(one.Name, limit.Code, limit.Message, limit.Fix)}
 	} else if err != nil {
-		return finding.List{about(one.Name, finding.InvalidOption, fmt.Sprintf("The parameter %s is wrong: %v.", one.Name, err), "Correct the value.")}
+		return finding.List{about(one.Name, finding.InvalidOption,
+			fmt.Sprintf("The parameter %s is wrong: %v.", one.Name, err), "Correct the value.")}
 	}
 	if on, _ := strconv.ParseBool(strings.TrimSpace(one.text())); option.shape == "" || option.boolean && !on {
 		return nil

@@ -39,7 +39,8 @@ func (a *app) sourceFlags(cmd *cobra.Command) func(config.Layer) source.Options 
 // loadRestrictorFlag takes kustomize's own flag and its values.
 func loadRestrictorFlag(cmd *cobra.Command, unrestricted *bool) {
 	const rootOnly, none = "LoadRestrictionsRootOnly", "LoadRestrictionsNone"
-	cmd.Flags().Func("load-restrictor", "With "+none+" as its `value`, a kustomization may name files outside its folder", func(value string) error {
+	const usage = "With " + none + " as its `value`, a kustomization may name files outside its folder"
+	cmd.Flags().Func("load-restrictor", usage, func(value string) error {
 		if value != rootOnly && value != none {
 			return fmt.Errorf("it must be %s or %s", rootOnly, none)
 		}

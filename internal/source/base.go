@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 )
 
 // A Base is a workspace as it was before a change. Close it once it has been read.
@@ -186,22 +187,8 @@ func pathExists(path string) bool {
 	return err == nil
 }
 
-// resolvedPath is absolute, and free of links in the part that exists.
-func resolvedPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolvedPath(parent), filepath.Base(path))
-	}
-	return path
-}
-
 func pathWithin(dir, path string) (relative string, inside bool) {
-	relative, err := filepath.Rel(resolvedPath(dir), resolvedPath(path))
+	relative, err := filepath.Rel(disk.Real(dir), disk.Real(path))
 	return relative, err == nil && filepath.IsLocal(relative)
 }
 
@@ -210,5 +197,5 @@ func fromWorkingFolder(path string) string {
 	if relative, _ := pathWithin(".", path); relative != "" {
 		return relative
 	}
-	return resolvedPath(path) // on another drive
+	return disk.Real(path) // on another drive
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/shellword"
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 )
 
 // inFolder reads a folder that holds the workspace's paths as a second checkout. Any other folder
@@ -64,7 +65,7 @@ func inCheckout(folder, path string) string {
 // that path itself: it has the same name, or more of the path's entries than its subfolder has.
 func fitsBothWays(folder, path string) bool {
 	subfolder := inCheckout(folder, path)
-	if subfolder == "" || filepath.Clean(path) == "." || resolvedPath(subfolder) == resolvedPath(path) {
+	if subfolder == "" || filepath.Clean(path) == "." || disk.Real(subfolder) == disk.Real(path) {
 		return false
 	}
 	entries, _ := os.ReadDir(path) // a file, or a path that is gone, has none
@@ -77,7 +78,7 @@ func fitsBothWays(folder, path string) bool {
 			lead--
 		}
 	}
-	return lead > 0 || filepath.Base(resolvedPath(folder)) == filepath.Base(resolvedPath(path))
+	return lead > 0 || filepath.Base(disk.Real(folder)) == filepath.Base(disk.Real(path))
 }
 
 func ambiguousBase(folder, path string) error {
@@ -96,7 +97,7 @@ func spellBase(folder, path string) string {
 		folder = checkout
 	default:
 		// No checkout holds an absolute path.
-		path = resolvedPath(path)
+		path = disk.Real(path)
 	}
 	return shellword.Join([]string{"plan", path, "--base", folder})
 }

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 )
 
 // AtRef returns the workspace as a git ref has it, in a temporary folder.
@@ -36,7 +38,7 @@ func (w *Workspace) AtRef(ctx context.Context, ref string) (*Base, error) {
 		stop()
 		_ = os.RemoveAll(scratch)
 	}
-	checkout := filepath.Join(resolvedPath(scratch), "checkout") + string(filepath.Separator)
+	checkout := filepath.Join(disk.Real(scratch), "checkout") + string(filepath.Separator)
 	// What the ref does not have is new. What lies outside the repository is the same on both sides.
 	locate := func(path string) string {
 		within, inside := pathWithin(repo.root, path)
@@ -86,7 +88,7 @@ type repository struct {
 
 // repositoryOf finds the repository that holds a path, or held it before it was removed.
 func repositoryOf(ctx context.Context, path string) (repository, error) {
-	dir := resolvedPath(path)
+	dir := disk.Real(path)
 	for dir != filepath.Dir(dir) {
 		if info, err := os.Stat(dir); err == nil && info.IsDir() {
 			break

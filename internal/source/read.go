@@ -246,7 +246,8 @@ func (r *reader) stream(name string, in io.Reader, size int64, named bool) error
 			return fmt.Errorf("reading %s: %w", name, err)
 		}
 	}
-	if r.unread -= max(size, int64(len(data))); r.unread < 0 {
+	r.unread -= max(size, int64(len(data)))
+	if r.unread < 0 {
 		r.add(part{}, new(manifest.InputTooLarge(name)))
 		return nil
 	}
@@ -257,7 +258,8 @@ func (r *reader) stream(name string, in io.Reader, size int64, named bool) error
 
 // add takes a part, unless it has brought the run past a limit.
 func (r *reader) add(p part, past *finding.Finding) {
-	if r.full = past != nil; r.full {
+	r.full = past != nil
+	if r.full {
 		r.findings.Add(*past)
 		return
 	}

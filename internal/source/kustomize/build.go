@@ -136,7 +136,8 @@ func buildError(file string, err error) *Error {
 			"The copy operations of a JSON patch add more than the limit of 2 MiB to an object.", "Copy less.")
 	}
 	message := strings.Join(strings.Fields(err.Error()), " ")
-	return refusal(finding.Position{File: file}, "The kustomization does not build: "+message+".", "Correct it until kustomize build succeeds.")
+	return refusal(finding.Position{File: file}, "The kustomization does not build: "+message+".",
+		"Correct it until kustomize build succeeds.")
 }
 
 // explain gives a failed build its cause. kustomize flattens errors into text, so the view keeps its own.

@@ -175,7 +175,8 @@ func (g *Graph) layer(dir string) *layer {
 func (g *Graph) load(l *layer, text string) {
 	g.relevant[l.path] = isRelevant(text)
 	var k types.Kustomization
-	if l.isBroken = k.Unmarshal([]byte(text)) != nil; l.isBroken {
+	l.isBroken = k.Unmarshal([]byte(text)) != nil
+	if l.isBroken {
 		_ = yaml.Unmarshal([]byte(text), &k) // this keeps the fields that are right, and the build reports the others
 	}
 	l.isComponent = k.Kind == types.ComponentKind

@@ -172,7 +172,8 @@ func (v *view) checkPlugin(kustomization string, o *manifest.Object) error {
 	if functionOf(o) != "" || o.Kind() != "" && o.APIVersion() != "builtin" {
 		f := o.Finding(finding.BuildFailed, "", "The kustomization names another function or plugin, and none is ever run here.",
 			"Pipe kustomize build, with its plugin flags, into karpenter-render render -.")
-		return v.fail(&Error{Finding: f, Obstacle: &Obstacle{NeedsPlugin, fmt.Sprintf("it needs the plugin %s, and none is run here", f.Resource)}})
+		cause := fmt.Sprintf("it needs the plugin %s, and none is run here", f.Resource)
+		return v.fail(&Error{Finding: f, Obstacle: &Obstacle{NeedsPlugin, cause}})
 	}
 	text, err := o.YAML()
 	if err != nil {
@@ -198,7 +199,8 @@ func (v *view) checkLayering(objects []*manifest.Object) error {
 		}
 		if (target.Kind == karpenter.NodePool || target.Kind == karpenter.EC2NodeClass) && !slices.ContainsFunc(objects, matches) {
 			return &Error{Finding: v.innerConfig.Finding(finding.BuildFailed, "",
-				fmt.Sprintf("An outer layer patches the %s that this transformer would make, but here the migration runs after the whole build.", target.Kind),
+				fmt.Sprintf("An outer layer patches the %s that this transformer would make, but here the migration runs after the whole build.",
+					target.Kind),
 				"Run migrate on the base, or move the transformer to the outermost layer and patch the old objects.")}
 		}
 	}

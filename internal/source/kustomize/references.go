@@ -161,9 +161,14 @@ func texts(patches []types.PatchStrategicMerge) []string {
 
 // oneLiners leaves out the entries that are inline YAML. kustomize would still take a URL with a line break for a URL.
 func oneLiners(entries []string) []string {
-	return slices.DeleteFunc(slices.Clone(entries), func(entry string) bool {
-		return strings.Contains(entry, "\n") && strings.Contains(entry, ": ") && !hasScheme.MatchString(entry)
-	})
+	var names []string
+	for _, entry := range entries {
+		isInline := strings.Contains(entry, "\n") && strings.Contains(entry, ": ") && !hasScheme.MatchString(entry)
+		if !isInline {
+			names = append(names, entry)
+		}
+	}
+	return names
 }
 
 // The starts of the names that kustomize downloads or clones.

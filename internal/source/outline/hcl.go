@@ -71,7 +71,7 @@ func (f *File) expression(expression hclsyntax.Expression) *manifest.Node {
 	case *hclsyntax.TemplateExpr:
 		if strings.HasPrefix(n.Value, "<<") {
 			n.Value = heredocText(n.Value)
-			f.graft(n)
+			f.expandInline(n)
 		} else {
 			n.Value, f.spans[place{node: n}] = strings.Trim(n.Value, `"`), spanOf(e.Range())
 		}

@@ -17,7 +17,7 @@ func (f *File) hoistYAML(byRoot map[*manifest.Node][]step) []splice {
 	}
 	var splices []splice
 	for b, steps := range byBlock {
-		// The outline's tree has grafts in it, so a fresh reading is edited.
+		// The parsed file has its inline YAML expanded, so a fresh reading is edited.
 		file := manifest.ParseText(b.text, f.at(b.line))
 		objects := slices.Clone(file.Objects)
 		for _, s := range steps {

@@ -154,7 +154,7 @@ func (f *File) readYAML(b block, verbatim bool) []*manifest.Node {
 			source = document{}
 		}
 		if root.Is(manifest.Map) || root.Is(manifest.List) {
-			f.graftAll(root)
+			f.expandAllInline(root)
 			f.documents[root], roots = source, append(roots, root)
 		}
 	}
@@ -172,18 +172,18 @@ func mask(template string) string {
 	return actionLine.ReplaceAllString(masked, "")
 }
 
-func (f *File) graftAll(n *manifest.Node) {
+func (f *File) expandAllInline(n *manifest.Node) {
 	for _, child := range n.Children {
-		f.graftAll(child)
+		f.expandAllInline(child)
 	}
 	if n.Is(manifest.String) {
-		f.graft(n)
+		f.expandInline(n)
 	}
 }
 
-// graft replaces a string by the YAML in it, if that is what it holds. A single line counts only as
+// expandInline replaces a string by the YAML in it, if that is what it holds. A single line counts only as
 // a map in braces, and under the keys that Argo CD has for a chart's values.
-func (f *File) graft(n *manifest.Node) {
+func (f *File) expandInline(n *manifest.Node) {
 	inBraces := (n.Key == "values" || n.Key == "string") && strings.HasPrefix(n.Value, "{") && !strings.HasPrefix(n.Value, "{{")
 	if !strings.Contains(n.Value, "\n") && !inBraces || !strings.Contains(n.Value, ":") {
 		return
