@@ -10,8 +10,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/source/outline"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -153,23 +156,40 @@ func (e entry) admit(budget *manifest.Budget, text string) *finding.Finding {
 	case !e.mayHoldManifests():
 		return budget.AdmitText(e.path, text)
 	case terraform.Is(e.path):
-		return admitTerraform(budget, e.path, text)
+		return cmp.Or(budget.Admit(e.path, text), admitHeredocs(budget, e.path, text))
 	case len(text) <= parsedWhole:
-		return budget.AdmitAll(e.path, text)
+		return cmp.Or(budget.AdmitAll(e.path, text), admitTemplate(budget, e.path, text))
 	}
-	return budget.Admit(e.path, text)
+	return cmp.Or(budget.Admit(e.path, text), admitTemplate(budget, e.path, text))
 }
 
-// admitTerraform also counts the heredocs that may have aliases, since each is parsed as YAML by itself.
-func admitTerraform(budget *manifest.Budget, path, text string) *finding.Finding {
-	mayHaveAliases := func(text string) bool { return strings.Contains(text, "&") && strings.Contains(text, "*") }
-	if past := budget.Admit(path, text); past != nil || !strings.Contains(text, "<<") || !mayHaveAliases(text) {
-		return past
+var (
+	anchor = regexp.MustCompile(`&[^\s&]`)
+	alias  = regexp.MustCompile(`\*[^\s*]`)
+)
+
+func mayHaveAliases(text string) bool { return anchor.MatchString(text) && alias.MatchString(text) }
+
+// admitHeredocs counts those that may have aliases, since each is parsed as YAML by itself.
+func admitHeredocs(budget *manifest.Budget, path, text string) *finding.Finding {
+	if !strings.Contains(text, "<<") || !mayHaveAliases(text) {
+		return nil
 	}
 	for _, h := range terraform.Heredocs(path, text, mayHaveAliases) {
-		if past := budget.AdmitAll(path, h.YAML); past != nil {
+		if past := cmp.Or(budget.AdmitAll(path, h.YAML), admitTemplate(budget, path, h.YAML)); past != nil {
 			return new(past.At(h.Position))
 		}
+	}
+	return nil
+}
+
+// admitTemplate counts the aliases of text that is YAML only once its template actions are masked, as the search for old names does.
+func admitTemplate(budget *manifest.Budget, path, text string) *finding.Finding {
+	if !mayHaveAliases(text) {
+		return nil
+	}
+	if masked := outline.MaskTemplate(text); masked != text {
+		return budget.Admit(path, masked)
 	}
 	return nil
 }

@@ -109,16 +109,23 @@ func TestAnUnreadableFileIsAnErrorIfItMayHoldManifests(t *testing.T) {
 	}
 }
 
-func TestTheAliasesOfHeredocsCountTogether(t *testing.T) {
-	// Each heredoc is within the limits, with 50,000 values from aliases.
-	heredoc := "<<-E\n  apiVersion: karpenter.sh/v1\n  name: ${var.name}\n  a: &a [" + strings.Repeat("1, ", 1000) + "]\n  b: [" +
-		strings.Repeat("*a, ", 50) + "]\n  # " + strings.Repeat("x", 5000) + "\n  E\n,"
-	for count, isRefused := range map[int]bool{2: false, 21: true} {
-		plantTree(t, map[string]string{"main.tf": "locals {\n  all = [" + strings.Repeat(heredoc, count) + "]\n}\n"})
-		files, findings, err := Open(t.Context(), []string{"."}, Options{}).Files()
-		refused := len(files) == 0 && len(findings) == 1 && findings[0].Code == finding.LimitExceeded
-		if err != nil || refused != isRefused {
-			t.Errorf("%d heredocs give %d files, %v and:\n%s", count, len(files), err, findings)
+func TestTheAliasesOfHeredocsAndTemplatesCountTogether(t *testing.T) {
+	// Each document is within the limits, with 50,000 values from aliases.
+	document := "  apiVersion: karpenter.sh/v1\n  name: ${var.name}\n  a: &a [" + strings.Repeat("1, ", 1000) + "]\n  b: [" +
+		strings.Repeat("*a, ", 50) + "]\n  # " + strings.Repeat("x", 5000) + "\n"
+	for _, c := range []struct{ file, before, each, after string }{
+		{"main.tf", "all = [", "<<-E\n" + document + "  E\n,", "]\n"},
+		{"main.tf", "all = [", "<<-E\n  %{ if a }\n" + document + "  %{ endif }\n  E\n,", "]\n"},
+		{"main.tf", "all = [", "<<-E\n" + document + "  {{ end }}\n  E\n,", "]\n"},
+		{"pools.yaml", "", document + "  {{ end }}\n---\n", ""},
+	} {
+		for count, isRefused := range map[int]bool{2: false, 21: true} {
+			plantTree(t, map[string]string{c.file: c.before + strings.Repeat(c.each, count) + c.after})
+			files, findings, err := Open(t.Context(), []string{"."}, Options{}).Files()
+			refused := len(files) == 0 && len(findings) == 1 && findings[0].Code == finding.LimitExceeded
+			if err != nil || refused != isRefused {
+				t.Errorf("%d in %s give %d files, %v and:\n%s", count, c.file, len(files), err, findings)
+			}
 		}
 	}
 }

@@ -142,7 +142,7 @@ func (f *File) readYAML(b block, verbatim bool) []*manifest.Node {
 		root, editable := o.Root, o.Problem == nil && len(o.Repeats) == 0
 		source := document{block: &b, index: index, text: text, line: o.Line, editable: editable}
 		if o.Problem != nil {
-			source.text = mask(text)
+			source.text = MaskTemplate(text)
 			if masked := manifest.ParseText(source.text, o.Position).Objects; len(masked) > 0 {
 				root = masked[0].Parsed().Root
 			}
@@ -166,9 +166,11 @@ var (
 	actionLine = regexp.MustCompile(`(?m)^[ \t]*(?:\$TEMPLATE[ \t]*)+\r?$`)
 )
 
-// mask makes a template readable as YAML, with every line in its place.
-func mask(template string) string {
-	masked := action.ReplaceAllStringFunc(template, func(a string) string { return Masked + strings.Repeat("\n", strings.Count(a, "\n")) })
+// MaskTemplate makes a template readable as YAML, with every line in its place.
+func MaskTemplate(template string) string {
+	masked := action.ReplaceAllStringFunc(template, func(a string) string {
+		return Masked + strings.Repeat("\n", strings.Count(a, "\n"))
+	})
 	return actionLine.ReplaceAllString(masked, "")
 }
 
