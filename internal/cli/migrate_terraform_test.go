@@ -64,8 +64,14 @@ func TestMigrateRefusesWhatTerraformWouldRecreate(t *testing.T) {
 		fileset   = `for_each = fileset(path.module, "k8s/**/*.yaml")`
 		refused   = "error"
 	)
+	kustomized := func(folder string) string {
+		return "data \"kubectl_kustomize_documents\" \"all\" {\ntarget = \"${path.module}/" + folder + "\"\n}\n" +
+			kubectlManifest("count = 1", "yaml_body = element(data.kubectl_kustomize_documents.all.documents, count.index)")
+	}
 	for name, c := range map[string]struct{ terraform, want string }{
 		"a file":                 {kubectlManifest(fromFile), refused},
+		"a kustomization":        {kustomized("k8s"), refused},
+		"a base, perhaps":        {kustomized("overlay"), "warning"},
 		"another file":           {kubectlManifest(`yaml_body = file("k8s/other.yaml")`), ""},
 		"a file that Helm reads": {"resource \"helm_release\" \"raw\" {\nvalues = [file(\"k8s/pool.yaml\")]\n}\n", ""},
 		"apply_only":             {kubectlManifest(fromFile, "apply_only = true", "force_new = true"), ""},

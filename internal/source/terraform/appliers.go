@@ -105,7 +105,11 @@ func (a *Appliers) Of(at finding.Position) []Use {
 			uses = append(uses, a.uses[o]...)
 		}
 	}
-	return uses
+	sure := map[string]bool{}
+	for _, u := range uses {
+		sure[u.Address] = sure[u.Address] || !u.Unsure
+	}
+	return slices.DeleteFunc(uses, func(u Use) bool { return u.Unsure && sure[u.Address] })
 }
 
 // Unread warns of each file that applies manifests and does not parse.

@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"path"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -47,6 +48,17 @@ func (t *trace) recordFiles(name hclsyntax.Expression, isGlob bool, r route, tem
 	for _, pattern := range t.patterns(name, isGlob) {
 		t.record(origin{pattern: pattern}, r, templated)
 	}
+}
+
+// recordKustomization takes every file below the folder for one of its own. Its bases may be anywhere.
+func (t *trace) recordKustomization(folder hclsyntax.Expression, r route) {
+	if folder == nil {
+		return
+	}
+	for _, pattern := range t.patterns(folder, false) {
+		t.record(origin{pattern: path.Join(pattern, "**/*")}, r, false)
+	}
+	t.record(origin{pattern: anyFile}, r, false)
 }
 
 // content records the origins of an expression's value.
@@ -108,6 +120,8 @@ func (t *trace) data(block *hclsyntax.Block, r route) {
 		t.recordFiles(argument(block, "pattern"), true, route{split: true, key: r.key}, disabled != "true")
 	case "kubectl_file_documents":
 		t.content(argument(block, "content"), route{split: true, key: r.key})
+	case "kubectl_kustomize_documents":
+		t.recordKustomization(argument(block, "target"), route{split: true, key: r.key})
 	case "local_file", "local_sensitive_file":
 		t.recordFiles(argument(block, "filename"), false, r, false)
 	default:
