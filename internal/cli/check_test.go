@@ -32,3 +32,14 @@ func TestCheck(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckFindsTwoNodePoolsOfOneName(t *testing.T) {
+	other := strings.Replace(agreedPool("a"), "weight: 5", "weight: 6", 1)
+	t.Chdir(checkout{"p.yaml": documents(agreedPool("a"), other, agreedClass)}.write(t))
+	for _, command := range []string{"render", "check"} {
+		stdout, stderr, _ := withoutInput(t, command, ".", "--version=1.14.1")
+		if !strings.Contains(stdout+stderr, "warning duplicate-object p.yaml:12") {
+			t.Errorf("%s:\n%.600s%s", command, stdout, stderr)
+		}
+	}
+}

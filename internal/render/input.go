@@ -72,6 +72,11 @@ func (r *run) checkOutput(objects []*manifest.Object) {
 	if !r.findings.Failed() && !slices.ContainsFunc(objects, isObject) {
 		r.reportNoInput()
 	}
+	r.checkDuplicates(objects)
+}
+
+// checkDuplicates finds the objects that would overwrite each other in the cluster.
+func (r *run) checkDuplicates(objects []*manifest.Object) {
 	type identity struct{ tree, kind, name string }
 	seen := map[identity]*manifest.Object{}
 	for _, o := range objects {

@@ -75,6 +75,7 @@ func Convert(request Request, settings cluster.Settings) ([]*manifest.Object, fi
 	r.options.CRDs = config.CRDsNever
 	r.checkReadable()
 	objects, _, err := r.convert()
+	r.checkDuplicates(objects)
 	return objects, r.findings, err
 }
 
