@@ -152,15 +152,20 @@ func (w *walk) fitsInput() bool {
 }
 
 func (e entry) admit(budget *manifest.Budget, text string) *finding.Finding {
-	switch {
-	case !e.mayHoldManifests():
+	if !e.mayHoldManifests() {
 		return budget.AdmitText(e.path, text)
-	case terraform.Is(e.path):
-		return cmp.Or(budget.Admit(e.path, text), admitHeredocs(budget, e.path, text))
-	case len(text) <= parsedWhole:
-		return cmp.Or(budget.AdmitAll(e.path, text), admitTemplate(budget, e.path, text))
 	}
-	return cmp.Or(budget.Admit(e.path, text), admitTemplate(budget, e.path, text))
+	admit := budget.Admit
+	if len(text) <= parsedWhole && !terraform.Is(e.path) {
+		admit = budget.AdmitAll
+	}
+	if past := admit(e.path, text); past != nil {
+		return past
+	}
+	if terraform.Is(e.path) {
+		return admitHeredocs(budget, e.path, text)
+	}
+	return admitTemplate(budget, e.path, text)
 }
 
 var (
