@@ -32,7 +32,7 @@ renders them. The app's parameters come from ARGOCD_APP_PARAMETERS.`,
 		Example: `  ARGOCD_APP_PARAMETERS='[{"name": "version", "string": "1.14.1"}]' karpenter-render argocd generate`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			input, err := argocd.App{Dir: ".", Env: os.Getenv, Offline: a.operator.store.Offline}.Load(cmd.Context())
+			input, err := argocd.App{Dir: ".", Env: os.Getenv, Offline: a.admin.store.Offline}.Load(cmd.Context())
 			if err != nil {
 				return err
 			} else if input.Findings.Failed() {

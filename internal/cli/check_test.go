@@ -43,3 +43,14 @@ func TestCheckFindsTwoNodePoolsOfOneName(t *testing.T) {
 		}
 	}
 }
+
+func TestRenderRefusesTwoClassesOfOneNameInOneFolder(t *testing.T) {
+	other := strings.Replace(agreedClass, "role: node", "role: other", 1)
+	t.Chdir(checkout{"dev.yaml": documents(agreedPool("a"), agreedClass), "prod.yaml": documents(agreedPool("a"), other)}.write(t))
+	if _, stderr, exit := withoutInput(t, "render", ".", "--version=1.14.1"); exit != 1 || !strings.Contains(stderr, "ambiguous-reference") {
+		t.Errorf("render: exit %d\n%s", exit, stderr)
+	}
+	if stdout, _, exit := withoutInput(t, "check", "--version=1.14.1"); exit != 0 {
+		t.Errorf("check takes them for two clusters, but exits with %d\n%s", exit, stdout)
+	}
+}

@@ -49,7 +49,7 @@ Releases that are already there are not fetched again.`,
 			releases = releases[len(releases)-1:]
 		}
 		if dir == "" {
-			if dir, err = a.operator.store.Cache(); err != nil {
+			if dir, err = a.admin.store.Cache(); err != nil {
 				return err
 			}
 		}
@@ -69,10 +69,10 @@ func (a *app) pull(ctx context.Context, releases []release.Release, digest, dir 
 	for i, r := range releases {
 		group.Go(func() (err error) {
 			if err = ctx.Err(); err == nil {
-				digests[i], err = a.operator.store.Pull(ctx, r, digest, dir)
+				digests[i], err = a.admin.store.Pull(ctx, r, digest, dir)
 				_ = bar.Add(1) // a bar that cannot be drawn is no reason to stop
 			}
-			return a.operator.store.WithoutPassword(err)
+			return a.admin.store.WithoutPassword(err)
 		})
 	}
 	if err := errors.Join(group.Wait(), bar.Finish()); err != nil {

@@ -11,7 +11,7 @@ func (a *app) runFunction(cmd *cobra.Command, _ []string) error {
 	if a.isTyped() {
 		return cmd.Help()
 	}
-	store := a.operator.store
+	store := a.admin.store
 	function := fn.Function{
 		CRDSource: store.Source, CacheDir: store.CacheDir, Offline: store.Offline,
 		KubeVersion: clusterVersion(), APIVersions: clusterAPIVersions(),
@@ -21,7 +21,7 @@ func (a *app) runFunction(cmd *cobra.Command, _ []string) error {
 		a.show(outcome.Findings)
 	}
 	if err != nil {
-		a.operator.found = outcome.Report
+		a.admin.found = outcome.Report
 		return err
 	}
 	return a.report(outcome.Report)

@@ -35,7 +35,7 @@ builds the same result. If anything is an error, no file changes. If a run is ki
 	defaults := config.Layer{}.With("workloads", config.WorkloadsRewrite)
 	overrides := optionFlags(cmd, defaults)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		migrator.Request, migrator.Offline = a.request(cmd.Context(), nil, defaults, overrides()), a.operator.store.Offline
+		migrator.Request, migrator.Offline = a.request(cmd.Context(), nil, defaults, overrides()), a.admin.store.Offline
 		migrator.Check = *check
 		if !*diff && !*check {
 			if err := a.undoStoppedRun(cmd.Context(), paths); err != nil {

@@ -23,8 +23,8 @@ func (a *app) present(r release.Release, findings finding.List) error {
 
 // abort shows what a run found before it broke, and keeps that for the report.
 func (a *app) abort(r release.Release, findings finding.List, err error) error {
-	a.operator.found = render.Result{Release: r, Findings: findings}.Report()
-	a.show(a.operator.found.Findings)
+	a.admin.found = render.Result{Release: r, Findings: findings}.Report()
+	a.show(a.admin.found.Findings)
 	return err
 }
 
@@ -43,11 +43,11 @@ func (a *app) conclude(r release.Release, findings finding.List) error {
 }
 
 func (a *app) report(found finding.Report) error {
-	a.operator.found = found
-	if a.operator.report != "" {
+	a.admin.found = found
+	if a.admin.report != "" {
 		data, err := json.MarshalIndent(found, "", "  ")
 		if err == nil {
-			err = os.WriteFile(a.operator.report, append(data, '\n'), 0o644)
+			err = os.WriteFile(a.admin.report, append(data, '\n'), 0o644)
 		}
 		if err != nil {
 			return fmt.Errorf("%w: %w", errNoReport, err)
@@ -65,7 +65,7 @@ func (a *app) reportError(cause error) error {
 	if errors.Is(cause, errNoReport) {
 		return nil
 	}
-	found := finding.NewReport(a.operator.found.Version, a.operator.found.Findings)
+	found := finding.NewReport(a.admin.found.Version, a.admin.found.Findings)
 	found.Error = cause.Error()
 	if err := a.report(found); !errors.Is(err, errReported) {
 		return err

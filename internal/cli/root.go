@@ -24,7 +24,7 @@ type Streams struct {
 // app is what the commands of one run share.
 type app struct {
 	Streams
-	operator operator
+	admin adminSettings
 }
 
 // errReported ends a run with exit code 1, once its findings have been shown.
@@ -47,7 +47,7 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 	case errors.Is(err, errReported):
 		return 1
 	}
-	a.operator.findReport(cmd, args)
+	a.admin.findReport(cmd, args)
 	a.showError(errors.Join(err, a.reportError(err)))
 	return 2
 }
@@ -68,7 +68,7 @@ With no arguments it is a KRM function: it reads a ResourceList on stdin and wri
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
 	})
-	a.operator.register(root)
+	a.admin.register(root)
 	root.AddCommand(
 		a.renderCommand(),
 		a.argoCDCommand(),

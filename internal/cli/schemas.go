@@ -33,7 +33,7 @@ func (a *app) schemasCommand() *cobra.Command {
 		if dir == "" {
 			return errors.New("name the folder to write with --output-dir")
 		}
-		files, err := a.operator.store.Loader(cmd.Context())(r, options.CRDDigest)
+		files, err := a.admin.store.Loader(cmd.Context())(r, options.CRDDigest)
 		if err != nil {
 			return err
 		}

@@ -31,7 +31,7 @@ func (a *app) sourceFlags(cmd *cobra.Command) func(config.Layer) source.Options 
 		options.Stdin = a.In
 		options.Chart.KubeVersion, options.Build.KubeVersion = kubeVersion, kubeVersion
 		options.Chart.APIVersions, options.Build.APIVersions = clusterAPIVersions(), clusterAPIVersions()
-		options.Chart.Offline, options.Build.Offline = a.operator.store.Offline, a.operator.store.Offline
+		options.Chart.Offline, options.Build.Offline = a.admin.store.Offline, a.admin.store.Offline
 		return options
 	}
 }

@@ -29,10 +29,11 @@ func inputCodes() []Entry {
 				"That is an error if it may hold manifests: fix its permissions, or list it in .gitignore.",
 		},
 		{
-			Code: GitIgnored, Severity: Info,
+			Code: GitIgnored, Severity: Error, Allowed: "it is left out of the output.",
 			Summary: "A file or folder was skipped because git ignores it",
 			Detail: "A folder is read as a fresh clone would have it, so stale build output is left out. Committed files are read " +
-				"even if .gitignore matches them, and so is a path that you name. Name the path if its objects belong in the output.",
+				"even if .gitignore matches them, and so is a path that you name. Name the path if its objects belong in the output. " +
+				"This is a notice, unless a skipped file has a NodePool that no other file defines.",
 		},
 		{
 			Code: RepeatedKey, Severity: Error,

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -67,7 +66,6 @@ func (w *Workspace) newReader() *reader {
 }
 
 func (r *reader) result() Result {
-	r.reportIgnored()
 	result := Result{Findings: r.findings}
 	if r.full {
 		return result
@@ -78,6 +76,7 @@ func (r *reader) result() Result {
 	for _, p := range r.parts {
 		result.Objects = append(result.Objects, p.parse()...)
 	}
+	result.Findings.Add(r.reportIgnored(result.Objects)...)
 	return result
 }
 
@@ -207,34 +206,6 @@ func (r *reader) isFluxObject(path string) bool {
 	}
 	data, _ := r.root().ReadFile(path) // the build says why a file cannot be read
 	return kustomize.IsFluxObject(data)
-}
-
-// reportIgnored names what git ignores and no other path has reached, since its objects are not in the output.
-func (r *reader) reportIgnored() {
-	for _, path := range r.ignored {
-		if !r.seen[disk.Real(path)] && holdsManifestName(path) {
-			r.findings.Add(finding.GitIgnored.New("Git ignores this path, so it was skipped. Any objects in it are not in the output.",
-				"If they belong there, give it as a path of its own, or commit it.").At(finding.Position{File: path}))
-		}
-	}
-}
-
-func holdsManifestName(path string) bool {
-	if IsManifestName(path) {
-		return true
-	}
-	found := false
-	_ = fs.WalkDir(os.DirFS(path), ".", func(name string, e fs.DirEntry, err error) error {
-		switch hidden := name != "." && isHidden(name); {
-		case hidden && e.IsDir():
-			return fs.SkipDir
-		case !hidden && (err != nil || IsManifestName(name)):
-			found = true
-			return fs.SkipAll
-		}
-		return nil
-	})
-	return found
 }
 
 // stream reads one file.

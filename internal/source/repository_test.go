@@ -44,7 +44,7 @@ func TestEveryCommandSkipsWhatGitIgnoresAndDoesNotTrack(t *testing.T) {
 			git(t, append([]string{"update-index"}, index...)...)
 			wantWalked(t, Options{}, []string{"."}, "a.yaml", "old.gen.yaml", "vendor/deep/kept.yaml")
 			objects, findings := read(t, Options{}, ".")
-			want := []string{"a old kept", "git-ignored new.gen.yaml", "git-ignored out", "git-ignored vendor/deep/loose.yaml"}
+			want := []string{"a old kept", "git-ignored new.gen.yaml", "git-ignored out/stale.yaml", "git-ignored vendor/deep/loose.yaml"}
 			if diff := cmp.Diff(want, append([]string{summary(objects)}, places(findings)...)); diff != "" {
 				t.Error(diff)
 			}
@@ -202,5 +202,15 @@ func TestARefHasItsCommittedFilesThatGitIgnores(t *testing.T) {
 	defer base.Close()
 	if objects, findings, err := base.Workspace.Objects(t.Context()); summary(objects) != "web" {
 		t.Errorf("got %q and %v:\n%s", summary(objects), err, findings)
+	}
+}
+
+func TestAnIgnoredNodePoolIsAnErrorUnlessAnotherFileDefinesIt(t *testing.T) {
+	for stale, want := range map[string]finding.Severity{"a": finding.Info, "b": finding.Error} {
+		enter(t, map[string]string{".gitignore": "out/\n", "a.yaml": poolNamed("a"), "out/all.yaml": poolNamed(stale)})
+		git(t, "init", "-q")
+		if _, findings := read(t, Options{}, "."); len(findings) != 1 || findings[0].Severity != want {
+			t.Errorf("with %s in the ignored folder, want one %s:\n%s", stale, want, findings)
+		}
 	}
 }

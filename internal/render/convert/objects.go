@@ -2,6 +2,7 @@ package convert
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -135,12 +136,14 @@ func (d nameIndex) nearest(from *Edit, name string) []*Edit {
 	return closest(found, from.File)
 }
 
-// closest keeps the candidates whose files are nearest to a file. Identical copies of the nearest
-// that are as many folders away stay beside it, so that they are all edited alike.
+// closest keeps the candidates whose files are nearest to a file. Those in the same folder as the nearest stay beside it,
+// since one render gives them to one cluster. So do identical copies that are as many folders away, to be edited alike.
 func closest(candidates []*Edit, file string) []*Edit {
 	nearest := cluster.Nearest(file, candidates, func(e *Edit) string { return e.File })
 	for _, e := range candidates {
-		if !slices.Contains(nearest, e) && cluster.AsNear(file, e.File, nearest[0].File) && e.at("spec").Equal(nearest[0].at("spec")) {
+		isBeside := filepath.Dir(e.File) == filepath.Dir(nearest[0].File)
+		isCopy := cluster.AsNear(file, e.File, nearest[0].File) && e.at("spec").Equal(nearest[0].at("spec"))
+		if (isBeside || isCopy) && !slices.Contains(nearest, e) {
 			nearest = append(slices.Clip(nearest), e)
 		}
 	}

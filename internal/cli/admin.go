@@ -17,15 +17,15 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/render"
 )
 
-// operator holds the settings that a repository must never control.
-type operator struct {
+// adminSettings holds the settings that a repository must never control.
+type adminSettings struct {
 	store  crd.Store
 	report string
 	// found is what the command has found so far.
 	found finding.Report
 }
 
-func (o *operator) register(root *cobra.Command) {
+func (o *adminSettings) register(root *cobra.Command) {
 	// Any value but a plain no keeps the run off the network.
 	offline := !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(os.Getenv("KARPENTER_RENDER_OFFLINE")))
 	flags := root.PersistentFlags()
@@ -39,7 +39,7 @@ func (o *operator) register(root *cobra.Command) {
 }
 
 // findReport reads --report from a command line that failed to parse, since parsing stops at the first bad flag.
-func (o *operator) findReport(cmd *cobra.Command, args []string) {
+func (o *adminSettings) findReport(cmd *cobra.Command, args []string) {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.ParseErrorsAllowlist.UnknownFlags = true
@@ -61,7 +61,7 @@ func (a *app) request(ctx context.Context, objects []*manifest.Object, defaults,
 		Defaults:    append(environmentDefaults(), defaults...),
 		Overrides:   overrides,
 		APIVersions: clusterAPIVersions(),
-		CRDs:        a.operator.store.Loader(ctx),
+		CRDs:        a.admin.store.Loader(ctx),
 	}
 }
 
