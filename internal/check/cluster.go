@@ -197,6 +197,7 @@ func disagreement(pins []cluster.Pin) finding.List {
 		odd = pins[slices.IndexFunc(pins, func(pin cluster.Pin) bool { return !newest.Satisfies(pin.Version) })]
 	}
 	return finding.List{finding.PinsDisagree.New(
-		fmt.Sprintf("One cluster is given several Karpenter versions: %s. Its controller may not read its CRDs or its objects.", strings.Join(versions, ", ")),
+		fmt.Sprintf("One cluster is given several Karpenter versions: %s. Its controller may not read its CRDs or its objects.",
+			strings.Join(versions, ", ")),
 		"Give its controller, CRDs and manifests one version. If these are several clusters, check each one's folder.").At(odd.Position)}
 }

@@ -63,7 +63,8 @@ func (c *checker) nextSteps(report Report, clusters []checkedCluster) []Step {
 
 // stopsPlan is false for the errors that only refuse to go to the target in one step. A plan shows the steps.
 func stopsPlan(f finding.Finding) bool {
-	return f.Severity == finding.Error && f.Code != finding.StopSkipped && f.Code != finding.ControllerMismatch && f.Code != finding.AlphaStillLive
+	return f.Severity == finding.Error && f.Code != finding.StopSkipped && f.Code != finding.ControllerMismatch &&
+		f.Code != finding.AlphaStillLive
 }
 
 // running is the release that a cluster runs now, as far as that is known. Of pins that disagree, it is the oldest.
@@ -129,7 +130,8 @@ func (c *checker) migrateStep(report Report, clusters []checkedCluster) []Step {
 		why = fmt.Sprintf("See the edits for %s, the first required intermediate version.", next)
 	}
 	flags := append([]string{"--version", next.String(), "--diff"}, c.conversionFlags()...)
-	if accepted := c.acceptances(clusters, next, slices.DeleteFunc(objects, func(o *manifest.Object) bool { return !isOld(o) })); len(accepted) > 0 {
+	old := slices.DeleteFunc(objects, func(o *manifest.Object) bool { return !isOld(o) })
+	if accepted := c.acceptances(clusters, next, old); len(accepted) > 0 {
 		why += " The last flags accept changes to live nodes or objects: read the findings before you write them."
 		flags = append(flags, accepted...)
 	}

@@ -101,7 +101,8 @@ func (i Image) IsController() bool {
 
 // isAzure knows Azure's controller, which has the same names and its own release numbers.
 func (i Image) isAzure() bool {
-	return strings.Contains(i.repository, "/aks/") || strings.Contains(i.repository, "azure/") || strings.HasPrefix(i.repository, "mcr.microsoft.com/")
+	return strings.Contains(i.repository, "/aks/") || strings.Contains(i.repository, "azure/") ||
+		strings.HasPrefix(i.repository, "mcr.microsoft.com/")
 }
 
 // releaseTag allows for a suffix such as -fips.

@@ -71,7 +71,8 @@ func Resolve(objects []*manifest.Object, others []Pin, layers Layers) Settings {
 	for _, c := range running {
 		if !s.Release.IsZero() && c.release != s.Release {
 			s.Findings.Add(c.FindingAt(finding.ControllerMismatch, c.imagePath,
-				fmt.Sprintf("The controller is %s, and the render is for %s. It would get CRDs and objects that it may not read.", c.release, s.Release),
+				fmt.Sprintf("The controller is %s, and the render is for %s. It would get CRDs and objects that it may not read.", c.release,
+					s.Release),
 				fmt.Sprintf("Set the option version to %s, or change the controller's image.", c.release)))
 		}
 	}
@@ -154,7 +155,8 @@ func (s *Settings) runningReleases() []runningController {
 			s.Findings.Add(c.FindingAt(finding.DigestOverridesTag, c.imagePath,
 				fmt.Sprintf("The controller's image has the tag %s and a digest, and its chart is %s. The digest decides which image runs, "+
 					"and the chart's own digest is that of %s.", tagged, labelled, labelled),
-				fmt.Sprintf("Upgrade the chart instead of its tag. If you set the digest of %s too, add %s to the option allow.", tagged, finding.DigestOverridesTag)))
+				fmt.Sprintf("Upgrade the chart instead of its tag. If you set the digest of %s too, add %s to the option allow.", tagged,
+					finding.DigestOverridesTag)))
 		}
 		running = append(running, runningController{c, tagged})
 	}

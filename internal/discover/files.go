@@ -25,7 +25,8 @@ func findFiles(_ context.Context, s search) ([]*cluster.App, error) {
 		}
 		app := byFile[t.Start.File]
 		if app == nil {
-			app = &cluster.App{Name: t.Start.File, Kind: cluster.Files, Position: finding.Position{File: t.Start.File}, Reads: []string{t.Start.File}}
+			app = &cluster.App{Name: t.Start.File, Kind: cluster.Files, Position: finding.Position{File: t.Start.File},
+				Reads: []string{t.Start.File}}
 			byFile[app.File], apps = app, append(apps, app)
 		}
 		app.Unread.Add(finding.NotRead.New("The Karpenter objects in this text were not read, so they are not checked. "+t.Cause,

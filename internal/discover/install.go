@@ -97,7 +97,8 @@ func (s *Installs) Unread() finding.List {
 	for _, f := range s.Files {
 		for _, b := range f.Broken {
 			if namesTheChart.MatchString(b.Text) || valuesFileName.MatchString(f.Path) {
-				findings.Add(finding.UnreadableOther.New("The controller's version and values were not read here. "+b.Problem.Message, b.Problem.Fix).At(b.Problem.Position))
+				message := "The controller's version and values were not read here. " + b.Problem.Message
+				findings.Add(finding.UnreadableOther.New(message, b.Problem.Fix).At(b.Problem.Position))
 			} else if !outline.IsYAML(f.Path) && holdsObject.MatchString(b.Text) {
 				message := "Some of the Karpenter objects in this file may not have been read. " + b.Problem.Message
 				findings.Add(finding.UnreadableOther.New(message, b.Problem.Fix).At(b.Problem.Position))

@@ -177,7 +177,8 @@ func BrokenOthers(objects []*manifest.Object) finding.List {
 			continue
 		}
 		if text, _ := o.YAML(); manifest.MentionsKarpenter(text) {
-			findings.Add(finding.UnreadableOther.New("The document is left as it is, unread. "+o.Problem.Message, o.Problem.Fix).At(o.Problem.Position))
+			findings.Add(finding.UnreadableOther.New("The document is left as it is, unread. "+o.Problem.Message,
+				o.Problem.Fix).At(o.Problem.Position))
 		}
 	}
 	return findings

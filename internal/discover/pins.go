@@ -19,7 +19,8 @@ const controllerImage = "karpenter/controller"
 var (
 	imagePin = regexp.MustCompile(`^[^#]*?\b` + controllerImage + `:v?(\d+\.\d+\.\d+)`)
 	// variablePin is an assignment in any language, such as KARPENTER_VERSION ?= 1.0.8.
-	variablePin  = regexp.MustCompile(`(?i)^[^#]*?karpenter[_.-]?(?:(?:helm|chart|crds?|controller|image)[_.-]?)*(?:version|tag)["']?\s*[:?]?[:=-]\s*["']?v?(\d+\.\d+\.\d+)`)
+	variablePin = regexp.MustCompile(`(?i)^[^#]*?karpenter[_.-]?(?:(?:helm|chart|crds?|controller|image)[_.-]?)*(?:version|tag)` +
+		`["']?\s*[:?]?[:=-]\s*["']?v?(\d+\.\d+\.\d+)`)
 	variableName = regexp.MustCompile(`(?i)^variable\..*karpenter_(?:(?:helm|chart|crds?)_)*version$`)
 )
 
@@ -138,7 +139,8 @@ func pinIn(f *outline.File, m *manifest.Node) (version *manifest.Node, source st
 
 // isUpstreamChart recognises a copy of the controller's chart.
 func isUpstreamChart(f *outline.File, m *manifest.Node) bool {
-	return path.Base(f.Path) == "Chart.yaml" && m.Get("name").Text() == "karpenter" && strings.Contains(m.Get("home").Text(), "karpenter.sh") &&
+	return path.Base(f.Path) == "Chart.yaml" && m.Get("name").Text() == "karpenter" &&
+		strings.Contains(m.Get("home").Text(), "karpenter.sh") &&
 		m.Get("dependencies") == nil
 }
 

@@ -162,7 +162,8 @@ func hasOwnSettings(m *manifest.Node) bool {
 	}, func(name string) bool { return settings.At(name) != nil })
 }
 
-var valuesFileName = regexp.MustCompile(`(^|/)(values[._/-]karpenter|karpenter[._-](helm[._-])?values|karpenter/([^/]*[._-])?values)([._-][^/]*)$`)
+var valuesFileName = regexp.MustCompile(`(^|/)(values[._/-]karpenter|karpenter[._-](helm[._-])?values|karpenter/([^/]*[._-])?values)` +
+	`([._-][^/]*)$`)
 
 // isNamedValuesFile reports whether a file's name says that it is the controller's values.
 func isNamedValuesFile(f *outline.File, root *manifest.Node) bool {

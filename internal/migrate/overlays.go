@@ -46,7 +46,8 @@ func (j *job) rootSettings(g *overlay.Group) (all []settings, agreed bool) {
 		}
 		if s.Release != all[0].Release && !canShareFiles(g, s, all[0]) {
 			j.result.Findings.Add(finding.ConflictingSetup.New(
-				fmt.Sprintf("This kustomization is for Karpenter %s and %s is for %s, but they share files.", s.Release, g.Roots[0].Dir, all[0].Release),
+				fmt.Sprintf("This kustomization is for Karpenter %s and %s is for %s, but they share files.", s.Release, g.Roots[0].Dir,
+					all[0].Release),
 				"Give both the same version, or keep the files as they are and render each for its own.").At(finding.Position{File: root.Path}))
 			return nil, false
 		}

@@ -33,7 +33,8 @@ func (j *job) findClusters(files []source.File, groups []*overlay.Group) {
 	for _, g := range groups {
 		paths := g.Paths()
 		for _, root := range g.Roots {
-			app := &cluster.App{Name: root.Dir, Kind: cluster.Kustomization, Position: finding.Position{File: root.Path}, Objects: j.builtBefore(g, root)}
+			app := &cluster.App{Name: root.Dir, Kind: cluster.Kustomization, Position: finding.Position{File: root.Path},
+				Objects: j.builtBefore(g, root)}
 			for _, name := range paths {
 				if root.Reads(name) {
 					app.Reads = append(app.Reads, name)

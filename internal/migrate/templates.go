@@ -53,7 +53,8 @@ func outdatedTemplate(t discover.Template, header discover.TemplateHeader, targe
 	if t.Chart != "" {
 		fix = "Edit it by hand, following the chart's rendered difference, which migrate prints. Or render the chart through karpenter-render."
 	}
-	message := fmt.Sprintf("This template gives a %s object, which has to change for %s. A template is never rewritten.", header.APIVersion, target)
+	message := fmt.Sprintf("This template gives a %s object, which has to change for %s. A template is never rewritten.", header.APIVersion,
+		target)
 	return finding.Template.New(message, fix).As(finding.Warning).At(header.Position).About(header.APIVersion)
 }
 

@@ -150,7 +150,9 @@ func (o options) settings() (map[string]string, error) {
 	return settings, nil
 }
 
-func (o options) renderBoth(ctx context.Context, server *repoServer, app v1alpha1.Application, settings map[string]string) (before, after objects, err error) {
+func (o options) renderBoth(
+	ctx context.Context, server *repoServer, app v1alpha1.Application, settings map[string]string,
+) (before, after objects, err error) {
 	sources, err := chooseSources(app, o.source, o.revision)
 	if err != nil {
 		return nil, nil, err

@@ -48,7 +48,8 @@ func nativeParameters(source v1alpha1.ApplicationSource) ([]parameter, error) {
 	if err := json.Unmarshal(encoded, &blocks); err != nil {
 		return nil, err
 	}
-	for prefix, block := range map[string]map[string]json.RawMessage{"helm.": blocks.Helm, "kustomize.": blocks.Kustomize, "directory.": blocks.Directory} {
+	byPrefix := map[string]map[string]json.RawMessage{"helm.": blocks.Helm, "kustomize.": blocks.Kustomize, "directory.": blocks.Directory}
+	for prefix, block := range byPrefix {
 		for field, value := range block {
 			// Argo CD's types always write the jsonnet block, however empty.
 			if field != "jsonnet" || string(value) != "{}" {

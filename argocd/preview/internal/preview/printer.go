@@ -72,7 +72,8 @@ func (p *printer) application(name string, before, after objects) {
 			p.line(color.FgYellow, fmt.Sprintf("warning: %s: %s", id, warning))
 		}
 		if after[id].yaml == "" {
-			p.line(color.FgYellow, fmt.Sprintf("warning: %s leaves the app, so a sync with pruning deletes it unless the live object is protected", id))
+			p.line(color.FgYellow,
+				fmt.Sprintf("warning: %s leaves the app, so a sync with pruning deletes it unless the live object is protected", id))
 		}
 	}
 	p.line(color.Bold, fmt.Sprintf("%s: %d changed, %d added, %d removed, %d unchanged",

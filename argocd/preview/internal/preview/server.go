@@ -100,7 +100,8 @@ func (s *repoServer) findPlugin(ctx context.Context) error {
 	if len(others) > 0 {
 		has = "it has " + strings.Join(others, ", ")
 	}
-	return fmt.Errorf("the %s sidecar is not registered with the repo-server at %s (%s)\nAdd the sidecar to argocd-repo-server, and check that its container is running",
+	return fmt.Errorf("the %s sidecar is not registered with the repo-server at %s (%s)\nAdd the sidecar to argocd-repo-server, and "+
+		"check that its container is running",
 		pluginName, s.opts.server, has)
 }
 
