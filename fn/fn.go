@@ -23,6 +23,8 @@ type Function struct {
 	CacheDir string
 	// Offline forbids the network.
 	Offline bool
+	// TrustCRDSource takes the CRDs of a release newer than this build from CRDSource, with no digest to check them against.
+	TrustCRDSource bool
 	// KubeVersion and APIVersions describe the cluster, if it is known.
 	KubeVersion string
 	APIVersions []string
@@ -57,7 +59,7 @@ func (f Function) run(ctx context.Context, in io.Reader, out io.Writer) (Outcome
 		return Outcome{Report: finding.NewReport("", findings)}, err
 	}
 	items := list.prepare()
-	store := crd.Store{Source: f.CRDSource, CacheDir: f.CacheDir, Offline: f.Offline}
+	store := crd.Store{Source: f.CRDSource, CacheDir: f.CacheDir, Offline: f.Offline, Trust: f.TrustCRDSource}
 	request := render.Request{
 		Objects:     items,
 		Defaults:    config.Layer{}.With("kubeVersion", f.KubeVersion),

@@ -35,6 +35,10 @@ func (o *adminSettings) register(root *cobra.Command) {
 	flags.StringVar(&o.store.CacheDir, "cache-dir", os.Getenv("KARPENTER_RENDER_CACHE_DIR"),
 		"Where downloaded CRDs are kept (KARPENTER_RENDER_CACHE_DIR)")
 	flags.BoolVar(&o.store.Offline, "offline", offline, "Never use the network (KARPENTER_RENDER_OFFLINE)")
+	// Only a plain yes gives trust.
+	trust := slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(os.Getenv("KARPENTER_RENDER_TRUST_CRD_SOURCE")))
+	flags.BoolVar(&o.store.Trust, "trust-crd-source", trust,
+		"Take a release newer than this build from the CRD source, with no digest (KARPENTER_RENDER_TRUST_CRD_SOURCE)")
 	flags.StringVar(&o.report, "report", "", "Write the findings to this file as JSON, on failure too")
 }
 

@@ -4,16 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
+	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/crd"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 )
-
-// parallelPulls is low because each release is several requests, and upstream's host limits their rate.
-const parallelPulls = 3
 
 func (a *app) crdsPullCommand() *cobra.Command {
 	var all bool
@@ -24,7 +23,7 @@ func (a *app) crdsPullCommand() *cobra.Command {
 		Long: `Fill the cache, or a folder that is then a CRD source, with upstream's CRDs, each checked by digest.
 
 It prints each release with its digest, which is the crdDigest option for a release newer than this build knows.
-Releases that are already there are not fetched again.`,
+A file is downloaded once, however many releases have it, and a pull that failed goes on where it stopped.`,
 		Example: `  karpenter-render crds pull --version 0.37.8
   karpenter-render crds pull --all --output-dir ./crds
   karpenter-render crds pull --all --version '>=1.0'`,
@@ -33,6 +32,7 @@ Releases that are already there are not fetched again.`,
 	flags := optionFlags(cmd, nil, "version", "crdDigest")
 	cmd.Flags().BoolVar(&all, "all", false, "Every known release, or every one that matches --version")
 	cmd.Flags().StringVar(&dir, "output-dir", "", "The folder to fill in place of the cache")
+	maxWait := cmd.Flags().Duration("max-wait", 5*time.Minute, "How long to wait, for each release, when the server answers with Retry-After")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		options, err := resolveFlags(flags())
 		if err != nil {
@@ -53,29 +53,35 @@ Releases that are already there are not fetched again.`,
 				return err
 			}
 		}
-		return a.pull(cmd.Context(), releases, options.CRDDigest, dir)
+		store := a.admin.store
+		store.MaxWait = max(*maxWait, 0)
+		return a.pull(cmd.Context(), store, releases, options.CRDDigest, dir)
 	}
 	return cmd
 }
 
-func (a *app) pull(ctx context.Context, releases []release.Release, digest, dir string) error {
+func (a *app) pull(ctx context.Context, store crd.Store, releases []release.Release, digest, dir string) error {
 	bar := progressbar.NewOptions(len(releases),
 		progressbar.OptionSetWriter(a.Err), progressbar.OptionSetVisibility(isTerminal(a.Err)),
 		progressbar.OptionSetDescription("Pulling CRDs"), progressbar.OptionShowCount(),
 		progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
 	digests := make([]string, len(releases))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelPulls)
+	// One release at a time, so that each finds the files that it shares with those before it.
 	for i, r := range releases {
-		group.Go(func() (err error) {
-			if err = ctx.Err(); err == nil {
-				digests[i], err = a.admin.store.Pull(ctx, r, digest, dir)
-				_ = bar.Add(1) // a bar that cannot be drawn is no reason to stop
-			}
-			return a.admin.store.WithoutPassword(err)
-		})
+		var once sync.Once
+		store.Waiting = func(wait time.Duration) {
+			once.Do(func() { fmt.Fprintf(a.Err, "The CRD source asks for a wait of %s.\n", wait.Round(time.Second)) })
+		}
+		err := ctx.Err()
+		if err == nil {
+			digests[i], err = store.Pull(ctx, r, digest, dir)
+		}
+		if err != nil {
+			return errors.Join(store.WithoutPassword(err), bar.Finish())
+		}
+		_ = bar.Add(1) // a bar that cannot be drawn is no reason to stop
 	}
-	if err := errors.Join(group.Wait(), bar.Finish()); err != nil {
+	if err := bar.Finish(); err != nil {
 		return err
 	}
 	for i, r := range releases {

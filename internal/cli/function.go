@@ -13,7 +13,7 @@ func (a *app) runFunction(cmd *cobra.Command, _ []string) error {
 	}
 	store := a.admin.store
 	function := fn.Function{
-		CRDSource: store.Source, CacheDir: store.CacheDir, Offline: store.Offline,
+		CRDSource: store.Source, CacheDir: store.CacheDir, Offline: store.Offline, TrustCRDSource: store.Trust,
 		KubeVersion: clusterVersion(), APIVersions: clusterAPIVersions(),
 	}
 	outcome, err := function.Run(cmd.Context(), a.In, a.Out)

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"net/url"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -30,34 +32,93 @@ const (
 
 var errStalled = errors.New("no complete answer")
 
-// download fetches the files of one release at once.
-func (s Store) download(ctx context.Context, r release.Release) ([]File, error) {
+// A statusError is an answer other than 200.
+type statusError int
+
+func (e statusError) Error() string {
+	return fmt.Sprintf("the server answered %d %s", int(e), http.StatusText(int(e)))
+}
+
+// Is makes a file that a server lacks the same as one that a folder lacks.
+func (e statusError) Is(target error) bool {
+	return e == http.StatusNotFound && target == fs.ErrNotExist
+}
+
+func (e statusError) isPassing() bool {
+	return e == http.StatusTooManyRequests || e >= http.StatusInternalServerError
+}
+
+// download fetches at once those files of a release that no folder has a copy of. Each file whose digest
+// is known goes into keep as it arrives, so that a download that fails can be resumed.
+func (s Store) download(ctx context.Context, r release.Release, keep string) ([]File, error) {
+	ctx, cancel := s.withDeadline(ctx)
+	defer cancel()
+	crds, dirs := r.CRDs(), s.folders(keep)
+	files := make([]File, len(crds))
+	var group errgroup.Group
+	for i, c := range crds {
+		group.Go(func() (err error) {
+			files[i].Name = c.Name
+			if r.Known() {
+				files[i].Data = findCopy(c, dirs)
+			}
+			if files[i].Data != nil {
+				return nil
+			}
+			if s.Offline {
+				return errors.New("they are not in the cache, and --offline forbids a download")
+			}
+			files[i].Data, err = s.fetch(ctx, location(r, c))
+			if r.Known() && keep != "" && matches(c, files[i].Data) {
+				_ = saveFile(filepath.Join(keep, location(r, c)), files[i].Data) // whoever needs it saved tries again, and reports
+			}
+			return err
+		})
+	}
+	return files, group.Wait()
+}
+
+func (s Store) timeout() time.Duration { return cmp.Or(s.Timeout, DefaultTimeout) }
+
+// withDeadline bounds the download of one release.
+func (s Store) withDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
+	return stallAfter(ctx, s.timeout()+s.MaxWait)
+}
+
+func stallAfter(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w within %s", errStalled, limit))
+}
+
+// fetch downloads one path of the source. It gives up at once if the server asks for a wait past the deadline.
+func (s Store) fetch(ctx context.Context, path string) ([]byte, error) {
 	base, err := url.Parse(cmp.Or(s.Source, DefaultSource))
 	if err != nil {
 		return nil, errors.New("the CRD source is not a valid URL") // err would quote a password in it
 	}
-	timeout := cmp.Or(s.Timeout, DefaultTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%w within %s", errStalled, timeout))
-	defer cancel()
-
-	crds := r.CRDs()
-	files := make([]File, len(crds))
-	group, ctx := errgroup.WithContext(ctx)
-	for i, c := range crds {
-		group.Go(func() error {
-			address := base.JoinPath(location(r, c))
-			pauses := backoff.NewExponentialBackOff()
-			pauses.InitialInterval = 200 * time.Millisecond
-			data, err := backoff.Retry(ctx, func() ([]byte, error) { return get(ctx, address) },
-				backoff.WithBackOff(pauses), backoff.WithMaxTries(attempts))
-			if err != nil {
-				return fmt.Errorf("download %s: %w", public(address), err)
-			}
-			files[i] = File{c.Name, data}
-			return nil
-		})
+	address := base.JoinPath(path)
+	attempt := func() ([]byte, error) {
+		ctx, cancel := stallAfter(ctx, s.timeout())
+		defer cancel()
+		data, err := get(ctx, address)
+		if err != nil && ctx.Err() != nil {
+			return nil, backoff.Permanent(context.Cause(ctx))
+		}
+		return data, err
 	}
-	return files, group.Wait()
+	notify := func(err error, wait time.Duration) {
+		if s.Waiting != nil && errors.Is(err, errBusy) {
+			s.Waiting(wait)
+		}
+	}
+	pauses := backoff.NewExponentialBackOff()
+	pauses.InitialInterval = 200 * time.Millisecond
+	deadline, _ := ctx.Deadline()
+	data, err := backoff.Retry(ctx, attempt, backoff.WithBackOff(pauses), backoff.WithMaxTries(attempts),
+		backoff.WithMaxElapsedTime(time.Until(deadline)), backoff.WithNotify(notify))
+	if err != nil {
+		return nil, fmt.Errorf("download %s: %w", public(address), err)
+	}
+	return data, nil
 }
 
 func get(ctx context.Context, address *url.URL) ([]byte, error) {
@@ -71,12 +132,11 @@ func get(ctx context.Context, address *url.URL) ([]byte, error) {
 	}
 	defer func() { _ = response.Body.Close() }()
 
-	if code := response.StatusCode; code != http.StatusOK {
-		err := fmt.Errorf("the server answered %d %s", code, http.StatusText(code))
-		if code == http.StatusTooManyRequests || code >= http.StatusInternalServerError {
-			return nil, err
-		}
-		return nil, backoff.Permanent(err)
+	switch status := statusError(response.StatusCode); {
+	case status.isPassing():
+		return nil, withRetryAfter(status, response.Header)
+	case status != http.StatusOK:
+		return nil, backoff.Permanent(status)
 	}
 	data, err := io.ReadAll(io.LimitReader(response.Body, maxFileSize+1))
 	if len(data) > maxFileSize {

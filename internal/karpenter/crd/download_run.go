@@ -11,21 +11,25 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 )
 
-// Loader returns Load for one run, which may need several releases. Once the source has stalled
-// it is not asked again, so the run waits out the timeout only once.
+// Loader returns Load for one run, which may need several releases. Once the source has stalled or asked
+// for too long a wait, it is not asked again, so the run waits out the timeout only once.
 func (s Store) Loader(ctx context.Context) func(r release.Release, digest string) ([]File, error) {
 	var mutex sync.Mutex
-	stalled := false
+	var gaveUp error
 	load := func(r release.Release, digest string) ([]File, error) {
 		store := s
-		store.Offline = s.Offline || stalled
+		store.Offline = s.Offline || gaveUp != nil
 		files, err := store.Load(ctx, r, digest)
-		if stalled && err != nil && !errors.Is(err, ErrUnpinned) {
+		if gaveUp != nil && err != nil && !errors.Is(err, ErrUnpinned) {
 			return nil, fmt.Errorf("cannot get the CRDs of %s: %s gave %w earlier in this run; "+
 				"name a folder or mirror that has them with --crd-source",
-				r, s.sourceName(), errStalled)
+				r, s.sourceName(), gaveUp)
 		}
-		stalled = stalled || errors.Is(err, errStalled)
+		for _, cause := range []error{errStalled, errBusy} {
+			if errors.Is(err, cause) {
+				gaveUp = cause
+			}
+		}
 		return files, s.WithoutPassword(err)
 	}
 	type request struct {

@@ -7,10 +7,10 @@ package crd
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,24 +31,35 @@ type Store struct {
 	CacheDir string        // a folder under the user's cache folder if empty
 	Offline  bool          // forbids the network, but not a Source that is a folder
 	Timeout  time.Duration // for one release's download, retries included; DefaultTimeout if zero
+	// MaxWait is the time that one release's download may spend, beyond Timeout, on a server's Retry-After.
+	MaxWait time.Duration
+	// Waiting, if set, is told of each such pause. Calls may come at once.
+	Waiting func(time.Duration)
+	// Trust takes a release that has no digest as Source has it.
+	Trust bool
 }
 
 // Load returns the CRDs of r, checked against their known digests. A release newer than this build knows is
-// checked against digest instead, which Pull gives; for any other, digest is not used.
+// checked against digest instead, which Pull gives, or else needs Trust; for any other, digest is not used.
 func (s Store) Load(ctx context.Context, r release.Release, digest string) ([]File, error) {
 	if !r.Known() && digest == "" {
-		return nil, fmt.Errorf("%w: %s is newer than this build knows; "+
-			"run `karpenter-render crds pull --version %s` and set crdDigest to what it prints",
+		if s.Trust {
+			return s.trusted(ctx, r)
+		}
+		return nil, fmt.Errorf("%w: %s is newer than this build knows; render Karpenter's chart of that version with its CRDs, "+
+			"or have the administrator set --trust-crd-source, "+
+			"or run `karpenter-render crds pull --version %s` and set crdDigest to what it prints",
 			ErrUnpinned, r, r)
 	}
 	if files := s.atHand(r, digest); files != nil {
 		return files, nil
 	}
-	files, err := s.fromSource(ctx, r, digest)
+	cache, _ := s.Cache() // without one, nothing is kept
+	files, err := s.fromSource(ctx, r, digest, cache)
 	if err != nil {
 		return nil, err
 	}
-	if cache, err := s.Cache(); err == nil && s.isRemote() {
+	if cache != "" && s.isRemote() {
 		_ = save(cache, r, files) // a cache that cannot be written costs only another download
 	}
 	return files, nil
@@ -63,7 +74,7 @@ func (s Store) Pull(ctx context.Context, r release.Release, digest, dir string) 
 	}
 	if files == nil {
 		var err error
-		if files, err = s.fromSource(ctx, r, digest); err != nil {
+		if files, err = s.fromSource(ctx, r, digest, dir); err != nil {
 			return "", err
 		}
 	}
@@ -90,13 +101,7 @@ func (s Store) atHand(r release.Release, digest string, more ...string) []File {
 	if files := builtIn(r); verify(r, digest, files) == nil {
 		return files
 	}
-	if dir, err := besideExecutable(); err == nil {
-		more = append(more, dir)
-	}
-	if dir, err := s.Cache(); err == nil {
-		more = append(more, dir)
-	}
-	for _, dir := range more {
+	for _, dir := range s.folders(more...) {
 		if files, err := readFolder(dir, r); err == nil && verify(r, digest, files) == nil {
 			return files
 		}
@@ -104,16 +109,25 @@ func (s Store) atHand(r release.Release, digest string, more ...string) []File {
 	return nil
 }
 
-func (s Store) fromSource(ctx context.Context, r release.Release, digest string) ([]File, error) {
+// folders are the given ones, then the one beside the binary and the cache.
+func (s Store) folders(first ...string) []string {
+	dirs := slices.DeleteFunc(slices.Clone(first), func(dir string) bool { return dir == "" })
+	if dir, err := besideExecutable(); err == nil {
+		dirs = append(dirs, dir)
+	}
+	if dir, err := s.Cache(); err == nil && !slices.Contains(dirs, dir) {
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}
+
+func (s Store) fromSource(ctx context.Context, r release.Release, digest, keep string) ([]File, error) {
 	var files []File
 	var err error
-	switch {
-	case !s.isRemote():
+	if s.isRemote() {
+		files, err = s.download(ctx, r, keep)
+	} else {
 		files, err = readFolder(s.Source, r)
-	case s.Offline:
-		err = errors.New("they are not in the cache, and --offline forbids a download")
-	default:
-		files, err = s.download(ctx, r)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot get the CRDs of %s: %w; name a folder or mirror that has them with --crd-source, "+
@@ -144,8 +158,10 @@ func besideExecutable() (string, error) {
 
 // location is a file's path in a CRD source.
 func location(r release.Release, c release.CRD) string {
-	return "v" + r.String() + "/pkg/apis/crds/" + c.File
+	return folder(r) + c.File
 }
+
+func folder(r release.Release) string { return "v" + r.String() + "/pkg/apis/crds/" }
 
 func readFolder(dir string, r release.Release) ([]File, error) {
 	var files []File
@@ -177,13 +193,16 @@ func readFile(path string) ([]byte, error) {
 // All may read the result, since images run as another user than the one that built them.
 func save(dir string, r release.Release, files []File) error {
 	for i, c := range r.CRDs() {
-		path := filepath.Join(dir, location(r, c))
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		if err := maybe.WriteFile(path, files[i].Data, 0o644); err != nil {
+		if err := saveFile(filepath.Join(dir, location(r, c)), files[i].Data); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func saveFile(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return maybe.WriteFile(path, data, 0o644)
 }
