@@ -88,7 +88,7 @@ func krmInputs(t *testing.T) map[string]krmInput {
 	}
 	return map[string]krmInput{
 		"both generations": {alpha, "0.32.10"},
-		"alpha to newest":  {alpha, "1.14.1"},
+		"alpha to newest":  {alpha, "1.15.3"},
 		"generated":        {beta, "1.14.1"},
 	}
 }

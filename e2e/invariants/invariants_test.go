@@ -13,7 +13,7 @@ const (
 	firstBeta = "0.32.10"
 	lastBeta  = "0.37.8"
 	firstV1   = "1.0.14"
-	newest    = "1.14.1"
+	newest    = "1.15.3"
 )
 
 // clusters maps a release to an API server that holds its CRDs. Tests share them, since a dry run stores nothing.

@@ -123,9 +123,10 @@ func (c *checker) convert(one cluster.Cluster, settings cluster.Settings) (findi
 		settings.Options.Workloads = config.WorkloadsReport
 	}
 	var findings finding.List
+	all := one.Objects()
 	for _, app := range one.Apps {
 		request := c.request.Render
-		request.Objects = slices.Concat(app.Objects, one.Inherited)
+		request.Objects, request.Cluster = slices.Concat(app.Objects, one.Inherited), all
 		_, found, err := render.Convert(request, settings)
 		if findings.Add(found...); err != nil {
 			return findings, err

@@ -16,6 +16,8 @@ const (
 	StopSkipped        Code = "stop-skipped"
 	ClusterSkipsStop   Code = "cluster-skips-stop"
 	CRDsUnavailable    Code = "crds-unavailable"
+	CRDsUnverified     Code = "crds-unverified"
+	CRDsSuspect        Code = "crds-suspect"
 	NotValidated       Code = "not-validated"
 	CRDKept            Code = "crd-kept"
 	WebhookGuessed     Code = "webhook-guessed"
@@ -75,8 +77,8 @@ func releaseCodes() []Entry {
 		{
 			Code: NewerRelease, Severity: Warning,
 			Summary: "The Karpenter version is newer than any that this tool knows",
-			Detail: "The rules of the nearest known release are applied. To output or validate with its own CRDs, upgrade this tool, or set " +
-				"crdDigest to what karpenter-render crds pull prints.",
+			Detail: "The rules of the nearest known release are applied, and plan cannot tell whether nodes are kept. Its own CRDs come from " +
+				"Karpenter's chart in the input, from the CRD source under --trust-crd-source, or from the files that crdDigest pins.",
 		},
 		{
 			Code: BadRelease, Severity: Warning,
@@ -109,11 +111,24 @@ func releaseCodes() []Entry {
 				"digest. Use an image or archive, which holds every release, or run crds pull on a machine with network access, or set crds: never.",
 		},
 		{
+			Code: CRDsUnverified, Severity: Info,
+			Summary: "The CRDs of a release newer than this tool knows are used without a digest",
+			Detail: "The finding says where they come from: Karpenter's chart in the input, or the CRD source under --trust-crd-source. " +
+				"It is a warning if the chart's CRDs cannot be told from those of the minor version before.",
+		},
+		{
+			Code: CRDsSuspect, Severity: Error, Allowed: "they are used as that version's.",
+			Summary: "The CRDs in the input may not be those of the target version",
+			Detail: "For a release newer than this tool knows, the input's CRDs are used only if they come with the chart or the controller " +
+				"of that version, and are not a known release's. Stale CRDs would make the API server drop the new version's fields.",
+		},
+		{
 			Code: NotValidated, Severity: Warning,
 			Summary: "The release's own CRDs could not be loaded to validate the output",
 			Detail: "The conversion and its own checks ran, but schema validation did not. Set a CRD source, or set validate: false to accept " +
 				"that. For a known release that is newer than the built-in one the severity is info, because the built-in CRDs and the list of " +
-				"that release's fields are used instead.",
+				"that release's fields are used instead. A release newer than this tool knows is validated against the nearest known one: " +
+				"a field, kind, listed value or label that this lacks may be new, and is only a warning.",
 		},
 		{
 			Code: CRDKept, Severity: Warning,

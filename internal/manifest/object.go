@@ -25,6 +25,8 @@ type Object struct {
 	Tree string
 	// Fragment marks a patch, which looks like an object but is never converted or validated as one.
 	Fragment bool
+	// Chart is nil unless this program ran Helm to get the object.
+	Chart *Chart
 
 	// text is the object as written, and is empty on a copy.
 	text string

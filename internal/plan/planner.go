@@ -84,6 +84,7 @@ func (p *planner) resolve() error {
 	}
 	p.addSettingsFindings(target)
 	p.findings.Add(guardRelease(target)...)
+	p.checkKnownStart()
 	if p.request.Live != nil {
 		var findings finding.List
 		p.live, findings = readExport(p.request.Live)

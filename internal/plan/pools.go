@@ -146,6 +146,7 @@ func (d *diff) checkChanged(pool *Pool, before, after *manifest.Object) {
 	if d.start.unseen != "" && d.start.written[idOf(before)] != nil {
 		pool.doubt(d.start.unseen)
 	}
+	d.checkKnownReleases(pool)
 	scales := slices.IndexFunc(pool.Changes, func(c Change) bool { return c.Effect == Scales })
 	if len(pool.Reasons) == 0 && scales < 0 {
 		pool.note(Kept, "No field that triggers drift changes.")

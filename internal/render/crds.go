@@ -14,6 +14,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/crd"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/render/convert"
 )
@@ -36,7 +37,7 @@ func (r *run) loadCRDs(anythingToValidate bool) ([]crd.File, error) {
 	if !emit && (!r.options.Validate || !anythingToValidate) {
 		return nil, nil
 	}
-	files, err := r.CRDs(r.target, r.options.CRDDigest)
+	files, err := r.ownCRDs(emit)
 	switch {
 	case err == nil:
 		return files, nil
@@ -45,10 +46,17 @@ func (r *run) loadCRDs(anythingToValidate bool) ([]crd.File, error) {
 			"Supply the CRDs as described. To render without them, set crds: never and validate: false.")
 		return nil, ErrNoCRDs
 	}
-	if builtIn, _ := crd.BuiltIn(); r.target.Known() && r.target.Compare(builtIn) > 0 {
-		r.standIn = builtIn
+	if !r.target.Known() {
+		if r.useNearest() {
+			r.flag(finding.NotValidated, "validate",
+				fmt.Sprintf("The objects are validated against %s, the nearest known release, and not against the CRDs of %s. %s", r.target.Nearest(),
+					r.target, sentence(err)),
+				"For an exact result, supply the CRDs as the message says.")
+			return nil, nil
+		}
+	} else if r.useBuiltIn() {
 		r.findings.Add(r.options.Finding(finding.NotValidated, "validate",
-			fmt.Sprintf("The output is validated against the CRDs of %s and the fields that %s adds, and not against its own CRDs. %s", builtIn,
+			fmt.Sprintf("The output is validated against the CRDs of %s and the fields that %s adds, and not against its own CRDs. %s", r.standIn,
 				r.target, sentence(err)),
 			"For an exact result, supply the CRDs as the message says.").As(finding.Info))
 		return nil, nil
@@ -56,6 +64,31 @@ func (r *run) loadCRDs(anythingToValidate bool) ([]crd.File, error) {
 	r.flag(finding.NotValidated, "validate", "The output is not validated. "+sentence(err),
 		"Supply the CRDs as the message says, or set validate: false.")
 	return nil, nil
+}
+
+func (r *run) ownCRDs(emit bool) ([]crd.File, error) {
+	if !r.target.Known() && r.options.CRDDigest == "" {
+		return r.unpinnedCRDs(emit)
+	}
+	return r.CRDs(r.target, r.options.CRDDigest)
+}
+
+// useNearest has the nearest known release stand in for the target, if that can be done.
+func (r *run) useNearest() bool {
+	files, err := r.CRDs(r.target.Nearest(), "")
+	if err != nil {
+		return r.useBuiltIn()
+	}
+	r.standIn, r.standInCRDs = r.target.Nearest(), files
+	return true
+}
+
+// useBuiltIn has the built-in release stand in for a later one.
+func (r *run) useBuiltIn() bool {
+	if builtIn, files := crd.BuiltIn(); r.target.Compare(builtIn) > 0 {
+		r.standIn, r.standInCRDs = builtIn, files
+	}
+	return !r.standIn.IsZero()
 }
 
 func sentence(err error) string {
@@ -78,15 +111,19 @@ func (r *run) planCRDs(files []crd.File, objects []*manifest.Object) (placement,
 	rest := make([]*manifest.Object, 0, len(objects))
 	for _, o := range objects {
 		switch {
-		case !karpenter.IsCRD(o):
+		case !r.isCRD(o):
 			rest = append(rest, o)
 		case slices.ContainsFunc(files, func(f crd.File) bool { return f.Name == o.Name() }):
 			p.replaced[o.Name()] = cmp.Or(p.replaced[o.Name()], o)
 		default:
+			what := fmt.Sprintf("Karpenter %s does not ship this CRD.", r.target)
+			fix := "Once it has no objects, remove it from git and delete it by hand."
+			if !release.IsCRDName(o.Name()) {
+				what = fmt.Sprintf("This CRD is not among those that were found for Karpenter %s.", r.target)
+				fix = "If that release ships it, keep this copy up to date."
+			}
 			r.findings.Add(o.Finding(finding.CRDKept, "",
-				fmt.Sprintf("Karpenter %s does not ship this CRD. It is kept and protected from pruning, because deleting it would delete its objects.",
-					r.target),
-				"Once it has no objects, remove it from git and delete it by hand."))
+				what+" It is kept and protected from pruning, because deleting it would delete its objects.", fix))
 			kept := o.Edit()
 			convert.Protect(kept)
 			if kept.Root.Equal(o.Root) {
@@ -103,7 +140,8 @@ func (r *run) firstWave(objects []*manifest.Object) int {
 	var waves []int
 	for _, o := range objects {
 		isController := slices.ContainsFunc(r.controllers, func(c cluster.Controller) bool { return c.Source() == o.Source() })
-		if o.Root != nil && !o.Fragment && (isController || r.target.Serves(o.APIVersion(), o.Kind())) {
+		isNew := slices.ContainsFunc(r.newKinds, func(k newKind) bool { return k.object == o })
+		if o.Root != nil && !o.Fragment && (isController || isNew || r.target.Serves(o.APIVersion(), o.Kind())) {
 			// Argo CD too reads anything but a number as 0.
 			wave, _ := strconv.ParseInt(o.Annotation("argocd.argoproj.io/sync-wave").Text(), 10, 32)
 			waves = append(waves, int(wave))

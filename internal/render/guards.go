@@ -26,7 +26,8 @@ func (r *run) flag(code finding.Code, option, message, fix string) {
 func (r *run) guardRelease() {
 	if !r.target.Known() {
 		r.flag(finding.NewerRelease, "version",
-			fmt.Sprintf("%s is newer than this tool knows, so it follows the rules of %s.", r.target, r.target.Nearest()),
+			fmt.Sprintf("%s is newer than this tool knows, so its behaviour is not known, and it is given the rules of %s.", r.target,
+				r.target.Nearest()),
 			"Upgrade karpenter-render, or read that release's upgrade notes.")
 	}
 	for _, defect := range r.target.Defects() {

@@ -29,8 +29,8 @@ var neverRendered = []string{
 	"alpha-faults", "hidden-values", "hop-limit-unknown", "kubelet-in-doubt", "no-node-identity", "not-convertible", "old-field-under-v1",
 	"two-classes-one-name", "unreadable",
 	"guards/bad-options", "guards/controller-mismatch", "guards/digest-overrides-tag", "guards/no-input",
-	// This one is valid, but its controller's version is none of them.
-	"guards/constraint-settled",
+	// These are valid, but their controller's version is none of them.
+	"guards/constraint-settled", "guards/newer-release-chart",
 }
 
 func TestInvariantsOverCases(t *testing.T) {

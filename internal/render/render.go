@@ -28,9 +28,11 @@ type run struct {
 	placeholders manifest.Placeholders
 	controllers  []cluster.Controller
 	target       release.Release
-	// standIn is the built-in release, if its CRDs validate in place of the target's.
-	standIn  release.Release
-	findings finding.List
+	// standIn is the release whose CRDs validate in place of the target's, if any do.
+	standIn     release.Release
+	standInCRDs []crd.File
+	newKinds    []newKind
+	findings    finding.List
 }
 
 func newRun(request Request, settings cluster.Settings) *run {
@@ -120,14 +122,15 @@ func (r *run) convert() ([]*manifest.Object, []crd.File, error) {
 		}
 	}
 	outcome := convert.Apply(objects, r.target, r.options)
+	r.admitNewKinds(&outcome)
 	r.findings.Add(outcome.Findings...)
 	objects = r.migrateWorkloads(outcome.Objects)
 
-	crds, err := r.loadCRDs(len(outcome.Checkable) > 0)
+	crds, err := r.loadCRDs(len(outcome.Checkable)+len(r.newKinds) > 0)
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := r.validate(outcome.Checkable, crds); err != nil {
+	if err := r.validate(append(outcome.Checkable, r.checkableNewKinds(crds)...), crds); err != nil {
 		return nil, nil, fmt.Errorf("validating for %s: %w", r.target, err)
 	}
 	return objects, crds, nil
@@ -142,7 +145,7 @@ func (r *run) migrateWorkloads(objects []*manifest.Object) []*manifest.Object {
 		options.From, _ = release.Release{}.FirstServing(karpenter.Beta.NodePool().APIVersion, karpenter.NodePool)
 	}
 	for i, o := range objects {
-		if o.Root != nil && !karpenter.IsKarpenter(o) && !karpenter.IsCRD(o) {
+		if o.Root != nil && !karpenter.IsKarpenter(o) && !r.isCRD(o) {
 			var findings finding.List
 			migrated[i], findings = workload.Migrate(o, r.target, options, dropped...)
 			r.findings.Add(findings...)

@@ -12,6 +12,8 @@ import (
 // A Request is everything that a render depends on.
 type Request struct {
 	Objects []*manifest.Object
+	// Cluster, if set, holds the objects of all the cluster's apps. Another app may have the CRDs of a release that is not known.
+	Cluster []*manifest.Object
 	// Known are the findings of the source and the integration, which are reported with the render's own.
 	Known finding.List
 	// Defaults are the integration's. A KarpenterRender among the objects wins over them, and Overrides win over it.

@@ -20,19 +20,26 @@ func (r *run) validate(objects []*manifest.Object, crds []crd.File) error {
 		return nil
 	}
 	var builtIn *validate.Validator
-	if !r.standIn.IsZero() || r.target.HasOpenKubelet() {
+	if r.target.HasOpenKubelet() {
 		builtIn = r.Validators.of(crd.BuiltIn())
 	}
-	validator := builtIn
+	var validator *validate.Validator
 	if len(crds) > 0 {
 		validator = r.Validators.of(r.target, crds)
+	} else {
+		validator = r.Validators.of(r.standIn, r.standInCRDs)
 	}
 	lists, err := iter.MapErr(objects, func(slot **manifest.Object) (finding.List, error) {
 		o := *slot
 		problems, err := validator.Check(o.Root.Fields(), r.placeholders.In)
 		findings, kubeletErr := r.checkOpenKubelet(o, builtIn)
+		r.admitNewKubeletSettings(findings)
 		for _, problem := range problems[:min(len(problems), finding.MostForAnObject)] {
-			if r.standIn.IsZero() || r.holdsForTarget(o, problem) {
+			switch {
+			case !r.standIn.IsZero() && r.standIn != r.target.Nearest() && !r.holdsForTarget(o, problem):
+			case !r.standIn.IsZero() && !r.target.Known():
+				findings.Add(r.describeByNearest(o, problem))
+			default:
 				findings.Add(r.describe(o, problem))
 			}
 		}
@@ -55,12 +62,11 @@ func (r *run) validate(objects []*manifest.Object, crds []crd.File) error {
 	return err
 }
 
-// holdsForTarget reports whether a problem with the stand-in's CRDs is one with the target's too,
-// as far as the table of fields tells.
-func (r *run) holdsForTarget(o *manifest.Object, problem validate.Problem) bool {
+// fieldAt returns a path as the table of fields writes it, and the value there.
+func fieldAt(o *manifest.Object, keys []string) (string, *manifest.Node) {
 	var path string
 	n := o.Root
-	for _, key := range problem.Path {
+	for _, key := range keys {
 		if n.Is(manifest.List) {
 			path += "[]"
 		} else {
@@ -68,7 +74,13 @@ func (r *run) holdsForTarget(o *manifest.Object, problem validate.Problem) bool 
 		}
 		n = n.Get(key)
 	}
-	path = strings.TrimPrefix(path, ".")
+	return strings.TrimPrefix(path, "."), n
+}
+
+// holdsForTarget reports whether a problem with the stand-in's CRDs is one with the target's too,
+// as far as the table of fields tells.
+func (r *run) holdsForTarget(o *manifest.Object, problem validate.Problem) bool {
+	path, n := fieldAt(o, problem.Path)
 	apiVersion, kind := o.APIVersion(), o.Kind()
 	switch {
 	case !r.standIn.Serves(apiVersion, kind), isInKubelet(problem.Path) && o.Root.At("spec.kubelet").Is(manifest.Map) &&

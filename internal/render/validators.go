@@ -16,7 +16,7 @@ type Validators struct {
 }
 
 func (v *Validators) of(r release.Release, files []crd.File) *validate.Validator {
-	// The CRDs of an unknown release are whichever the option crdDigest names.
+	// The CRDs of an unknown release are whichever the input or the source has.
 	if v == nil || !r.Known() {
 		return validate.New(files)
 	}

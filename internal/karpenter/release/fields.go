@@ -91,6 +91,11 @@ func (r Release) HasValue(apiVersion, kind, path, value string) bool {
 	return r.has(fact{apiVersion, kind, path, value})
 }
 
+// ListsValues reports whether a field takes only listed values.
+func (r Release) ListsValues(apiVersion, kind, path string) bool {
+	return r.has(fact{apiVersion, kind, path, isEnum})
+}
+
 // LacksLabel reports whether a karpenter.k8s.aws key is too new for r's NodePools, and gives the
 // first later release that admits it. Releases without NodePools list no keys, so they lack none.
 func (r Release) LacksLabel(key string) (first Release, ok bool) {

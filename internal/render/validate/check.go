@@ -71,7 +71,7 @@ func (c *check) children(n *node, value any, visit func(*node, any)) {
 func (c *check) prune(n *node, value any) {
 	if object, ok := value.(map[string]any); ok && n.isObject() && !n.structural.XPreserveUnknownFields {
 		for key := range object {
-			if n.fields[key] != nil || c.isPlaceholder(key) || (n.isRoot && key == "metadata") {
+			if n.fields[key] != nil || c.isPlaceholder(key) || n.isRoot && (key == "apiVersion" || key == "kind" || key == "metadata") {
 				continue
 			}
 			suggestion := c.unknown(key, slices.Collect(maps.Keys(n.fields)))
