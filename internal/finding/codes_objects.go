@@ -7,6 +7,8 @@ const (
 	InvalidField       Code = "invalid-field"
 	OldField           Code = "old-field"
 	KubeletExpression  Code = "kubelet-expression"
+	KubeletRejected    Code = "kubelet-rejected"
+	EmptySelector      Code = "empty-selector"
 	TooNew             Code = "too-new"
 	NoSuccessor        Code = "no-successor"
 	RestrictedTag      Code = "restricted-tag"
@@ -18,6 +20,10 @@ const (
 	HiddenValue        Code = "hidden-value"
 	HiddenIDList       Code = "hidden-id-list"
 )
+
+// IsCertain reports whether the code means that the controller cannot use the object. A render may give it as a warning, so that
+// it blocks no sync, and a review then makes it an error.
+func (c Code) IsCertain() bool { return c == KubeletRejected }
 
 func objectCodes() []Entry {
 	return []Entry{
@@ -52,6 +58,20 @@ func objectCodes() []Entry {
 			Detail: "From Karpenter 1.15 a quoted maxPods, or a reserved amount that is not a quantity, is a CEL expression. " +
 				"The controller rejects it unless the feature gate NodeClassCEL is on. There is no finding if the controller is in the input and " +
 				"has the gate on.",
+		},
+		{
+			Code: KubeletRejected, Severity: Error, Allowed: "the kubelet block is applied as written.",
+			Summary: "The API server accepts a kubelet setting that the controller rejects",
+			Detail: "Karpenter 1.15 sets ValidationSucceeded=False, and launches no node, for a negative eviction threshold; on AL2, " +
+				"Bottlerocket and Windows, for more than one clusterDNS entry or a setting that 1.14 did not have; and on Bottlerocket, for " +
+				"podsPerCore. What the CRDs of 1.14 admitted is only a warning in a render, and in a plan whose base has the same fault.",
+		},
+		{
+			Code: EmptySelector, Severity: Warning, Allowed: "the term is applied as written.",
+			Summary: "A selector term has only tags: {}, which matches everything or nothing, depending on the release",
+			Detail: "A subnet, security group or AMI term with no tag matches nothing from 1.9.4 and 1.14.4 within those minor versions, and " +
+				"from 1.15.3 on. In other releases it matches everything. In a plan it is an error if the change leaves nothing selected. " +
+				"Select by a tag or by id.",
 		},
 		{
 			Code: TooNew, Severity: Error,

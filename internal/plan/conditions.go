@@ -24,6 +24,8 @@ type conditions struct {
 	expiry bool
 	// amiOwners says that an AMI selector converts differently once from has moved on.
 	amiOwners bool
+	// newer says that the cluster holds something that is too new for the target.
+	newer bool
 	// hopLimit is what the classes that name no hop limit hold, if there are any and that is known.
 	hopLimit string
 	// words is every key and value of the pools and classes.
@@ -35,7 +37,9 @@ func (p *planner) conditionsOf(start *state) conditions {
 		return conditions{}
 	}
 	if len(p.written) == 0 {
-		return conditions{general: true, alpha: p.from.Before(release.AlphaRemoved), kubelet: true, move: true, split: true, expiry: true}
+		return conditions{
+			general: true, alpha: p.from.Before(release.AlphaRemoved), kubelet: true, move: true, split: true, expiry: true, newer: true,
+		}
 	}
 	n := conditions{alpha: p.written.has(karpenter.IsAlpha), words: map[string]bool{}}
 	for _, o := range slices.Concat(p.written.sorted(), start.objects.sorted()) {
@@ -43,6 +47,8 @@ func (p *planner) conditionsOf(start *state) conditions {
 			n.words[node.Key], n.words[node.Value] = true, true
 		}
 	}
+
+	n.newer = p.holdsNewer(start)
 
 	// 1.0 is where every generation meets, so one conversion answers for all of them.
 	one, options := release.LastPatchOf(release.V1API), p.options
@@ -69,6 +75,18 @@ func (p *planner) conditionsOf(start *state) conditions {
 		return !selector.Empty() && !slices.ContainsFunc(selector.Entries(), isAWSKey)
 	})
 	return n
+}
+
+func (p *planner) holdsNewer(start *state) bool {
+	if !(upgradeStep{p.from, p.to}).recrosses(release.OpenKubelet) {
+		return false
+	}
+	options := p.options
+	options.From = p.from
+	// An older target is reached through a release that stores v1.
+	at := slices.MaxFunc([]release.Release{p.to, release.LastPatchOf(release.V1API)}, release.Release.Compare)
+	findings := convert.Apply(start.objects.sorted(), at, options).Findings
+	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Code == finding.TooNew })
 }
 
 func isAnnotated(o *manifest.Object) bool {

@@ -65,6 +65,7 @@ func (d *diff) changes(before, after *manifest.Object) []Change {
 	if oldClass != newClass {
 		changes = append(changes, compare(idOf(newClass), nil, d.classView(oldClass), d.classView(newClass))...)
 	}
+	changes = append(changes, d.emptyTermChanges(newClass)...)
 	if after.Version() == "v1" {
 		changes = append(changes, d.kubeletChanges(before, after, oldClass, newClass)...)
 	}
@@ -108,7 +109,9 @@ func (d *diff) kubeletChanges(before, after, oldClass, newClass *manifest.Object
 func (d *diff) classKubeletChanges(before, after *manifest.Object) []Change {
 	changes := compare(idOf(after), []string{"kubelet"}, d.spec(before).Get("kubelet"), d.spec(after).Get("kubelet"))
 	drifts := slices.ContainsFunc(changes, func(c Change) bool { return c.Effect == Hashed })
-	if drifts || d.to.Before(release.HashVersionUnknown) || d.from.Before(release.BetaRemoved) {
+	// Either controller may be the one that sees the edit.
+	asText := d.from.AtLeast(release.OpenKubelet) || d.to.AtLeast(release.OpenKubelet)
+	if drifts || !asText || d.to.Before(release.BetaRemoved) || d.from.Before(release.BetaRemoved) {
 		return changes
 	}
 	old, now := compact(nodeOf(before.Root.At("spec.kubelet").Data())), compact(nodeOf(after.Root.At("spec.kubelet").Data()))

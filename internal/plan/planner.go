@@ -165,11 +165,12 @@ func (p *planner) fill(planned *Cluster) error {
 	if err != nil {
 		return err
 	}
-	// A safeguard still fails the plan, but the verdicts show what the user is asked to accept.
-	for _, f := range p.findings {
-		if p.refuses(f) && !f.Code.IsSafeguard() {
-			return nil
-		}
+	// A safeguard still fails the plan, but the verdicts show what the user is asked to accept. So does a rejection.
+	unconverted := slices.ContainsFunc(p.findings, func(f finding.Finding) bool { return p.refuses(f) && !f.Code.IsSafeguard() })
+	p.gradeRejections(start, end)
+	p.checkEmptyTerms(start, end)
+	if unconverted {
+		return nil
 	}
 	d := p.newDiff(start, end)
 	planned.Pools, planned.Nodes = d.pools(), d.nodes()

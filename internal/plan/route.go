@@ -63,7 +63,7 @@ func (p *planner) route(start *state) []Stop {
 		stop.Steps = slices.Concat(stop.Steps, inPhase(Before, r.prepare(u)), inPhase(Move, r.move(u, stop.Optional)))
 		stop.Options = maps.Clone(r.options)
 		stop.Steps = append(stop.Steps, inPhase(After, r.arrive(u))...)
-		stop.IAM = append([]string{}, iam.Changes(u.from, u.to)...)
+		stop.IAM = append(append([]string{}, iam.Changes(u.from, u.to)...), iam.Limits(u.to)...)
 		stop.Hazards = r.hazards(u)
 	}
 	return route

@@ -28,6 +28,8 @@ type state struct {
 	unseen string
 	// drifts are the reasons, by pool, for which getting here has already replaced nodes.
 	drifts map[string][]string
+	// findings are those of its conversion for the release that runs now.
+	findings finding.List
 }
 
 // start is the base, or else the manifests, rendered for the release that runs now. Live objects take their place.
@@ -48,7 +50,8 @@ func (p *planner) start() *state {
 		objects = older
 	}
 	options, badOptions := p.startOptions(objects)
-	for _, f := range p.convert(s, objects, p.from, options) {
+	s.findings = p.convert(s, objects, p.from, options)
+	for _, f := range s.findings {
 		// Nothing says that the cluster has had this correction yet.
 		if f.Code == finding.ReferenceCorrected && !p.startIsRendered() && p.live.objects[id{karpenter.NodePool, f.Resource.Name}] == nil {
 			s.drifts[f.Resource.Name] = append(s.drifts[f.Resource.Name], f.Message)

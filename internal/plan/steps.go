@@ -34,6 +34,10 @@ func (r *router) leave(u upgradeStep) []Step {
 	if u.crosses(release.BetaRemoved) {
 		s = append(s, r.finishV1(u.from)...)
 	}
+	s.add(u.recrosses(release.OpenKubelet) && r.conditions.newer,
+		fmt.Sprintf("While %s still runs, remove the budget reason Unhealthy, enclaveOptions, kubelet expressions and the kubelet settings "+
+			"that the older CRDs lack, and write out consolidateAfter. Apply that first: the older controller cannot read a stored "+
+			"maxPods that is text.", u.from), "")
 	s.add(u.recrosses(release.BetaAPI), "Move the pods back to the Provisioners' nodes, "+
 		"then delete the NodePools and their EC2NodeClasses. This must list nothing.",
 		"kubectl get nodeclaims.karpenter.sh -o name")

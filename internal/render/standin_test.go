@@ -22,7 +22,7 @@ func TestTheBuiltInCRDsStandInForANewerRelease(t *testing.T) {
 		"a new field":         {input: v1Class(", enclaveOptions: {enabled: true}")},
 		"a new value":         {input: v1Pool("", "", "consolidateAfter: 0s, budgets: [{nodes: '1', reasons: [Unhealthy]}]")},
 		"no longer required":  {input: v1Pool("", "", "consolidationPolicy: WhenEmpty")},
-		"a new kubelet field": {input: v1Class(", kubelet: {registryPullQPS: 5}")},
+		"a new kubelet field": {input: strings.Replace(v1Class(", kubelet: {registryPullQPS: 5}"), "bottlerocket", "al2023", 1)},
 		"an unknown field":    {input: v1Class(", enclave: true"), want: []string{"unknown-field spec.enclave"}},
 		"a misspelt kubelet":  {input: v1Class(", kubelet: {maxPod: 5}"), want: []string{"unknown-field spec.kubelet.maxPod"}},
 		"a wrong value":       {input: v1Pool("", "  weight: 500\n", "consolidateAfter: 0s"), want: []string{"invalid-field spec.weight"}},

@@ -102,10 +102,7 @@ func transitionEnd(from, to release.Release) string {
 }
 
 func cautions(r, from release.Release, cluster Cluster) []string {
-	var notes []string
-	if r.AtLeast(tableEnd) {
-		notes = append(notes, fmt.Sprintf("%s is newer than this build's IAM table. Check upstream's upgrade guide for new permissions.", r))
-	}
+	notes := Limits(r)
 	if r.Line() == "0.32" && (from.IsZero() || from.Line() == "0.32") {
 		notes = append(notes, "This policy cannot launch or terminate the nodes of Provisioners. While any are left, add --from 0.31.5.")
 	}

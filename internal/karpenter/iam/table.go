@@ -9,7 +9,6 @@ import (
 const (
 	scopedAt = "0.29" // statements get ids and conditions
 	splitAt  = "1.9"  // the one policy becomes several
-	tableEnd = "1.15" // the first line that the table knows nothing about
 )
 
 // A table gives the statements of one release for one cluster. No policy changes within a line.

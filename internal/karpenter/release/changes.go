@@ -19,6 +19,9 @@ const (
 	nodeClaim = "NodeClaim"
 )
 
+// describedThrough is the last minor version whose changes in behaviour are all in the table. Past it, a plan says that they are not.
+const describedThrough = "1.15"
+
 // changes is the one table of what releases removed, renamed or do differently. For a new release, add its rows here.
 var changes = []Change{
 	// API versions.
@@ -265,4 +268,23 @@ var changes = []Change{
 	{At: "1.12", What: Behaviour,
 		Note: "The controller needs a new IAM permission, ec2:DescribeInstanceStatus, and another for zonal shift."},
 	{At: "1.12", What: Behaviour, Note: "Upstream warns that nodes may drift, because the cluster's CA bundle joins the hash."},
+	{At: "1.15", What: Behaviour,
+		Note: "The controller checks kubelet in place of the API server, and launches no node for an EC2NodeClass that fails."},
+	{At: "1.15", What: Behaviour,
+		Note: "EC2NodeClasses are hashed anew, which drifts nothing. An edit that the old controller has not seen by then may never " +
+			"reach the running nodes, so apply edits first."},
+	{At: "1.15", Until: "1.16", What: Behaviour,
+		Note: `Node repair, if enabled, obeys budgets, including those without reasons, so nodes: "0" blocks it. ` +
+			"settings.legacyNodeRepair restores the old way."},
+	{At: "1.15", What: Behaviour,
+		Note: "Requesting eks.amazonaws.com/nip-slots no longer enables enclaves. Set enclaveOptions.enabled in the EC2NodeClass, " +
+			"which replaces its nodes."},
+	{At: "1.15", What: Behaviour, Note: "The chart value settings.ignoreDRARequests: false, which the chart used to drop, takes effect."},
+	{At: "1.15", What: Behaviour,
+		Note: "helm upgrade --reuse-values is likely to fail, since the old values lack settings.awsFeatureGates. " +
+			"Pass your values again, or use --reset-then-reuse-values."},
+	{At: "1.16", What: Behaviour,
+		Note: "An excerpt of the release notes says that it needs Kubernetes 1.32, that budgets without reasons do not limit node repair, " +
+			"that io1 and io2 volumes need iops, that empty selector terms are refused, and that the operator_status_condition_* and " +
+			"operator_termination_* metrics are removed."},
 }

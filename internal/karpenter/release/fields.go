@@ -32,24 +32,31 @@ var facts = sync.OnceValue(func() map[fact][]span {
 	all := map[fact][]span{}
 	for row := range rows(fieldsTable) {
 		f := fact{row[0], row[1], row[2], row[3]}
-		for text := range strings.FieldsSeq(row[4]) {
-			first, last, _ := strings.Cut(text, "-")
-			s := span{first: bound(first)}
-			if last != "" {
-				s.last = bound(last)
-			}
-			all[f] = append(all[f], s)
-		}
+		all[f] = parseSpans(row[4])
 	}
 	return all
 })
 
-func (r Release) has(f fact) bool {
-	r = r.Nearest()
-	return slices.ContainsFunc(facts()[f], func(s span) bool {
+func parseSpans(cell string) []span {
+	var spans []span
+	for text := range strings.FieldsSeq(cell) {
+		first, last, _ := strings.Cut(text, "-")
+		s := span{first: bound(first)}
+		if last != "" {
+			s.last = bound(last)
+		}
+		spans = append(spans, s)
+	}
+	return spans
+}
+
+func (r Release) within(spans []span) bool {
+	return slices.ContainsFunc(spans, func(s span) bool {
 		return r.Compare(s.first) >= 0 && (s.last.IsZero() || r.Compare(s.last) <= 0)
 	})
 }
+
+func (r Release) has(f fact) bool { return r.Nearest().within(facts()[f]) }
 
 func (r Release) lacks(f fact) (Release, bool) {
 	if facts()[f] == nil || r.has(f) {

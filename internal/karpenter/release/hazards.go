@@ -1,5 +1,7 @@
 package release
 
+import "slices"
+
 // A Hazard is a known bug of a release, or a breaking change in it, that has hurt users.
 type Hazard struct {
 	Text string  // a whole sentence
@@ -83,9 +85,18 @@ func (r Release) Defects() []Hazard {
 func Changes(from, to Release) []Hazard {
 	var hazards []Hazard
 	for _, c := range changes {
-		if c.What == Behaviour && from.Before(c.At) && to.AtLeast(c.At) {
+		if c.What == Behaviour && from.Before(c.At) && to.Has(c) {
 			hazards = append(hazards, Hazard{Text: c.At + ": " + c.Note, Concerns: c.Concerns})
 		}
 	}
+	if newer := slices.MaxFunc([]Release{from, to}, Release.Compare); !from.sameLine(to) && !newer.isDescribed() {
+		hazards = append(hazards, Hazard{Text: newer.Line() + ": karpenter-render has no full record of what changes after " + describedThrough +
+			", the drift hash included. Read upstream's upgrade guide."})
+	}
 	return hazards
+}
+
+func (r Release) isDescribed() bool {
+	last := bound(describedThrough)
+	return r.sameLine(last) || r.Compare(last) < 0
 }

@@ -28,8 +28,10 @@ const (
 	V1API = "1.0"
 	// BetaRemoved serves only v1, and no longer reads the kubelet compatibility annotation.
 	BetaRemoved = "1.1"
-	// HashVersionUnknown is the first minor version whose drift hash has not been compared with the one before it.
-	HashVersionUnknown = "1.15"
+	// OpenKubelet takes any kubelet block, checks it in the controller, and hashes it as JSON text.
+	OpenKubelet = "1.15"
+	// RebootForRepair can reboot a node to repair it, behind a feature gate.
+	RebootForRepair = "1.15"
 	// NextMajor is above every version that can be Karpenter's.
 	NextMajor = "2.0"
 )
@@ -41,3 +43,7 @@ func LastPatchOf(milestone string) Release { return bound(milestone).LastPatch()
 func (r Release) AdmissionWebhooksOffByDefault() bool {
 	return r.Satisfies("0.33.0 - 0.33.7 || 0.34.0 - 0.34.8 || 0.35.0 - 0.35.7 || 0.36.0 - 0.36.4 || 0.37.0 - 0.37.2")
 }
+
+// EmptyTagsMatchNothing reports whether a subnet, security group or AMI term with only tags: {} matches nothing in r.
+// Elsewhere it matches everything. The change came as a patch to three minor versions, and not to those between them.
+func (r Release) EmptyTagsMatchNothing() bool { return r.Satisfies("~1.9.4 || ~1.14.4 || >=1.15.3") }

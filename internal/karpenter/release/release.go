@@ -1,12 +1,10 @@
 // Package release describes the known Karpenter releases: which exist, what each one serves and
 // stores, which fields it knows, and what lies on the way from one to another.
 //
-// The facts that can be read from upstream's CRDs are in releases.tsv and fields.tsv, which
-// ./generate writes. Those that only upstream's documentation gives are tables in this package:
+// The facts that can be read from upstream's files are in releases.tsv, fields.tsv and support.tsv, which
+// `make add-release` writes. Those that only upstream's documentation gives are tables in this package:
 // changes.go has what each release removed, renamed or does differently.
 package release
-
-//go:generate go run ./generate
 
 import (
 	"cmp"

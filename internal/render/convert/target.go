@@ -6,9 +6,12 @@ import "slices"
 // They apply to converted and written objects alike.
 func targetStage() stage {
 	return stage{
-		pool:  []rule{correctReference, reservedAsText, doNotConsolidate, dropObsoleteAnnotations, tooNew, freezeDrift},
-		class: []rule{commasInTags, volumeSizesAsText, restrictedTags, placeholderImage, al2Images, dropObsoleteAnnotations, tooNew},
-		join:  (*objectSet).reportClassDrift,
+		pool: []rule{correctReference, reservedAsText, doNotConsolidate, dropObsoleteAnnotations, tooNew, omittedDelay, freezeDrift},
+		class: []rule{
+			commasInTags, volumeSizesAsText, restrictedTags, placeholderImage, al2Images, dropObsoleteAnnotations, tooNew,
+			emptySelectors, rejectedKubelet, openKubeletDown,
+		},
+		join: (*objectSet).reportClassDrift,
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
@@ -82,6 +83,21 @@ func doNotConsolidate(e *Edit) {
 	e.findings.Add(e.FindingAt(finding.ConsolidationOff, keys(nodeAnnotations, key),
 		"Karpenter 1.0 and later ignore do-not-consolidate, so the NodePool gets consolidateAfter: Never instead.",
 		"Nothing to do. Removing the annotation replaces the NodePool's nodes."))
+}
+
+// omittedDelay refuses a rollback of a NodePool that relies on the default consolidateAfter. To write it out would last only
+// as long as the option from is set. Outside a rollback, validation reports the field.
+func omittedDelay(e *Edit) {
+	requires := func(r release.Release) bool { return r.Requires(e.APIVersion(), e.Kind(), delay) }
+	if !e.fromAtLeast(release.V1API) || !e.at("spec.disruption").Is(manifest.Map) || e.has(delay) ||
+		!requires(e.target) || requires(e.options.From) {
+		return
+	}
+	e.report(finding.TooNew, delay,
+		fmt.Sprintf("consolidateAfter is not set, which on Karpenter %s means 0s. %s requires it, so the API server would refuse the NodePool.",
+			e.options.From, e.target),
+		"Write consolidateAfter: 0s. That replaces no node.")
+	e.markUnknown(delay)
 }
 
 // freezeDrift adds a zero budget. Setting any budget removes the default one, so that is restated.

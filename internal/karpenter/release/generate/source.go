@@ -1,87 +1,137 @@
 package main
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
 	"path"
-	"slices"
+	"path/filepath"
 	"strings"
-
-	"github.com/Masterminds/semver/v3"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"sigs.k8s.io/yaml"
+	"time"
 )
 
-type release struct {
-	version *semver.Version
-	crds    []*definition
+// A source has the files of upstream's tags.
+type source interface {
+	tags() ([]string, error)
+	// read and list fail with fs.ErrNotExist for what the tag lacks.
+	read(tag, file string) ([]byte, error)
+	list(tag, dir string) ([]string, error)
 }
 
-type definition struct {
-	apiextensionsv1.CustomResourceDefinition
-	digest string
-	facts  []string
+var errCannotList = errors.New("a base URL cannot be listed")
+
+func newSource(address, scratch string) (source, error) {
+	switch {
+	case strings.HasSuffix(address, ".git"):
+		clones, err := os.MkdirTemp(scratch, "")
+		return repository{address, folder(clones)}, err
+	case strings.HasPrefix(address, "https://"), strings.HasPrefix(address, "http://"):
+		base, err := url.Parse(address)
+		return site{base}, err
+	}
+	_, err := os.Stat(address)
+	return folder(address), err
 }
 
-// readSource returns the stable releases in a CRD source, oldest first.
-func readSource(source fs.FS) ([]release, error) {
-	files, err := fs.Glob(source, "v*/pkg/apis/crds/*.yaml")
+// A folder has a subfolder for each tag.
+type folder string
+
+func (f folder) tags() ([]string, error) { return f.list(".", ".") }
+
+// read follows no link out of the folder, since a clone may hold any link.
+func (f folder) read(tag, file string) ([]byte, error) {
+	opened, err := os.OpenInRoot(string(f), filepath.Join(tag, file))
 	if err != nil {
 		return nil, err
 	}
-	var releases []release
-	parsed := map[string]*definition{} // by digest: most files are shared by several releases
-	for _, file := range files {
-		tag, _, _ := strings.Cut(file, "/")
-		version, err := semver.StrictNewVersion(tag[1:])
-		if err != nil || version.Prerelease() != "" {
-			continue
-		}
-		d, err := readDefinition(source, file, parsed)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
-		}
-		if isDraft(version, d) {
-			continue
-		}
-		if len(releases) == 0 || !releases[len(releases)-1].version.Equal(version) {
-			releases = append(releases, release{version: version})
-		}
-		last := &releases[len(releases)-1]
-		last.crds = append(last.crds, d)
-	}
-	if len(releases) == 0 {
-		return nil, errors.New("no file matches v<X.Y.Z>/pkg/apis/crds/*.yaml")
-	}
-	slices.SortFunc(releases, func(a, b release) int { return a.version.Compare(b.version) })
-	return releases, nil
+	defer func() { _ = opened.Close() }()
+	return io.ReadAll(opened)
 }
 
-func readDefinition(source fs.FS, file string, parsed map[string]*definition) (*definition, error) {
-	data, err := fs.ReadFile(source, file)
+func (f folder) list(tag, dir string) ([]string, error) {
+	entries, err := os.ReadDir(filepath.Join(string(f), tag, dir))
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names, err
+}
+
+// A repository is cloned once for each tag that is read.
+type repository struct {
+	address string
+	clones  folder
+}
+
+func (r repository) tags() ([]string, error) {
+	refs, err := git("ls-remote", "--tags", "--refs", "--", r.address)
+	var tags []string
+	for line := range strings.Lines(refs) {
+		_, tag, _ := strings.Cut(strings.TrimSpace(line), "refs/tags/")
+		tags = append(tags, tag)
+	}
+	return tags, err
+}
+
+func (r repository) read(tag, file string) ([]byte, error) {
+	if err := r.clone(tag); err != nil {
+		return nil, err
+	}
+	return r.clones.read(tag, file)
+}
+
+func (r repository) list(tag, dir string) ([]string, error) {
+	if err := r.clone(tag); err != nil {
+		return nil, err
+	}
+	return r.clones.list(tag, dir)
+}
+
+func (r repository) clone(tag string) error {
+	dir := filepath.Join(string(r.clones), tag)
+	if _, err := os.Stat(dir); err == nil {
+		return nil
+	}
+	// Converted line ends would change the digests.
+	_, err := git("clone", "--quiet", "--depth=1", "--config=core.autocrlf=false", "--branch="+tag, "--", r.address, dir)
+	return err
+}
+
+func git(args ...string) (string, error) {
+	var stderr strings.Builder
+	command := exec.Command("git", args...)
+	command.Stderr = &stderr
+	out, err := command.Output()
+	if err != nil {
+		return "", fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(stderr.String()))
+	}
+	return string(out), nil
+}
+
+// A site serves single files, as raw.githubusercontent.com does.
+type site struct{ base *url.URL }
+
+func (site) tags() ([]string, error) { return nil, errCannotList }
+
+func (site) list(string, string) ([]string, error) { return nil, errCannotList }
+
+func (s site) read(tag, file string) ([]byte, error) {
+	client := http.Client{Timeout: time.Minute}
+	response, err := client.Get(s.base.JoinPath(tag, file).String())
 	if err != nil {
 		return nil, err
 	}
-	digest := fmt.Sprintf("%x", sha256.Sum256(data))
-	if d := parsed[digest]; d != nil {
-		return d, nil
+	defer func() { _ = response.Body.Close() }()
+	switch response.StatusCode {
+	case http.StatusOK:
+		return io.ReadAll(response.Body)
+	case http.StatusNotFound:
+		return nil, fs.ErrNotExist
 	}
-	d := &definition{digest: digest}
-	if err := yaml.Unmarshal(data, &d.CustomResourceDefinition); err != nil {
-		return nil, err
-	}
-	// The catalogue derives a file's name from the CRD's.
-	if want := d.Spec.Group + "_" + d.Spec.Names.Plural + ".yaml"; path.Base(file) != want {
-		return nil, fmt.Errorf("the file of this CRD should be named %s", want)
-	}
-	d.facts = factsOf(d)
-	parsed[digest] = d
-	return d, nil
-}
-
-// isDraft picks out the beta CRDs that lie in upstream's tree at 0.30 and 0.31, but that no chart shipped.
-func isDraft(version *semver.Version, d *definition) bool {
-	return version.Major() == 0 && version.Minor() < 32 && !strings.HasPrefix(d.Spec.Versions[0].Name, "v1alpha")
+	return nil, fmt.Errorf("download %s: the server answered %s", path.Join(tag, file), response.Status)
 }
