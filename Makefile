@@ -12,7 +12,7 @@ MODULES := . $(E2E_MODULES)
 # gotestsum ends a run with every skipped test and its reason. `make lint` runs vet.
 GOTEST := go run gotest.tools/gotestsum@v1.13.0 --format pkgname-and-test-fails --format-hide-empty-pkg -- -vet=off
 
-.PHONY: build test e2e bench lint generate tools help
+.PHONY: build test e2e bench lint generate add-release tools help
 
 build: ## Build bin/karpenter-render
 	go build -o bin/ ./cmd/karpenter-render
@@ -40,8 +40,16 @@ lint: ## Run go vet and golangci-lint in every module
 generate: ## Rewrite the generated files
 	go generate ./...
 
+SOURCE = https://github.com/aws/karpenter-provider-aws.git
+TABLES := internal/karpenter/release
+
+# The goldens of check and render name the newest release. They need no CRD source, and a local one may lack that release.
+add-release: ## Add VERSION, or every tag that the tables lack, from SOURCE; print what changes
+	@go run ./$(TABLES)/generate -tables $(TABLES) $(addprefix -source ,$(SOURCE)) $(VERSION)
+	@KARPENTER_RENDER_CRD_SOURCE= CI=false go test -vet=off ./internal/check ./internal/render -run '^TestCases$$' -update >&2
+
 tools: ## Install the programs for e2e and lint; needs micromamba
 	bash .ci/tools "$(TOOLS)"
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
