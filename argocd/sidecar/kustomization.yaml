@@ -4,3 +4,5 @@ apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:
   - path: patch.yaml
+    target: {group: apps, kind: Deployment, name: argocd-repo-server}
+  - path: guard.yaml

@@ -41,8 +41,8 @@ func TestTheSidecarFitsArgoCDsInstall(t *testing.T) {
 	must(t, yaml.UnmarshalStrict(data, &values))
 	sidecar := values.RepoServer.ExtraContainers[0]
 
-	if len(pod.Containers) != 2 || !slices.ContainsFunc(pod.Containers, func(c corev1.Container) bool { return cmp.Equal(c, sidecar) }) {
-		t.Errorf("want the repo-server and the sidecar of the Helm values, got:\n%s", built)
+	if len(pod.Containers) != 2 || pod.Containers[0].Name != "argocd-repo-server" || !cmp.Equal(pod.Containers[1], sidecar) {
+		t.Errorf("want the repo-server and then the sidecar of the Helm values, got:\n%s", built)
 	}
 	if !slices.ContainsFunc(pod.Volumes, func(v corev1.Volume) bool { return cmp.Equal(v, values.RepoServer.Volumes[0]) }) {
 		t.Error("the component lacks the volume of the Helm values")
