@@ -2,6 +2,7 @@ package servertest
 
 import (
 	"crypto/tls"
+	"crypto/x509"
 	"encoding/pem"
 	"flag"
 	"net"
@@ -80,6 +81,9 @@ func TestPreview(t *testing.T) {
 		"no such folder":   {application("absent", ""), nil, 1, []string{"as it stands", "absent"}},
 		"another plugin":   {application("directory", "plugin: {name: vault}"), nil, 2, []string{"another plugin"}},
 		"a template":       {"kind: ApplicationSet\n", nil, 2, []string{"argocd appset generate"}},
+		"an unknown field": {application("overlay", "kustomize: {namePrefx: a-}"), nil, 2, []string{"application pools", `"source.kustomize.namePrefx"`}},
+		"a newer policy":   {folder + "  syncPolicy: {automated: {enabled: true}}\n", []string{"--version", builtIn}, 0, []string{"pools: 2 changed"}},
+		"a dry source":     {strings.Replace(folder, "  source:\n", "  sourceHydrator:\n   syncSource: {targetBranch: next, path: absent}\n   drySource:\n", 1), []string{"--version", builtIn}, 0, []string{"pools: 2 changed"}},
 		"no app":           {"kind: ConfigMap\n", nil, 2, []string{"holds no Application"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -129,6 +133,14 @@ func TestPreviewUsesTLSByDefault(t *testing.T) {
 
 	signed := start(func(c *tls.Config) { c.Certificates = lender.TLS.Certificates })
 	wantText(t, runPreview(t, folder, 0, "--server", signed, "--ca-file", authority, "--version", builtIn), "2 changed")
+
+	mutual := start(func(c *tls.Config) { c.ClientAuth = tls.RequireAnyClientCert })
+	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
+	must(t, err)
+	keyFile := filepath.Join(t.TempDir(), "key.pem")
+	must(t, os.WriteFile(keyFile, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), 0o600))
+	wantText(t, runPreview(t, folder, 2, "--server", mutual), "cannot reach the repo-server", "--client-cert")
+	wantText(t, runPreview(t, folder, 0, "--server", mutual, "--client-cert", authority, "--client-key", keyFile, "--version", builtIn), "2 changed")
 }
 
 func TestPreviewSaysWhatIsMissing(t *testing.T) {

@@ -15,8 +15,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 )
 
+// An application has its sources apart, since they may hold more than Argo CD 2.14's types do.
+type application struct {
+	v1alpha1.Application
+	sources []source
+}
+
 // readApplications returns the Applications in a file, or in stdin for "-".
-func readApplications(file string, in io.Reader) ([]v1alpha1.Application, error) {
+func readApplications(file string, in io.Reader) ([]application, error) {
 	if file != "-" {
 		f, err := os.Open(file)
 		if err != nil {
@@ -26,7 +32,7 @@ func readApplications(file string, in io.Reader) ([]v1alpha1.Application, error)
 		in = f
 	}
 	decoder := yaml.NewYAMLOrJSONDecoder(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), 4096)
-	var apps []v1alpha1.Application
+	var apps []application
 	for {
 		var document json.RawMessage
 		err := decoder.Decode(&document)
@@ -47,7 +53,7 @@ func readApplications(file string, in io.Reader) ([]v1alpha1.Application, error)
 }
 
 // appendApplications also looks inside kubectl's List and the argocd CLI's bare array.
-func appendApplications(apps []v1alpha1.Application, document json.RawMessage) ([]v1alpha1.Application, error) {
+func appendApplications(apps []application, document json.RawMessage) ([]application, error) {
 	if len(document) == 0 {
 		return apps, nil
 	}
@@ -66,8 +72,7 @@ func appendApplications(apps []v1alpha1.Application, document json.RawMessage) (
 		return nil, errors.New("an ApplicationSet is a template: preview what `argocd appset generate FILE -o yaml` prints")
 	// The argocd CLI prints an Application without its kind.
 	case head.Kind == "Application", head.Kind == "" && head.Spec.Destination != nil:
-		var app v1alpha1.Application
-		err := json.Unmarshal(document, &app)
+		app, err := decodeApplication(document)
 		return append(apps, app), err
 	}
 	for _, item := range head.Items {
@@ -79,23 +84,36 @@ func appendApplications(apps []v1alpha1.Application, document json.RawMessage) (
 	return apps, nil
 }
 
+func decodeApplication(document json.RawMessage) (app application, err error) {
+	var raw struct {
+		Spec json.RawMessage `json:"spec"`
+	}
+	if err := errors.Join(json.Unmarshal(document, &app.Application), json.Unmarshal(document, &raw)); err != nil {
+		return app, err
+	}
+	if app.sources, err = readSources(raw.Spec); err != nil {
+		return app, fmt.Errorf("application %s: %w", app.Name, err)
+	}
+	return app, nil
+}
+
 // chooseSources returns the sources to render, as the application controller would send them.
-func chooseSources(app v1alpha1.Application, position int, revision string) ([]v1alpha1.ApplicationSource, error) {
-	sources := app.Spec.DeepCopy().GetSources()
+func chooseSources(app application, position int, revision string) ([]source, error) {
+	sources := slices.Clone(app.sources)
 	if position < 0 || position > len(sources) {
 		return nil, fmt.Errorf("--source is %d, but the app has %d", position, len(sources))
 	}
 	if position > 0 {
 		sources = sources[position-1 : position]
 	}
-	sources = slices.DeleteFunc(sources, func(s v1alpha1.ApplicationSource) bool {
+	sources = slices.DeleteFunc(sources, func(s source) bool {
 		return s.IsRef() && s.Path == "" && s.Chart == ""
 	})
 	if len(sources) == 0 {
 		return nil, errors.New("there is no source to render")
 	}
 	for i := range sources {
-		argo.NormalizeSource(&sources[i])
+		argo.NormalizeSource(&sources[i].ApplicationSource)
 		if revision == "" {
 			continue
 		}

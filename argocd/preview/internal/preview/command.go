@@ -15,14 +15,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
 	"github.com/spf13/cobra"
 )
 
 type options struct {
-	server, caFile string
-	plaintext      bool
-	timeout        time.Duration
+	server, caFile    string
+	certFile, keyFile string
+	plaintext         bool
+	timeout           time.Duration
 
 	version, revision string
 	parameters        []string
@@ -88,6 +88,8 @@ For a private repository, set ` + usernameVariable + ` and
 	f.StringVar(&o.server, "server", "", "the repo-server's `address`, as host:port")
 	f.BoolVar(&o.plaintext, "plaintext", false, "connect without TLS")
 	f.StringVar(&o.caFile, "ca-file", "", "verify the server's certificate against this PEM `file`")
+	f.StringVar(&o.certFile, "client-cert", "", "the PEM `file` with a client certificate, for a server that requires mutual TLS")
+	f.StringVar(&o.keyFile, "client-key", "", "the PEM `file` with that certificate's key")
 	f.DurationVar(&o.timeout, "timeout", time.Minute, "how long one render may take")
 	f.StringVar(&o.version, "version", "", "the Karpenter `release` to render for")
 	f.StringArrayVar(&o.parameters, "parameter", nil, "a further option for the plugin, as `name=value`; repeatable")
@@ -101,6 +103,8 @@ For a private repository, set ` + usernameVariable + ` and
 	f.BoolVar(&o.showCRDs, "show-crds", false, "print the changes to CRDs in full")
 	_ = cmd.MarkFlagRequired("server")
 	cmd.MarkFlagsMutuallyExclusive("plaintext", "ca-file")
+	cmd.MarkFlagsMutuallyExclusive("plaintext", "client-cert")
+	cmd.MarkFlagsRequiredTogether("client-cert", "client-key")
 	return cmd
 }
 
@@ -151,7 +155,7 @@ func (o options) settings() (map[string]string, error) {
 }
 
 func (o options) renderBoth(
-	ctx context.Context, server *repoServer, app v1alpha1.Application, settings map[string]string,
+	ctx context.Context, server *repoServer, app application, settings map[string]string,
 ) (before, after objects, err error) {
 	sources, err := chooseSources(app, o.source, o.revision)
 	if err != nil {
@@ -159,7 +163,7 @@ func (o options) renderBoth(
 	}
 	before, after = objects{}, objects{}
 	for _, source := range sources {
-		adopted, err := ThroughPlugin(source, settings)
+		adopted, err := source.throughPlugin(settings)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -2,6 +2,7 @@ package preview
 
 import (
 	"context"
+	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -14,7 +15,10 @@ import (
 	"github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
 	"github.com/argoproj/argo-cd/v2/reposerver/apiclient"
 	"github.com/argoproj/argo-cd/v2/util/argo"
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/emptypb"
 )
@@ -25,7 +29,7 @@ const (
 	passwordVariable = "KARPENTER_RENDER_REPO_PASSWORD"
 )
 
-// greetingTimeout covers the client's three attempts at a server that refuses.
+// greetingTimeout bounds the wait for a server that accepts the connection and says nothing.
 const greetingTimeout = 10 * time.Second
 
 // pluginOutput finds the plugin's own words behind the prefixes that each of Argo CD's layers adds.
@@ -40,7 +44,7 @@ type repoServer struct {
 
 // connect returns a server that answers and has the plugin.
 func connect(ctx context.Context, o options) (*repoServer, error) {
-	tls, err := o.tls()
+	transport, err := o.transport()
 	if err != nil {
 		return nil, err
 	}
@@ -52,10 +56,13 @@ func connect(ctx context.Context, o options) (*repoServer, error) {
 		}
 		server.sshKey = string(key)
 	}
-	server.Closer, server.client, err = apiclient.NewRepoServerClientset(o.server, 0, tls).NewRepoServerClient()
+	// Argo CD 2.14's own dialler cannot present a client certificate.
+	connection, err := grpc.NewClient("passthrough:///"+o.server, grpc.WithTransportCredentials(transport),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(apiclient.MaxGRPCMessageSize)))
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach the repo-server at %s: %w", o.server, err)
 	}
+	server.Closer, server.client = connection, apiclient.NewRepoServerServiceClient(connection)
 	if err := server.findPlugin(ctx); err != nil {
 		server.Close()
 		return nil, err
@@ -63,22 +70,31 @@ func connect(ctx context.Context, o options) (*repoServer, error) {
 	return server, nil
 }
 
-// tls verifies only against a given authority. So do Argo CD's own components,
+// transport verifies only against a given authority. So do Argo CD's own components,
 // because a repo-server makes up a certificate at each start unless it is given one.
-func (o options) tls() (apiclient.TLSConfiguration, error) {
-	config := apiclient.TLSConfiguration{DisableTLS: o.plaintext}
-	if o.caFile == "" {
-		return config, nil
+func (o options) transport() (credentials.TransportCredentials, error) {
+	if o.plaintext {
+		return insecure.NewCredentials(), nil
 	}
-	pem, err := os.ReadFile(o.caFile)
-	if err != nil {
-		return config, fmt.Errorf("reading --ca-file: %w", err)
+	config := &tls.Config{InsecureSkipVerify: o.caFile == ""}
+	if o.caFile != "" {
+		pem, err := os.ReadFile(o.caFile)
+		if err != nil {
+			return nil, fmt.Errorf("reading --ca-file: %w", err)
+		}
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(pem) {
+			return nil, fmt.Errorf("%s holds no PEM certificate", o.caFile)
+		}
 	}
-	config.StrictValidation, config.Certificates = true, x509.NewCertPool()
-	if !config.Certificates.AppendCertsFromPEM(pem) {
-		return config, fmt.Errorf("%s holds no PEM certificate", o.caFile)
+	if o.certFile != "" {
+		pair, err := tls.LoadX509KeyPair(o.certFile, o.keyFile)
+		if err != nil {
+			return nil, fmt.Errorf("reading --client-cert and --client-key: %w", err)
+		}
+		config.Certificates = []tls.Certificate{pair}
 	}
-	return config, nil
+	return credentials.NewTLS(config), nil
 }
 
 func (s *repoServer) findPlugin(ctx context.Context) error {
@@ -115,6 +131,9 @@ func (s *repoServer) unreachable(err error) error {
 		hint = "Its certificate does not match --ca-file and the name in --server"
 	case s.opts.plaintext && !strings.Contains(cause, "Error while dialing"):
 		hint = "If the server uses TLS, as it does by default, leave out --plaintext"
+	// A server that wants a client certificate may only hang up, so the cause does not tell.
+	case !s.opts.plaintext:
+		hint += "\nIf the server requires mutual TLS, pass a --client-cert and --client-key that it trusts"
 	}
 	return fmt.Errorf("cannot reach the repo-server at %s: %s\n%s", s.opts.server, cause, hint)
 }
@@ -128,7 +147,7 @@ func (s *repoServer) repository(_ context.Context, url, _ string) (*v1alpha1.Rep
 	}, nil
 }
 
-func (s *repoServer) render(ctx context.Context, app v1alpha1.Application, source v1alpha1.ApplicationSource) (objects, error) {
+func (s *repoServer) render(ctx context.Context, app application, source source) (objects, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.opts.timeout)
 	defer cancel()
 	references, err := argo.GetRefSources(ctx, app.Spec.GetSources(), app.Spec.Project, s.repository, nil, false)
@@ -145,13 +164,14 @@ func (s *repoServer) render(ctx context.Context, app v1alpha1.Application, sourc
 		Namespace:          app.Spec.Destination.Namespace,
 		ProjectName:        app.Spec.Project,
 		ProjectSourceRepos: []string{"*"},
-		ApplicationSource:  &source,
+		ApplicationSource:  &source.ApplicationSource,
 		HasMultipleSources: app.Spec.HasMultipleSources(),
 		RefSources:         references,
 		KubeVersion:        strings.TrimPrefix(s.opts.kubeVersion, "v"),
 		ApiVersions:        s.opts.apiVersions,
 		KustomizeOptions:   &v1alpha1.KustomizeOptions{BuildOptions: s.opts.buildOptions},
 		HelmOptions:        &v1alpha1.HelmOptions{ValuesFileSchemes: []string{"https", "http"}},
+		XXX_unrecognized:   source.newer.encode(),
 	})
 	if err != nil {
 		return nil, s.explain(err)
@@ -166,11 +186,13 @@ func (s *repoServer) explain(err error) error {
 		return s.unreachable(err)
 	case answer.Code() == codes.DeadlineExceeded:
 		return fmt.Errorf("no answer within %s: raise --timeout", s.opts.timeout)
-	case strings.Contains(answer.Message(), "couldn't find cmp-server plugin"):
-		return fmt.Errorf("the %s sidecar has a socket but does not answer: read its container's log", pluginName)
 	}
 	if match := pluginOutput.FindStringSubmatch(answer.Message()); match != nil {
 		return refusal{fmt.Errorf("the render was refused\n%s", match[1])}
+	}
+	// The server gives this no code, and its releases word the rest of the sentence differently.
+	if strings.Contains(answer.Message(), fmt.Sprintf("cmp-server plugin with name %q", pluginName)) {
+		return fmt.Errorf("the %s sidecar has a socket but does not answer: read its container's log", pluginName)
 	}
 	return refusal{errors.New(answer.Message())}
 }
