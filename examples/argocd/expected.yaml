@@ -26,16 +26,3 @@ spec:
           map:
             # Tags the subnets and the security groups.
             clusterName: production
-  ignoreDifferences:
-    - group: apiextensions.k8s.io
-      kind: CustomResourceDefinition
-      name: ec2nodeclasses.karpenter.k8s.aws
-      jsonPointers: [/spec/conversion/webhook/clientConfig/caBundle]
-    - group: apiextensions.k8s.io
-      kind: CustomResourceDefinition
-      name: nodeclaims.karpenter.sh
-      jsonPointers: [/spec/conversion/webhook/clientConfig/caBundle]
-    - group: apiextensions.k8s.io
-      kind: CustomResourceDefinition
-      name: nodepools.karpenter.sh
-      jsonPointers: [/spec/conversion/webhook/clientConfig/caBundle]

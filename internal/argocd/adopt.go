@@ -99,20 +99,37 @@ func (a *adopter) adopt() {
 		spec = a.base + "spec.template.spec"
 		a.refuseOverrides()
 	}
+	a.checkTemplates()
 	sources := a.sources(spec)
 	if len(sources) == 0 {
 		a.report(finding.NotAdoptable, spec, "There is no such source with manifests to render.",
-			"Give the app a source or sources, and count --source from 1. A sourceHydrator cannot name a plugin.")
+			"Give the app a source, sources or a sourceHydrator, and count --source from 1.")
 		return
 	}
 	owner := a.crdOwner(spec, sources)
 	for _, source := range sources {
 		a.adoptSource(source, a.optionsFor(source, owner))
 	}
-	ignoreCABundles(a.app.Root.At(spec))
+	if a.mayBeOverridden() || slices.ContainsFunc(sources, a.mayNeedWebhook) {
+		ignoreCABundles(a.app.Root.At(spec))
+	}
+	// A dry source that has options or a plugin already shows that Argo CD is new enough.
+	dry := a.original.Root.At(spec + drySource)
+	hasOptions := slices.ContainsFunc(dry.Entries(), func(n *manifest.Node) bool { return isBlock(n.Key) || n.Key == "plugin" })
+	if dry.Exists() && !hasOptions {
+		a.report(finding.HydratorPlugin, spec+drySource,
+			"The dry source now names a plugin. Before 3.3, Argo CD drops that field and hydrates the manifests unconverted.",
+			"Check that Argo CD is 3.3 or later.")
+	}
 }
 
+// drySource leads from an app's spec to what its hydrator renders. The app then syncs the result, and no other source.
+const drySource = ".sourceHydrator.drySource"
+
 func (a *adopter) sourcePaths(spec string) []string {
+	if a.app.Root.At(spec + drySource).Exists() {
+		return []string{spec + drySource}
+	}
 	var paths []string
 	for i := range a.app.Root.At(spec + ".sources").Items() {
 		paths = append(paths, spec+".sources."+strconv.Itoa(i))
@@ -147,7 +164,8 @@ func (a *adopter) refuseOverrides() {
 	}
 	for path, n := range a.app.Root.At(a.base + "spec.generators").Walk() {
 		at := a.base + "spec.generators." + strings.Join(path, ".")
-		setsBlock := strings.HasSuffix(at, ".template.spec.source."+n.Key) && isBlock(n.Key)
+		inSource := strings.HasSuffix(at, ".template.spec.source."+n.Key) || strings.HasSuffix(at, ".template.spec"+drySource+"."+n.Key)
+		setsBlock := inSource && isBlock(n.Key)
 		if (setsBlock || strings.HasSuffix(at, ".template.spec.sources")) && !n.Empty() {
 			a.report(finding.NotAdoptable, at,
 				fmt.Sprintf("A generator's template sets %s, which would clash with the plugin or replace it.", n.Key), fix)
@@ -215,27 +233,4 @@ func setParameter(plugin, node *manifest.Node) {
 		}
 	}
 	parameters.Append(node)
-}
-
-// ignoreCABundles keeps the app in sync when the controller writes its certificate into the
-// CRDs that have a conversion webhook. Naming them leaves the app's other CRDs compared in full.
-func ignoreCABundles(spec *manifest.Node) {
-	const pointer = "/spec/conversion/webhook/clientConfig/caBundle"
-	spec.Default("ignoreDifferences", manifest.NewList())
-	rules := spec.Get("ignoreDifferences")
-	for _, name := range []string{"ec2nodeclasses.karpenter.k8s.aws", "nodeclaims.karpenter.sh", "nodepools.karpenter.sh"} {
-		covers := func(rule *manifest.Node) bool {
-			return rule.Get("group").Text() == "apiextensions.k8s.io" && rule.Get("kind").Text() == "CustomResourceDefinition" &&
-				(rule.Get("name").Text() == name || !rule.Get("name").Exists()) &&
-				slices.ContainsFunc(rule.Get("jsonPointers").Items(), func(p *manifest.Node) bool { return p.Text() == pointer })
-		}
-		if !slices.ContainsFunc(rules.Items(), covers) {
-			rules.Append(manifest.NewMap(
-				manifest.NewString("apiextensions.k8s.io").Named("group"),
-				manifest.NewString("CustomResourceDefinition").Named("kind"),
-				manifest.NewString(name).Named("name"),
-				manifest.NewStrings(pointer).Named("jsonPointers"),
-			))
-		}
-	}
 }

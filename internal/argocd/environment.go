@@ -29,11 +29,6 @@ func (env Environment) appName() string {
 	return name[strings.IndexByte(name, '_')+1:]
 }
 
-// isVersion2 reports whether the caller is Argo CD 2, which names no project.
-func (env Environment) isVersion2() bool {
-	return env("ARGOCD_APP_REVISION_SHORT") != "" && env("ARGOCD_APP_PROJECT_NAME") == ""
-}
-
 // expand substitutes the build variables as Argo CD does in native options. Any
 // other variable is empty, so the sidecar's own environment stays private.
 func (env Environment) expand(text string) string {

@@ -115,7 +115,7 @@ func patches(field *[]types.Patch) form {
 
 func helmVersion() form {
 	return scalar(func(value string) error {
-		if value != "v3" {
+		if value != "v3" && value != "v4" {
 			return unsupportedError{fmt.Sprintf("the sidecar has one Helm, and cannot switch to %q", value), "Remove it."}
 		}
 		return nil

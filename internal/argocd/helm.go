@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/version"
+
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/source/helm"
 )
@@ -21,16 +23,12 @@ func (l *loader) chartOptions() helm.Options {
 	opts := h.direct
 	opts.ReleaseName = cmp.Or(opts.ReleaseName, l.Env.appName())
 	opts.Namespace = cmp.Or(opts.Namespace, l.Env.namespace())
-	opts.KubeVersion, opts.APIVersions = l.capabilities(opts.KubeVersion, opts.APIVersions)
+	opts.KubeVersion, opts.APIVersions = l.capabilities(helmSource, opts.KubeVersion, opts.APIVersions)
 	opts.Values = cmp.Or(h.valuesObject, h.values)
 	opts.Set, opts.SetString = l.assignments(h.parameters), l.assignments(h.stringParameters)
 	opts.Offline = l.Offline
 
-	for _, name := range l.expandValueFiles() {
-		if file, ok := l.helmFile("helm.valueFiles", name, h.ignoreMissingValueFiles); ok {
-			opts.ValueFiles = append(opts.ValueFiles, file)
-		}
-	}
+	opts.ValueFiles = l.valueFiles()
 	opts.SetFile = map[string]string{}
 	for key, name := range h.fileParameters {
 		opts.SetFile[key], _ = l.helmFile("helm.fileParameters", l.Env.expand(name), false)
@@ -39,12 +37,22 @@ func (l *loader) chartOptions() helm.Options {
 }
 
 // capabilities fills in what the parameters leave to the destination cluster.
-func (l *loader) capabilities(kubeVersion string, apiVersions []string) (string, []string) {
+func (l *loader) capabilities(kind, kubeVersion string, apiVersions []string) (string, []string) {
 	if len(apiVersions) == 0 {
 		apiVersions = splitList(l.Env("KUBE_API_VERSIONS"))
 	}
-	// EKS reports its minor version as 31+.
-	return strings.ReplaceAll(cmp.Or(kubeVersion, l.Env("KUBE_VERSION")), "+", ""), apiVersions
+	kubeVersion = cmp.Or(kubeVersion, l.Env("KUBE_VERSION"))
+	if kubeVersion == "" || l.host.before31 {
+		// EKS reports its minor version as 31+.
+		return strings.ReplaceAll(kubeVersion, "+", ""), apiVersions
+	}
+	numbers, err := version.ParseGeneric(kubeVersion)
+	if err != nil {
+		l.findings.Add(about(kind+".kubeVersion", finding.InvalidOption,
+			fmt.Sprintf("%q is not a Kubernetes version.", kubeVersion), "Give one such as 1.33 or 1.33.1."))
+		return "", apiVersions
+	}
+	return numbers.String(), apiVersions
 }
 
 var commaWithEscape = regexp.MustCompile(`\\?,`)
@@ -60,35 +68,6 @@ func (l *loader) assignments(values map[string]string) []string {
 		assignments = append(assignments, key+"="+value)
 	}
 	return assignments
-}
-
-// expandValueFiles substitutes variables, then globs as Argo CD does from 3.4: a
-// match counts once, and not at all if the list also names it outright.
-func (l *loader) expandValueFiles() []string {
-	var given, names []string
-	taken := map[string]bool{}
-	for _, name := range l.helm.valueFiles {
-		name = l.Env.expand(name)
-		path, _ := l.checkout.resolve(name)
-		given, taken[path] = append(given, name), true
-	}
-	for _, name := range given {
-		var matches []string
-		path, inside := l.checkout.resolve(name)
-		if inside && strings.ContainsAny(name, "*?[") && !helm.IsURL(name) && !l.Env.isVersion2() {
-			matches = l.glob("helm.valueFiles", path)
-		}
-		if len(matches) == 0 || slices.Contains(matches, path) {
-			names = append(names, name)
-			continue
-		}
-		for _, match := range matches {
-			if !taken[match] {
-				names, taken[match] = append(names, l.checkout.show(match)), true
-			}
-		}
-	}
-	return names
 }
 
 // helmFile returns the path or URL that Helm may read for a name in a parameter.

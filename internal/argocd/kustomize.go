@@ -1,45 +1,32 @@
 package argocd
 
 import (
+	"cmp"
 	"fmt"
-	"io"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-	"sigs.k8s.io/kustomize/api/types"
-
 	"github.com/karpenter-render/karpenter-render/internal/source"
-	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
 
 // kustomizeSpec gives what Argo CD would do to the kustomization before it builds.
-func (l *loader) kustomizeSpec() *source.Kustomize {
-	spec := &source.Kustomize{Edits: l.kustomize.edits(l.Env), Patches: l.kustomize.patches}
-	spec.KubeVersion, spec.APIVersions = l.capabilities(l.kustomize.kubeVersion, l.kustomize.apiVersions)
+func (l *loader) kustomizeSpec(flags buildOptions) *source.Kustomize {
+	spec := &source.Kustomize{
+		Edits: l.kustomize.edits(l.Env), Patches: l.kustomize.patches,
+		ManagedByLabel: flags.managedByLabel, KubeVersion: flags.kubeVersion, APIVersions: flags.apiVersions,
+	}
+	kubeVersion, apiVersions := l.capabilities(kustomizeSource, l.kustomize.kubeVersion, l.kustomize.apiVersions)
+	if flags.passesCapabilities {
+		// Argo CD's flags come after the administrator's: the last version wins, and the API versions add up.
+		spec.KubeVersion, spec.APIVersions = cmp.Or(kubeVersion, flags.kubeVersion), slices.Concat(flags.apiVersions, apiVersions)
+	}
 	for _, pattern := range l.kustomize.components {
 		spec.Components = append(spec.Components, l.matchComponents(pattern)...)
 	}
 	return spec
-}
-
-// parseBuildOptions reads argocd-cm's kustomize.buildOptions.
-func parseBuildOptions(text string) (kustomize.Options, error) {
-	flags := pflag.NewFlagSet(buildOptionsVariable, pflag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	helm := flags.Bool("enable-helm", false, "")
-	restrictor := flags.String("load-restrictor", "", "")
-	// These change nothing here: Argo CD keeps no order, and no function is ever run.
-	flags.String("reorder", "", "")
-	flags.Bool("enable-alpha-plugins", false, "")
-	flags.Bool("enable-exec", false, "")
-	flags.Bool("network", false, "")
-	// This one names a program in the repo-server's container, not in the sidecar.
-	flags.String("helm-command", "", "")
-	err := flags.Parse(strings.Fields(text))
-	return kustomize.Options{Helm: *helm, Unrestricted: *restrictor == types.LoadRestrictionsNone.String() || *restrictor == "none"}, err
 }
 
 // matchComponents expands a glob, as `kustomize edit add component` does. A name that
@@ -50,8 +37,12 @@ func (l *loader) matchComponents(pattern string) []string {
 		l.findings.Add(outside("kustomize.components", pattern))
 		return nil
 	}
+	// Argo CD looks for the name as it is written, so it skips a glob and a remote component too.
+	if _, err := os.Stat(full); err != nil && l.kustomize.ignoreMissingComponents {
+		return nil
+	}
 	matches := l.glob("kustomize.components", full)
-	if len(matches) == 0 && !l.kustomize.ignoreMissingComponents {
+	if len(matches) == 0 {
 		return []string{pattern}
 	}
 	for i, match := range matches {

@@ -40,6 +40,7 @@ type Input struct {
 type loader struct {
 	App
 	*Parameters
+	host     host
 	checkout checkout
 	objects  []*manifest.Object
 	findings finding.List
@@ -78,6 +79,9 @@ func (l *loader) load(ctx context.Context) (err error) {
 	if l.checkout, err = locate(l.Dir, l.Env("ARGOCD_APP_SOURCE_PATH")); err != nil {
 		return err
 	}
+	if l.host, err = l.Env.host(); err != nil {
+		return err
+	}
 	options := source.Options{Root: l.checkout.root}
 	spec := source.Spec{Path: l.Dir}
 	switch kind := cmp.Or(l.source, detect(l.Dir)); {
@@ -88,14 +92,15 @@ func (l *loader) load(ctx context.Context) (err error) {
 	case kind == kustomizeSource && detect(l.Dir) != kustomizeSource:
 		l.refuseSource("kustomization")
 	case kind == kustomizeSource:
-		if options.Build, err = parseBuildOptions(l.Env(buildOptionsVariable)); err != nil {
+		flags, err := parseBuildOptions(l.Env(buildOptionsVariable))
+		if err != nil {
 			return fmt.Errorf("reading %s: %w", buildOptionsVariable, err)
 		}
-		options.Build.Offline = l.Offline
-		spec.Kustomize = l.kustomizeSpec()
+		options.Build = kustomize.Options{Helm: flags.helm, Unrestricted: flags.unrestricted, Offline: l.Offline}
+		spec.Kustomize = l.kustomizeSpec(flags)
 	default:
 		spec.Directory = new(l.directory)
-		spec.Directory.NoSkipMarker = l.Env.isVersion2()
+		spec.Directory.NoSkipMarker = l.host.before31
 	}
 	if l.findings.Failed() {
 		return nil
@@ -106,6 +111,9 @@ func (l *loader) load(ctx context.Context) (err error) {
 	}
 	l.objects = built.Objects
 	l.findings.Add(built.Findings...)
+	if err == nil && spec.Helm != nil && l.host.valueFiles == eitherRule && !l.findings.Failed() {
+		return l.compareValueFileRules(ctx, spec, options)
+	}
 	return err
 }
 

@@ -164,7 +164,8 @@ func TestValueFileGlobs(t *testing.T) {
 		t.Errorf("a glob found %v", beyond)
 	}
 
-	l.Env = variables{"ARGOCD_APP_REVISION_SHORT": "0123abc"}.lookUp()
+	l.host, err = variables{"ARGOCD_APP_REVISION_SHORT": "0123abc"}.lookUp().host()
+	must(t, err)
 	if diff := cmp.Diff(l.helm.valueFiles, l.expandValueFiles()); diff != "" {
 		t.Errorf("Argo CD 2 takes a glob for a name:\n%s", diff)
 	}

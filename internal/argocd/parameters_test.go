@@ -95,7 +95,7 @@ func FuzzParameters(f *testing.F) {
 		}
 		l := loader{App: App{Env: variables{}.lookUp(), Offline: true}, Parameters: p, checkout: c}
 		for root, spec := range map[string]source.Spec{
-			c.root: {Path: c.app, Directory: &l.directory}, edited: {Path: edited, Kustomize: l.kustomizeSpec()},
+			c.root: {Path: c.app, Directory: &l.directory}, edited: {Path: edited, Kustomize: l.kustomizeSpec(buildOptions{})},
 		} {
 			w := source.Open(t.Context(), nil, source.Options{Root: root, Build: kustomize.Options{Offline: true}})
 			_, err := w.Build(t.Context(), spec)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/karpenter-render/karpenter-render/internal/argocd"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
 
@@ -65,5 +66,28 @@ func TestAdoptInPlace(t *testing.T) {
 	}
 	if info, err := os.Stat(file); err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("the file's mode changed: %v, %v", info, err)
+	}
+}
+
+func TestAdoptKeepsATemplatedVersionAsText(t *testing.T) {
+	const set = "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nspec:\n  goTemplate: true\n  template: {spec: {source: {path: pools}}}\n"
+	file := filepath.Join(t.TempDir(), "set.yaml")
+	if err := os.WriteFile(file, []byte(set), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, version := range []string{"{{.karpenterVersion}}", `{{ index .metadata.labels "karpenter/version" | default "1.0.14" }}`} {
+		stdout, stderr, exit := withoutInput(t, "argocd", "adopt", file, "--version", version)
+		if exit != 0 {
+			t.Fatalf("exit %d:\n%s", exit, stderr)
+		}
+		adopted := manifest.ParseAll("stdout", []byte(stdout)).Objects[0].Root
+		if got := adopted.At("spec.template.spec.source.plugin.parameters.0.string").Text(); got != version {
+			t.Errorf("want the version %s, got:\n%s", version, stdout)
+		}
+	}
+	for _, flag := range []string{"--version={{.half", "--crds={{.crds}}", "--version=newest"} {
+		if stdout, _, exit := withoutInput(t, "argocd", "adopt", file, flag); exit != 2 {
+			t.Errorf("%s gave exit %d and:\n%s", flag, exit, stdout)
+		}
 	}
 }

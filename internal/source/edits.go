@@ -22,7 +22,7 @@ func (s Kustomize) options(options kustomize.Options) kustomize.Options {
 	if len(s.APIVersions) > 0 {
 		options.APIVersions = s.APIVersions
 	}
-	if len(s.Edits)+len(s.Patches)+len(s.Components) > 0 {
+	if len(s.Edits)+len(s.Patches)+len(s.Components) > 0 || s.ManagedByLabel {
 		options.Edit = s.edit
 	}
 	return options
@@ -32,6 +32,9 @@ func (s Kustomize) options(options kustomize.Options) kustomize.Options {
 func (s Kustomize) edit(k *types.Kustomization) error {
 	if err := runEdits(k, s.Edits); err != nil {
 		return err
+	}
+	if s.ManagedByLabel && !slices.Contains(k.BuildMetadata, types.ManagedByLabelOption) {
+		k.BuildMetadata = append(k.BuildMetadata, types.ManagedByLabelOption)
 	}
 	k.Patches = append(k.Patches, s.Patches...)
 	for _, component := range s.Components {

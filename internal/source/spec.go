@@ -31,6 +31,8 @@ type Kustomize struct {
 	Patches []types.Patch
 	// Components are paths from the kustomization's folder.
 	Components []string
+	// ManagedByLabel is --enable-managedby-label.
+	ManagedByLabel bool
 	// KubeVersion and APIVersions, if set, are what helmCharts see.
 	KubeVersion string
 	APIVersions []string
