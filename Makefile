@@ -9,10 +9,13 @@ export PATH := $(PATH):$(TOOLS)/bin
 E2E_MODULES := $(patsubst %/go.mod,%,$(wildcard e2e/go.mod argocd/preview/go.mod))
 MODULES := . $(E2E_MODULES)
 
+# These modules compile whole programs of other projects, which takes too long for every change. Only `make oracles` builds them.
+ORACLES := $(patsubst %/go.mod,%,$(wildcard oracles/*/go.mod))
+
 # gotestsum ends a run with every skipped test and its reason. `make lint` runs vet.
 GOTEST := go run gotest.tools/gotestsum@v1.13.0 --format pkgname-and-test-fails --format-hide-empty-pkg -- -vet=off
 
-.PHONY: build test e2e bench lint generate add-release tools help
+.PHONY: build test e2e oracles bench lint generate add-release tools help
 
 build: ## Build bin/karpenter-render
 	go build -o bin/ ./cmd/karpenter-render
@@ -26,16 +29,26 @@ e2e: build ## Test the binary against real programs and servers
 		(cd $$module && KARPENTER_RENDER_BIN="$(CURDIR)/bin/karpenter-render" $(GOTEST) -count=1 -timeout=20m ./...); \
 	done
 
+# A module that needs more than its go.mod has a script named prepare.
+oracles: ## Run the modules in oracles/, which rewrite the recordings that `make test` compares with
+	@set -e; for module in $(ORACLES); do \
+		echo "running $$module"; \
+		if [ -x $$module/prepare ]; then $$module/prepare; fi; \
+		(cd $$module && $(GOTEST) -count=1 -timeout=30m ./... && go vet ./... && \
+			golangci-lint run --config "$(CURDIR)/.golangci.yml" --disable=staticcheck ./...); \
+	done
+
 bench: build ## Time the binary against yq, kustomize and grep; BENCH=-help lists the options
 	go run -C e2e ./bench -bin "$(CURDIR)/bin/karpenter-render" $(BENCH)
 
 # staticcheck analyses every dependency too, which for Argo CD's takes seven minutes.
-lint: ## Run go vet and golangci-lint in every module
+lint: ## Run go vet and golangci-lint in every module; in oracles/, only gofmt
 	@set -e; for module in $(MODULES); do \
 		echo "linting $$module"; \
 		case $$module in argocd/preview) skip=--disable=staticcheck ;; *) skip= ;; esac; \
 		(cd $$module && go vet ./... && golangci-lint run --config "$(CURDIR)/.golangci.yml" $$skip ./...); \
 	done
+	@echo "checking the format of oracles"; unformatted=$$(gofmt -l oracles) && echo "$$unformatted" && [ -z "$$unformatted" ]
 
 generate: ## Rewrite the generated files
 	go generate ./...

@@ -1,0 +1,2 @@
+size: b
+zone: b
