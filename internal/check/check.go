@@ -81,7 +81,7 @@ func Run(ctx context.Context, request Request) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	found, err := discover.Clusters(ctx, request.Workspace, request.Render.Overrides...)
+	found, err := discover.Clusters(ctx, request.Workspace, discover.Options{Flags: request.Render.Overrides})
 	if err != nil {
 		return Report{}, err
 	}

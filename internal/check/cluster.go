@@ -46,7 +46,7 @@ func (c *checker) checkCluster(one cluster.Cluster) (checkedCluster, error) {
 	} else {
 		findings, err = c.checkOwnAndNewest(one, own)
 	}
-	result.findings = c.found.Manifests.Unmask(slices.Concat(one.Unread, disagreement(one.Pins), findings))
+	result.findings = c.found.Manifests.Unmask(slices.Concat(one.Unread, one.Conflicts, disagreement(one.Pins), findings))
 	return result, err
 }
 
@@ -57,6 +57,7 @@ func (c *checker) checkAsked(one cluster.Cluster, own cluster.Settings) (finding
 	if !own.Options.From.IsZero() && c.flags.From.IsZero() && own.Release != c.target {
 		asked.Options.From = cmp.Or(own.Release, asked.Options.From)
 	}
+	asked.MoveFrom(own.Release)
 	return c.checkAt(one, asked)
 }
 
@@ -128,11 +129,30 @@ func (c *checker) convert(one cluster.Cluster, settings cluster.Settings) (findi
 		request := c.request.Render
 		request.Objects, request.Cluster = slices.Concat(app.Objects, one.Inherited), all
 		_, found, err := render.Convert(request, settings)
+		if app.HasDefaultValues {
+			excuseBlanks(app, found)
+		}
 		if findings.Add(found...); err != nil {
 			return findings, err
 		}
 	}
 	return findings, nil
+}
+
+// excuseBlanks lowers the errors on a chart's objects that have a blank value, since each cluster's own values may fill it in.
+func excuseBlanks(app cluster.App, findings finding.List) {
+	hasBlank := map[finding.Resource]bool{}
+	for _, o := range app.Objects {
+		for _, n := range o.Root.Get("spec").Walk() {
+			hasBlank[o.Resource()] = hasBlank[o.Resource()] || n.Kind < manifest.Map && n.Empty()
+		}
+	}
+	for i, f := range findings {
+		if f.Severity == finding.Error && hasBlank[f.Resource] {
+			findings[i].Severity = finding.Warning
+			findings[i].Message += " The chart was rendered with its default values, which leave part of this object blank."
+		}
+	}
 }
 
 // merge says each thing once: for the cluster's own version, unless it is more severe on the newest.

@@ -43,6 +43,11 @@ func (c *checker) nextSteps(report Report, clusters []checkedCluster) []Step {
 	if slices.ContainsFunc(report.Findings, stopsPlan) {
 		return steps
 	}
+	// Only the user knows the live value, and plan and migrate would refuse without it.
+	if slices.ContainsFunc(report.Findings, func(f finding.Finding) bool { return f.Code == finding.HopLimitUnknown }) {
+		return append(steps, step("Look up the live hop limit, and run check again with --imds-hop-limit.", "explain", nil,
+			string(finding.HopLimitUnknown)))
+	}
 	for _, one := range clusters {
 		steps = append(steps, c.planStep(one, len(clusters) > 1)...)
 	}
@@ -121,6 +126,12 @@ func (c *checker) migrateStep(report Report, clusters []checkedCluster) []Step {
 		next, objects = own, append(objects, one.cluster.Objects()...)
 	}
 	next = cmp.Or(next, c.target)
+	// One NodePool's kubelet cannot move to the EC2NodeClasses of several clusters.
+	for i, o := range objects {
+		if cluster.HasKubelet(o) && slices.Contains(objects[:i], o) {
+			return nil
+		}
+	}
 	isOld := func(o *manifest.Object) bool { return karpenter.UsesAWS(o) && next.Storage(o.Kind()) != o.APIVersion() }
 	if !slices.ContainsFunc(objects, isOld) && !c.canRewrite(report.Findings) {
 		return nil

@@ -59,6 +59,7 @@ func TestCheckReportsWhatItCouldNotBuild(t *testing.T) {
 		{"resources: [nodes.yaml]\ngenerators: [function.yaml]\n", finding.Warning, "plugin"},
 		{"resources: [nodes.yaml, 'https://git.invalid/base']\n", finding.Warning, "remote"},
 		{"resources: ['https://git.invalid/karpenter']\n", finding.Warning, "remote"},
+		{"resources: [old-nodes.yaml]\n", finding.Error, "old-nodes.yaml"},
 		{"resources: [gone.yaml]\n", "", ""},
 		{"resources: [pod.yaml, gone.yaml]\n", "", ""},
 		{"resources: [pod.yaml]\n" + chart, "", ""},
@@ -66,6 +67,10 @@ func TestCheckReportsWhatItCouldNotBuild(t *testing.T) {
 		work := checkout{
 			"app/kustomization.yaml": c.kustomization, "app/nodes.yaml": betaPair("web", "web"), "app/pod.yaml": workload,
 			"app/function.yaml": function,
+		}
+		if !strings.Contains(c.kustomization, "nodes.yaml") {
+			work["nodes.yaml"] = work["app/nodes.yaml"]
+			delete(work, "app/nodes.yaml")
 		}
 		if strings.Contains(c.kustomization, "loop") {
 			work["loop/kustomization.yaml"] = "resources: [../app]\n"

@@ -18,6 +18,8 @@ type Cluster struct {
 	Pins []Pin
 	// Unread holds a finding for each source of its objects that could not be read or built.
 	Unread finding.List
+	// Conflicts holds a finding for each object of which another cluster has a different one in the same folder.
+	Conflicts finding.List
 
 	// configObjects and versionSetters are those of its objects that Resolve reads.
 	configObjects, versionSetters []*manifest.Object
@@ -44,9 +46,26 @@ type App struct {
 	Paths []string `json:"-"`
 	// Reads are the files that its objects are made from.
 	Reads []string `json:"-"`
+	// HasDefaultValues marks a chart that the user neither named nor gave values.
+	HasDefaultValues bool `json:"-"`
 	// Unread says why it has no objects, if it could not be built.
 	Unread  finding.List       `json:"-"`
 	Objects []*manifest.Object `json:"-"`
+
+	// files has an app for each of the plain files that this one joins.
+	files []App
+}
+
+// Sources returns the apps, with one for each plain file.
+func (c Cluster) Sources() []App {
+	var apps []App
+	for _, app := range c.Apps {
+		if len(app.files) == 0 {
+			apps = append(apps, app)
+		}
+		apps = append(apps, app.files...)
+	}
+	return apps
 }
 
 // Objects returns the objects of all the apps, in order, and then those that are inherited.

@@ -185,8 +185,8 @@ func ConversionSets(objects []*manifest.Object) [][]*manifest.Object {
 	for _, l := range linksOf(groups) {
 		// Several classes that are equally near matter only if a kubelet has to move. The conversion
 		// then reports the reference as ambiguous.
-		if len(l.classes) > 1 && !hasKubelet(l.pool.object) &&
-			!slices.ContainsFunc(l.classes, func(class location) bool { return class.group.has(hasKubelet) }) {
+		if len(l.classes) > 1 && !HasKubelet(l.pool.object) &&
+			!slices.ContainsFunc(l.classes, func(class location) bool { return class.group.has(HasKubelet) }) {
 			continue
 		}
 		for _, class := range l.classes {
@@ -225,7 +225,8 @@ func FileApps(objects []*manifest.Object) []*App {
 	return apps
 }
 
-func hasKubelet(pool *manifest.Object) bool {
+// HasKubelet reports whether a NodePool or a Provisioner has kubelet settings of its own, which v1 keeps on the EC2NodeClass.
+func HasKubelet(pool *manifest.Object) bool {
 	return !pool.Root.At("spec.kubeletConfiguration").Empty() || !pool.Root.At("spec.template.spec.kubelet").Empty() ||
 		pool.Annotation(karpenter.KubeletAnnotation) != nil
 }

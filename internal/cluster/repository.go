@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
@@ -60,6 +61,7 @@ func NewRepository(apps []*App, pins []Pin) *Repository {
 	r.makeNamesUnique()
 	slices.SortStableFunc(r.Clusters, func(a, b Cluster) int { return cmp.Compare(a.Name, b.Name) })
 	r.assignPins()
+	r.findConflicts()
 	return r
 }
 
@@ -97,6 +99,12 @@ func lendClasses(groups []*group) []*group {
 			lend(l.pool.app, class.group)
 		}
 	}
+	shared, controllers := sharedByControllers(groups)
+	for _, g := range controllers {
+		for _, app := range shared.apps {
+			lend(app, g)
+		}
+	}
 	var kept []*group
 	for _, g := range groups {
 		if len(borrowed[g]) == 0 && g.isSpentBy(lent) {
@@ -108,6 +116,27 @@ func lendClasses(groups []*group) []*group {
 		}
 	}
 	return kept
+}
+
+// sharedByControllers finds the one group of NodePools in a repository, if it has no controller and several others are as near to it.
+func sharedByControllers(groups []*group) (shared *group, controllers []*group) {
+	for _, g := range groups {
+		switch {
+		case g.has(karpenter.IsAnyProvider) && (shared != nil || g.names["controller"] || g.names[config.Kind]):
+			return nil, nil
+		case g.has(karpenter.IsAnyProvider):
+			shared = g
+		case g.names["controller"]:
+			controllers = append(controllers, g)
+		}
+	}
+	if shared == nil {
+		return nil, nil
+	}
+	if controllers = Nearest(shared.apps[0].File, controllers, func(g *group) string { return g.apps[0].File }); len(controllers) < 2 {
+		return nil, nil
+	}
+	return shared, controllers
 }
 
 // isSpentBy reports whether every app of the group that holds Karpenter's objects is lent, and no NodePool is left behind.
@@ -145,7 +174,7 @@ func commonFolder(files []string) string {
 func (g *group) mergedApps(all []*App) []App {
 	var apps []App
 	files := App{Kind: Files}
-	var rendered []string
+	var names, rendered []string
 	renderable := true
 	for _, app := range g.apps {
 		if app.Kind != Files {
@@ -155,6 +184,7 @@ func (g *group) mergedApps(all []*App) []App {
 		if slices.ContainsFunc(app.Objects, isRendered) {
 			rendered, renderable = append(rendered, app.File), renderable && len(app.Paths) > 0
 		}
+		files.files, names = append(files.files, *app), append(names, app.File)
 		files.Reads = append(files.Reads, app.Reads...)
 		files.Objects = append(files.Objects, app.Objects...)
 		if files.File == "" && slices.ContainsFunc(app.Objects, karpenter.IsAnyProvider) {
@@ -164,7 +194,7 @@ func (g *group) mergedApps(all []*App) []App {
 	if len(files.Reads) == 0 {
 		return apps
 	}
-	files.Name, files.File = commonFolder(files.Reads), cmp.Or(files.File, files.Reads[0])
+	files.Name, files.File = commonFolder(names), cmp.Or(files.File, names[0])
 	if renderable && len(rendered) > 0 {
 		files.Paths = shortestPaths(rendered, all)
 	}
@@ -244,7 +274,9 @@ func (r *Repository) assignPins() {
 			owners = Nearest(pin.File, all, func(c *Cluster) string { return c.Apps[0].File })
 		}
 		for _, c := range owners {
-			c.Pins = append(c.Pins, pin)
+			if !c.overrides(pin) {
+				c.Pins = append(c.Pins, pin)
+			}
 		}
 	}
 	// Teams split one cluster across tools, so one that sets no version takes that on which the others agree.
@@ -256,6 +288,25 @@ func (r *Repository) assignPins() {
 			}
 		}
 	}
+}
+
+// overrides reports whether a kustomization reads the object that holds a pin, and patches that value away.
+func (c *Cluster) overrides(pin Pin) bool {
+	isOverridden := false
+	for _, app := range c.Apps {
+		for _, o := range app.Objects {
+			if app.Kind != Kustomization || o.Kind() != pin.Source || !slices.Contains(app.Reads, pin.File) {
+				continue
+			}
+			for _, n := range o.Root.Walk() {
+				if n.Position == pin.Position && strings.Contains(n.Value, pin.Version) {
+					return false
+				}
+			}
+			isOverridden = isOverridden || o.Origin().File == pin.File && len(chartPins([]*manifest.Object{o})) > 0
+		}
+	}
+	return isOverridden
 }
 
 // controllerPins leaves out the KarpenterRender objects, which apply only where they are read or inherited.
@@ -317,6 +368,7 @@ func (r *Repository) SettingsAt(file string, objects []*manifest.Object, layers 
 		relevant = append(relevant, c.versionSetters...)
 	}
 	s := Resolve(relevant, pins, layers)
+	s.MoveFrom(Resolve(relevant, pins, Layers{Defaults: layers.Defaults}).Release)
 	if s.Release.IsZero() && !slices.ContainsFunc(objects, karpenter.IsKarpenter) {
 		if oldest := r.oldest(layers); !oldest.IsZero() {
 			s.Release = oldest

@@ -163,3 +163,11 @@ func (s *Settings) runningReleases() []runningController {
 	slices.SortStableFunc(running, func(a, b runningController) int { return b.release.Compare(a.release) })
 	return running
 }
+
+// MoveFrom notes the release that runs now, for a command that was asked for a later one, unless the option from says.
+// It does so only from 1.0, where the defaults that a conversion has to keep depend on it.
+func (s *Settings) MoveFrom(running release.Release) {
+	if s.Options.From.IsZero() && !running.IsZero() && running.AtLeast(release.V1API) && running.Compare(s.Release) < 0 {
+		s.Options.From = running
+	}
+}

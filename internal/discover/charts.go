@@ -4,9 +4,12 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 	"github.com/karpenter-render/karpenter-render/internal/source/helm"
 )
@@ -47,8 +50,31 @@ func findCharts(ctx context.Context, s search) ([]*cluster.App, error) {
 			return nil, err
 		}
 		app.Objects, app.Unread = relevant(built.Objects), chartFailures(built, named[app.Name])
+		app.HasDefaultValues = !named[app.Name] && !s.workspace.HasValues()
+		if !built.Findings.Failed() && !s.workspace.HasValues() {
+			app.Unread.Add(s.silentTemplates(app)...)
+		}
 	}
 	return apps, nil
+}
+
+// silentTemplates reports the templates of Karpenter's objects that give none, as one behind a switch does.
+func (s search) silentTemplates(app *cluster.App) finding.List {
+	var findings finding.List
+	for _, t := range s.manifests.Templates {
+		gives := func(o *manifest.Object) bool {
+			return karpenter.IsAnyProvider(o) && path.Base(o.File) == path.Base(t.Start.File)
+		}
+		// A helper's objects come out of the template that includes it.
+		if strings.HasPrefix(path.Base(t.Start.File), "_") {
+			gives = karpenter.IsAnyProvider
+		}
+		if slices.Contains(app.Reads, t.Start.File) && !slices.ContainsFunc(app.Objects, gives) {
+			findings.Add(finding.NotRead.New("With the chart's default values this template gives no Karpenter object, so it is not checked.",
+				"Render it with the values that you deploy it with: karpenter-render render CHART --values FILE.").At(t.Headers()[0].Position))
+		}
+	}
+	return findings
 }
 
 // outermostChart gives the chart that holds a subchart, whose values it sets.

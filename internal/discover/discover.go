@@ -27,16 +27,29 @@ type Result struct {
 	Installs *Installs
 	// Unread holds the findings on files that belong to no one cluster. Each cluster has its own too.
 	Unread finding.List
+	// Inputs are what the objects may depend on, and no finder evaluates.
+	Inputs []Input
+}
+
+// Options are what a search knows besides the files.
+type Options struct {
+	// Flags may name further placeholders.
+	Flags config.Layer
+	// Earlier is set for the second side of a change.
+	Earlier Earlier
 }
 
 // A search is what the finders share.
 type search struct {
 	workspace *source.Workspace
 	manifests *Manifests
+	earlier   Earlier
 	// named are the paths that the user gave, spelt as the workspace's files are.
 	named []string
 	// seen holds the files of kustomizations that have been searched for ConfigMaps.
 	seen map[string]bool
+	// overlayFolders hold the overlays of Karpenter's objects.
+	overlayFolders []string
 }
 
 // A finder returns the apps of one kind of source.
@@ -47,9 +60,8 @@ func finders() []finder {
 	return []finder{findKustomizations, findCharts, findFiles}
 }
 
-// Clusters reads a workspace. The flags may name further placeholders. A problem in the files is a
-// finding; an error means that the run itself broke.
-func Clusters(ctx context.Context, w *source.Workspace, flags ...config.Setting) (Result, error) {
+// Clusters reads a workspace. A problem in the files is a finding; an error means that the run itself broke.
+func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result, error) {
 	if slices.Contains(w.Paths(), source.Stdin) || w.HasPipe() {
 		return fromStream(ctx, w)
 	}
@@ -57,11 +69,11 @@ func Clusters(ctx context.Context, w *source.Workspace, flags ...config.Setting)
 	if err != nil {
 		return Result{}, err
 	}
-	s := search{workspace: w, seen: map[string]bool{}}
+	s := search{workspace: w, earlier: options.Earlier, seen: map[string]bool{}}
 	if s.named, err = Named(w); err != nil {
 		return Result{}, err
 	}
-	s.manifests = SortManifests(files, s.named, w.Kustomized, flags)
+	s.manifests = SortManifests(files, s.named, w.Kustomized, options.Flags)
 	var apps []*cluster.App
 	for _, find := range finders() {
 		found, err := find(ctx, s)
@@ -70,7 +82,10 @@ func Clusters(ctx context.Context, w *source.Workspace, flags ...config.Setting)
 		}
 		apps = append(apps, found...)
 	}
-	result := Result{Manifests: s.manifests, Installs: ReadFiles(files), Unread: slices.Concat(unread, s.manifests.Unread)}
+	unevaluated, inputs := s.findUnevaluated(files, apps)
+	apps = slices.DeleteFunc(s.placeAtLinks(apps), s.earlier.isLeftOver)
+	result := Result{Manifests: s.manifests, Installs: ReadFiles(files), Inputs: inputs}
+	result.Unread = slices.Concat(unread, s.manifests.Unread, unevaluated)
 	for _, f := range s.manifests.Plain {
 		result.Unread.Add(BrokenOthers(f.Objects)...)
 	}

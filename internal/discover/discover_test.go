@@ -31,6 +31,10 @@ func helmInstall(version string) string {
 	return "resource \"helm_release\" \"karpenter\" {\n  chart = \"karpenter\"\n  version = \"" + version + "\"\n}\n"
 }
 
+func helmRelease(version string) string {
+	return "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: k}\nspec: {chart: {spec: {chart: karpenter, version: " + version + "}}}\n"
+}
+
 // describe gives one line for each cluster: its name, version, kinds of app, objects, and the codes of what was not read.
 func describe(t *testing.T, files map[string]string) []string {
 	t.Helper()
@@ -42,7 +46,7 @@ func describe(t *testing.T, files map[string]string) []string {
 	}
 	var options source.Options
 	options.Build.Offline, options.Chart.Offline = true, true
-	found, err := discover.Clusters(t.Context(), source.Open(t.Context(), []string{"."}, options))
+	found, err := discover.Clusters(t.Context(), source.Open(t.Context(), []string{"."}, options), discover.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,6 +113,20 @@ func TestClusters(t *testing.T) {
 		"a build that needs the network": {
 			map[string]string{"k/kustomization.yaml": "resources: [n.yaml, http://127.0.0.1:1/base]\n", "k/n.yaml": pool("a")},
 			[]string{"k@: kustomization k/n.yaml#a not-read"},
+		},
+		"two controllers and one folder of NodePools": {
+			map[string]string{"nodes/n.yaml": pool("a"), "dev/k.yaml": helmRelease("1.2.3"), "prod/k.yaml": helmRelease("1.0.8")},
+			[]string{"dev@1.2.3: files nodes/n.yaml#a", "prod@1.0.8: files nodes/n.yaml#a"},
+		},
+		"a file that the kustomization beside it does not list": {
+			map[string]string{"k/kustomization.yaml": "resources: [n.yaml]\n", "k/n.yaml": pool("a"), "k/off.yaml": pool("a")},
+			[]string{"k@: kustomization k/n.yaml#a"},
+		},
+		"an overlay whose base is misspelt": {
+			map[string]string{
+				"base/kustomization.yaml": "resources: [n.yaml]\n", "base/n.yaml": pool("a"), "prod/kustomization.yaml": "resources: [../bse]\n",
+			},
+			[]string{".@: kustomization kustomization base/n.yaml#a not-read"},
 		},
 		"a broken kustomization of another team": {
 			map[string]string{"k/n.yaml": pool("a"), "shop/kustomization.yaml": "resources: [missing.yaml]\n"},

@@ -2,14 +2,28 @@ package discover
 
 import (
 	"context"
+	"path"
+	"slices"
+
+	"sigs.k8s.io/kustomize/api/konfig"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
 // findFiles takes what no other finder has: plain manifests, heredocs, and templates outside charts.
 func findFiles(_ context.Context, s search) ([]*cluster.App, error) {
-	apps := cluster.FileApps(s.manifests.Objects)
+	var apps []*cluster.App
+	for _, app := range cluster.FileApps(s.manifests.Objects) {
+		if !s.isUnlisted(app) {
+			apps = append(apps, app)
+			continue
+		}
+		s.manifests.Unread.Add(finding.NotRead.New("The kustomization in this folder does not list this file, so it is taken to be switched off.",
+			"If it is delivered in another way, give it as a path of its own.").At(app.Position).As(finding.Info))
+	}
 	byFile := map[string]*cluster.App{}
 	for _, app := range apps {
 		byFile[app.File] = app
@@ -33,4 +47,15 @@ func findFiles(_ context.Context, s search) ([]*cluster.App, error) {
 			"Pipe what it expands to into karpenter-render render -.").At(t.Headers()[0].Position))
 	}
 	return apps, nil
+}
+
+// isUnlisted finds a manifest that lies beside a kustomization, and that no kustomization reads.
+func (s search) isUnlisted(app *cluster.App) bool {
+	if !source.IsManifestName(app.File) || s.workspace.Kustomized(app.File) || slices.Contains(s.named, app.File) {
+		return false
+	}
+	isBeside := slices.ContainsFunc(konfig.RecognizedKustomizationFileNames(), func(name string) bool {
+		return s.workspace.Kustomized(path.Join(path.Dir(app.File), name))
+	})
+	return isBeside && slices.ContainsFunc(app.Objects, karpenter.IsAnyProvider)
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
@@ -17,7 +18,14 @@ import (
 // findKustomizations builds the top-level kustomizations that have to do with Karpenter.
 func findKustomizations(ctx context.Context, s search) ([]*cluster.App, error) {
 	var apps []*cluster.App
-	for _, root := range s.workspace.Kustomizations() {
+	roots := s.workspace.Kustomizations()
+	if slices.ContainsFunc(roots, func(root kustomize.Root) bool { return root.IsIncomplete }) {
+		s.overlayFolders = s.overlayFoldersOf(roots)
+	}
+	for _, root := range roots {
+		if !root.IsRelevant && !s.wasOurs(root) && !s.mayBeOurs(root) {
+			continue
+		}
 		built, err := s.workspace.Build(ctx, source.Spec{Path: root.Dir})
 		if err != nil {
 			return nil, err
@@ -79,10 +87,50 @@ func (s search) buildFailures(root kustomize.Root, built source.Result) finding.
 		return finding.List{finding.NotRead.New(
 			"This kustomization was not built, because "+built.Obstacle.Cause+". Objects that only its build gives are not checked.",
 			"Pipe kustomize build, with the flags that you deploy it with, into karpenter-render render -.").At(finding.Position{File: root.Path})}
-	case hasObjects, slices.Contains(s.named, root.Dir) && fetchesKarpenter:
+	case hasObjects, slices.Contains(s.named, root.Dir) && fetchesKarpenter, s.wasOurs(root):
 		return built.Findings
+	case s.mayBeOurs(root):
+		return finding.List{finding.NotRead.New(built.Findings[0].Message+" It may be meant to deliver Karpenter objects.",
+			"Fix it until kustomize build succeeds.").At(finding.Position{File: root.Path})}
 	}
 	return nil
+}
+
+// wasOurs finds the kustomization whose broken entry is the one that led to Karpenter's objects.
+func (s search) wasOurs(root kustomize.Root) bool {
+	if s.earlier.apps[root.Path] {
+		return true
+	}
+	isBeside := func(o *manifest.Object) bool { return karpenter.IsAnyProvider(o) && path.Dir(o.File) == root.Dir }
+	return root.IsIncomplete && (root.Dir != "." && slices.Contains(s.named, root.Dir) || slices.ContainsFunc(s.manifests.Objects, isBeside))
+}
+
+// mayBeOurs finds an incomplete kustomization that lies above Karpenter's objects, or beside an overlay that has them.
+func (s search) mayBeOurs(root kustomize.Root) bool {
+	if !root.IsIncomplete {
+		return false
+	}
+	isBelow := func(o *manifest.Object) bool { return karpenter.IsAnyProvider(o) && cluster.IsWithin(root.Dir, o.File) }
+	if manifest.MentionsKarpenter(root.Dir) || slices.ContainsFunc(s.manifests.Objects, isBelow) {
+		return true
+	}
+	text, _ := s.workspace.Read(root.Path)
+	return strings.Contains(text, "../") && slices.Contains(s.overlayFolders, path.Dir(root.Dir))
+}
+
+// overlayFoldersOf returns the folders that hold an overlay of a base with Karpenter's objects, or such a base that nothing includes.
+func (s search) overlayFoldersOf(roots []kustomize.Root) []string {
+	var folders []string
+	for _, root := range roots {
+		for _, name := range root.Reads {
+			f, ok := s.workspace.File(name)
+			isShared := !cluster.IsWithin(root.Dir, name) || path.Base(root.Dir) == "base"
+			if ok && isShared && !slices.Contains(folders, path.Dir(root.Dir)) && slices.ContainsFunc(f.Parse().Objects, karpenter.IsAnyProvider) {
+				folders = append(folders, path.Dir(root.Dir))
+			}
+		}
+	}
+	return folders
 }
 
 // unpatchedResources returns what can be known of a kustomization that was not built: the objects of

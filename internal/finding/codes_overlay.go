@@ -78,7 +78,9 @@ func overlayCodes() []Entry {
 			Code: NotRead, Severity: Warning,
 			Summary: "A place that defines Karpenter objects could not be evaluated",
 			Detail: "check and plan fetch nothing and run no plugin, and they render a chart only with its default values. What such a " +
-				"kustomization, chart or template gives is not checked. To check it, pipe its output into karpenter-render render -.",
+				"kustomization, chart or template gives is not checked. To check it, pipe its output into karpenter-render render -. " +
+				"Objects in programs, in HCL and in chart values are not read either. plan also reports a changed values file, patch or " +
+				"Terraform variable that it does not evaluate. For a file that the kustomization beside it does not list, this is a notice.",
 		},
 		{
 			Code: HeredocSplit, Severity: Warning,

@@ -71,8 +71,8 @@ func planCodes() []Entry {
 		{
 			Code: SeveralClusters, Severity: Error,
 			Summary: "One cluster has two different NodePools or EC2NodeClasses of one name",
-			Detail: "A cluster keeps only one of them. If they are for different clusters, keep them in different files, " +
-				"folders or kustomizations.",
+			Detail: "A cluster keeps only one of them. If they are for different clusters, give each cluster a folder or a " +
+				"kustomization of its own.",
 		},
 		{
 			Code: StartUnknown, Severity: Warning,

@@ -21,9 +21,9 @@ func (p Policy) Apply(findings List) List {
 	applied := make(List, len(findings))
 	for i, f := range findings {
 		entry, _ := f.Code.Entry()
-		switch severity := p.severity(f); {
-		case severity == f.Severity:
-		case severity == Warning:
+		switch p.severity(f) {
+		case f.Severity:
+		case Warning:
 			f.Severity, f.Message = Warning, f.Message+" It is allowed, so "+entry.Allowed
 		default:
 			f.Severity = Error

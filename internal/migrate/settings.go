@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
-	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/discover"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
@@ -43,11 +42,7 @@ func (j *job) findClusters(files []source.File, groups []*overlay.Group) {
 			apps = append(apps, app)
 		}
 	}
-	var pins []cluster.Pin
-	if !slices.ContainsFunc(j.migrator.Request.Overrides, func(s config.Setting) bool { return s.Name == "version" }) {
-		pins = discover.ReadFiles(files).Pins()
-	}
-	j.clusters = cluster.NewRepository(apps, pins)
+	j.clusters = cluster.NewRepository(apps, discover.ReadFiles(files).Pins())
 }
 
 // builtBefore returns what a kustomization builds to today, or the objects of its files if it does not build.

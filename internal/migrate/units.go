@@ -91,7 +91,7 @@ func (j *job) render(u unit, crds string) error {
 			request.Objects = append(request.Objects, o)
 		}
 	}
-	request.Defaults = request.Defaults.With("version", u.settings.Release.String())
+	request.Defaults = request.Defaults.With("version", u.settings.Release.String()).With("from", u.settings.Options.From.String())
 	request.Overrides = request.Overrides.With("crds", crds)
 	for _, f := range u.settings.Findings {
 		// The render is told the version, so only this says where it came from.

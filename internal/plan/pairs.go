@@ -17,6 +17,8 @@ type clusterPair struct {
 	paths []string
 	// unbuilt are the names of the base's NodePools whose source is still there, and can no longer be read.
 	unbuilt map[string]bool
+	// moved holds the reason to doubt each NodePool that changes apps.
+	moved map[string]string
 }
 
 // pairClusters matches the clusters of the two sides. It returns at least one pair.
@@ -32,7 +34,7 @@ func pairClusters(m Manifests) []clusterPair {
 	}
 	pairs := pairSides(m)
 	for i := range pairs {
-		pairs[i].unbuilt = map[string]bool{}
+		pairs[i].unbuilt, pairs[i].moved = map[string]bool{}, movedPools(pairs[i].base, pairs[i].head)
 		for _, app := range pairs[i].base.Apps {
 			for _, o := range app.Objects {
 				if unread[app.File] && karpenter.IsNodePool(o) {
@@ -59,7 +61,7 @@ func pairSides(m Manifests) []clusterPair {
 	pairs := make([]clusterPair, len(heads))
 	for i, head := range heads {
 		pairs[i] = clusterPair{name: head.Name, head: head, paths: m.previewPaths(head)}
-		heads[i].Apps = appsByFile(head)
+		heads[i].Apps = head.Sources()
 	}
 	if len(bases) == 0 {
 		return pairs
@@ -143,7 +145,7 @@ func clusterName(c cluster.Cluster) []string { return []string{c.Name} }
 
 func appNames(c cluster.Cluster) []string {
 	var names []string
-	for _, app := range c.Apps {
+	for _, app := range c.Sources() {
 		names = append(names, app.File)
 	}
 	return names

@@ -91,6 +91,7 @@ func (p *planner) resolve() error {
 		p.findings.Add(findings...)
 	}
 	p.checkOneCluster()
+	p.checkConflicts()
 	return nil
 }
 
@@ -151,6 +152,7 @@ func (p *planner) checkOneCluster() {
 func (p *planner) fill(planned *Cluster) error {
 	start := p.start()
 	p.checkBase(start)
+	p.checkInputs(start)
 	planned.Route = p.route(start)
 	planned.Alternative = alternative(planned.Route)
 	if stops := release.Stops(p.from, p.to); p.base != nil && len(stops) > 0 {

@@ -147,6 +147,9 @@ func (d *diff) checkChanged(pool *Pool, before, after *manifest.Object) {
 		pool.doubt(d.start.unseen)
 	}
 	d.checkKnownReleases(pool)
+	if reason := d.planner.pair.moved[pool.Name]; reason != "" {
+		pool.doubt(reason)
+	}
 	scales := slices.IndexFunc(pool.Changes, func(c Change) bool { return c.Effect == Scales })
 	if len(pool.Reasons) == 0 && scales < 0 {
 		pool.note(Kept, "No field that triggers drift changes.")

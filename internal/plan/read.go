@@ -40,6 +40,8 @@ type Manifests struct {
 	unread finding.List
 	// texts puts Terraform's interpolations back into what is shown.
 	texts *discover.Manifests
+	// changed are the inputs that differ from the base's.
+	changed []discover.Input
 	// holdsOthers says that the base or the live export lies within the paths.
 	holdsOthers bool
 }
@@ -55,8 +57,10 @@ type Base struct {
 	// Gaps say which other files it lacks, and what was read in their place.
 	Gaps finding.List
 
-	unread finding.List
-	texts  *discover.Manifests
+	unread  finding.List
+	texts   *discover.Manifests
+	earlier discover.Earlier
+	inputs  []discover.Input
 	// labels rewrites a temporary folder to the name of its git ref.
 	labels *strings.Replacer
 }
@@ -70,20 +74,24 @@ func Read(ctx context.Context, s Sources) (Manifests, error) {
 	m := Manifests{Named: true}
 	var err error
 	var sides []cluster.Cluster
+	options := discover.Options{Flags: s.Flags}
 	if s.Base != "" {
 		m.Base, err = readBase(ctx, workspace, s)
 		if err != nil {
 			return Manifests{}, fmt.Errorf("reading the base: %w", err)
 		}
-		workspace, sides = workspace.Remaining(ctx), m.Base.Clusters
+		workspace, sides, options.Earlier = workspace.Remaining(ctx), m.Base.Clusters, m.Base.earlier
 	}
 	workspace, m.holdsOthers = workspace.Without(s.Base, s.Live)
 	m.Paths = workspace.Paths()
-	found, err := discover.Clusters(ctx, workspace, s.Flags...)
+	found, err := discover.Clusters(ctx, workspace, options)
 	if err != nil {
 		return Manifests{}, err
 	}
 	m.Clusters, m.unread, m.texts = found.Clusters, found.Unread, found.Manifests
+	if m.Base != nil {
+		m.changed = changedInputs(m.Base.inputs, found.Inputs)
+	}
 	return m, s.checkValuesUsed(slices.Concat(sides, m.Clusters))
 }
 
@@ -109,13 +117,21 @@ func readBase(ctx context.Context, workspace *source.Workspace, s Sources) (*Bas
 		return nil, err
 	}
 	defer before.Close()
-	found, err := discover.Clusters(ctx, before.Workspace, s.Flags...)
+	found, err := discover.Clusters(ctx, before.Workspace, discover.Options{Flags: s.Flags})
 	if err != nil {
 		return nil, err
 	}
 	base := &Base{
 		Clusters: found.Clusters, Reading: before.Reading, Gaps: before.Gaps,
 		unread: found.Unread, texts: found.Manifests, labels: before.Labels(),
+		earlier: discover.EarlierOf(found.Clusters, before.Counterpart),
+	}
+	for _, input := range found.Inputs {
+		input.File = before.Counterpart(input.File)
+		if input.App != "" {
+			input.App = before.Counterpart(input.App)
+		}
+		base.inputs = append(base.inputs, input)
 	}
 	for _, path := range workspace.Paths() {
 		if !holdsKarpenter(before, path, base.Clusters) {
@@ -124,7 +140,7 @@ func readBase(ctx context.Context, workspace *source.Workspace, s Sources) (*Bas
 	}
 	for i := range base.Clusters {
 		c := &base.Clusters[i]
-		c.Name, c.Apps = before.Counterpart(c.Name), appsByFile(*c)
+		c.Name, c.Apps = before.Counterpart(c.Name), c.Sources()
 		for j := range c.Apps {
 			c.Apps[j].File = before.Counterpart(c.Apps[j].File)
 		}
@@ -132,25 +148,10 @@ func readBase(ctx context.Context, workspace *source.Workspace, s Sources) (*Bas
 	return base, nil
 }
 
-// appsByFile has an app for each plain file, since a change can move any one of them to another cluster.
-func appsByFile(c cluster.Cluster) []cluster.App {
-	var apps []cluster.App
-	for _, app := range c.Apps {
-		if app.Kind != cluster.Files {
-			apps = append(apps, app)
-			continue
-		}
-		for _, file := range cluster.FileApps(app.Objects) {
-			apps = append(apps, *file)
-		}
-	}
-	return apps
-}
-
 func holdsKarpenter(before *source.Base, path string, clusters []cluster.Cluster) bool {
 	holds := func(file string) bool { return before.Holds(path, file) }
 	for _, c := range clusters {
-		for _, app := range appsByFile(c) {
+		for _, app := range c.Sources() {
 			if slices.ContainsFunc(app.Objects, karpenter.IsKarpenter) && (holds(app.File) || slices.ContainsFunc(app.Reads, holds)) {
 				return true
 			}

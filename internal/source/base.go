@@ -97,18 +97,30 @@ func (b *Base) Close() { b.close() }
 
 // Holds reports whether a file of the base lies in the earlier form of one of the workspace's paths.
 func (b *Base) Holds(path, file string) bool {
-	_, inside := pathWithin(b.places[path], file)
-	return inside && b.places[path] != ""
+	_, inside := b.within(path, file)
+	return inside
 }
 
 // Counterpart gives the name that a file or folder of the base has now, relative to the working folder.
 func (b *Base) Counterpart(file string) string {
 	for _, path := range b.paths {
-		if within, inside := pathWithin(b.places[path], file); inside && b.places[path] != "" {
-			return filepath.ToSlash(fromWorkingFolder(filepath.Join(path, within)))
+		if within, inside := b.within(path, file); inside {
+			return filepath.ToSlash(filepath.Join(fromWorkingFolder(path), within))
 		}
 	}
 	return file
+}
+
+// within goes by the file's name, which may be that of a link.
+func (b *Base) within(path, file string) (relative string, inside bool) {
+	if b.places[path] == "" {
+		return "", false
+	}
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(disk.Real("."), file)
+	}
+	relative, err := filepath.Rel(disk.Real(b.places[path]), file)
+	return relative, err == nil && filepath.IsLocal(relative)
 }
 
 // Labels returns what rewrites the temporary folder of a git ref to the ref's name, as in main:pools.yaml.
@@ -146,6 +158,11 @@ func (w *Workspace) Without(places ...string) (*Workspace, bool) {
 		for _, f := range all.files {
 			if !isHidden(f.Path) {
 				rest.files = append(rest.files, f)
+			}
+		}
+		for _, link := range all.links {
+			if !isHidden(link.Path) {
+				rest.links = append(rest.links, link)
 			}
 		}
 		for _, f := range all.findings {

@@ -58,7 +58,7 @@ func (w *Workspace) AtRef(ctx context.Context, ref string) (*Base, error) {
 	}
 	// The checkout has no index to say that its files are tracked.
 	options := base.Workspace.options
-	options.Committed = true
+	options.Committed, options.linkBound = true, filepath.Clean(checkout)
 	base.Workspace = Open(ctx, base.Workspace.Paths(), options)
 	base.Reading, base.checkout, base.ref, base.close = "the git ref "+ref, checkout, ref, remove
 	return base, nil

@@ -12,6 +12,9 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/source/disk"
 )
 
+// A Link is a symbolic link and the file or folder that it leads to, spelt as File.Path is.
+type Link struct{ Path, Target string }
+
 // followLinks runs once all the paths are listed, so that only what the walk did not reach is added, under its real name.
 func (w *walk) followLinks(ctx context.Context) {
 	for i := 0; i < len(w.links) && ctx.Err() == nil; i++ {
@@ -38,8 +41,10 @@ func (w *walk) follow(ctx context.Context, link string) {
 			"Give its target as another path, or name the link in .gitignore.").At(finding.Position{File: filepath.ToSlash(link)}))
 	case !isInside:
 	case info.IsDir():
+		w.followed = append(w.followed, Link{filepath.ToSlash(link), filepath.ToSlash(target)})
 		w.folder(ctx, w.folderAt(target))
 	case info.Mode().IsRegular():
+		w.followed = append(w.followed, Link{filepath.ToSlash(link), filepath.ToSlash(target)})
 		w.enqueue(target, false)
 	}
 }

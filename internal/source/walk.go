@@ -46,7 +46,7 @@ func walkPaths(ctx context.Context, paths []string, options Options) (walked, er
 		return walked{}, err
 	}
 	files := run.load()
-	return walked{files, run.findings.Sorted()}, nil
+	return walked{files, run.followed, run.findings.Sorted()}, nil
 }
 
 // A walk lists folders on one goroutine and scans files on the others. Only then does it load those that it keeps.
@@ -57,6 +57,7 @@ type walk struct {
 	seen, listed map[string]bool
 	// links are followed last, and only to the inside of one of the bounds.
 	links, bounds []string
+	followed      []Link
 
 	mutex    sync.Mutex
 	kept     []entry
@@ -77,7 +78,7 @@ func (w *walk) start(ctx context.Context, given string) error {
 	if err != nil {
 		return fmt.Errorf("reading %s: %w", given, Cause(err))
 	}
-	w.bounds = append(w.bounds, cmp.Or(string(w.root()), boundOf(absolute)))
+	w.bounds = append(w.bounds, cmp.Or(string(w.root()), w.linkBound, boundOf(absolute)))
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -161,7 +162,8 @@ func (w *walk) readQueued(ctx context.Context) error {
 
 func (w *walk) keeps(path string, text []byte) bool {
 	if w.Keep == nil {
-		return kustomize.IsKustomization(path) || MentionsKarpenter(text)
+		return kustomize.IsKustomization(path) || MentionsKarpenter(text) || bytes.Contains(text, []byte("EC2NodeClass")) ||
+			bytes.Contains(text, []byte("NodePool"))
 	}
 	return kustomize.IsKustomization(path) || w.Keep(path, text)
 }

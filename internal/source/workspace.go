@@ -40,11 +40,14 @@ type Options struct {
 	Committed bool
 
 	// Keep chooses the files that Files returns, by their path and their text. The text comes in parts if it
-	// is long, and is only valid during the call. Without Keep, the files that mention Karpenter are chosen.
+	// is long, and is only valid during the call. Without Keep, the files that mention Karpenter or its kinds are chosen.
 	// Kustomizations always are. It is called from several goroutines.
 	Keep func(path string, text []byte) bool
 	// Progress, if set, is called once for each file that the walk has looked at, from several goroutines.
 	Progress func()
+
+	// linkBound is the top of a base, which has no .git to mark it.
+	linkBound string
 }
 
 func (o Options) root() disk.Root { return disk.Root(o.Root) }
@@ -62,6 +65,7 @@ type Workspace struct {
 
 type walked struct {
 	files    []File
+	links    []Link
 	findings finding.List
 }
 
@@ -89,6 +93,21 @@ func (w *Workspace) Files() ([]File, finding.List, error) {
 	return slices.Clone(all.files), slices.Clone(all.findings), err
 }
 
+// Read returns the text of any file that the workspace may read, whether or not the walk has kept it.
+func (w *Workspace) Read(path string) (text string, ok bool) {
+	_, data, ok := w.readNamed(path)
+	return manifest.Decode(data), ok
+}
+
+// HasValues reports whether the user has given charts their values.
+func (w *Workspace) HasValues() bool { return len(w.options.Chart.ValueFiles) > 0 }
+
+// Links returns the symbolic links that the walk followed, in order. Files has what they lead to under its own name.
+func (w *Workspace) Links() []Link {
+	all, _ := w.files() // Files reports the error
+	return all.links
+}
+
 // File returns one of Files by its path.
 func (w *Workspace) File(path string) (File, bool) {
 	all, _ := w.files() // Files reports the error
@@ -99,8 +118,8 @@ func (w *Workspace) File(path string) (File, bool) {
 	return all.files[i], true
 }
 
-// Kustomizations returns the top-level kustomizations that reach a file which mentions Karpenter or names
-// its kinds, sorted by path. Their paths are spelled as File.Path is. There are none if Files fails.
+// Kustomizations returns the top-level kustomizations, sorted by path.
+// Their paths are spelled as File.Path is. There are none if Files fails.
 func (w *Workspace) Kustomizations() []kustomize.Root { return w.graph().Roots() }
 
 // Kustomized reports whether a file is a kustomization or a Component, or is named by any of them.

@@ -10,7 +10,7 @@ import (
 
 const fluxKustomization = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: karpenter}\nspec: {path: ./pools}\n"
 
-func TestKustomizationsAreTheTopLevelOnesThatReachKarpenter(t *testing.T) {
+func TestKustomizationsAreTheTopLevelOnes(t *testing.T) {
 	enter(t, map[string]string{
 		"base/kustomization.yaml": "resources: [pool.yaml]\n", "base/pool.yaml": pool, "base/unused.yaml": pool,
 		"prod/kustomization.yaml": "resources: [../base]\ncomponents: [../spot]\ntransformers: [patcher.yaml]\n" +
@@ -30,10 +30,11 @@ func TestKustomizationsAreTheTopLevelOnesThatReachKarpenter(t *testing.T) {
 		{Dir: "prod", Path: "prod/kustomization.yaml", Reads: []string{
 			"base/kustomization.yaml", "base/pool.yaml", "prod/data.txt", "prod/kustomization.yaml", "prod/patcher.yaml", "prod/weight.yaml",
 			"spot/kustomization.yaml",
-		}},
-		{Dir: "remote", Path: "remote/kustomization.yaml", Reads: []string{"remote/kustomization.yaml"}},
-		{Dir: "typo", Path: "typo/kustomization.yaml", Reads: []string{"typo/kustomization.yaml", "typo/pool.yaml"}},
-		{Dir: "x", Path: "x/kustomization.yaml", Reads: []string{"x/kustomization.yaml", "y/kustomization.yaml", "y/pool.yaml"}},
+		}, IsRelevant: true},
+		{Dir: "remote", Path: "remote/kustomization.yaml", Reads: []string{"remote/kustomization.yaml"}, IsRelevant: true},
+		{Dir: "typo", Path: "typo/kustomization.yaml", Reads: []string{"typo/kustomization.yaml", "typo/pool.yaml"}, IsRelevant: true, IsIncomplete: true},
+		{Dir: "web", Path: "web/kustomization.yaml", Reads: []string{"web/kustomization.yaml", "web/map.yaml"}},
+		{Dir: "x", Path: "x/kustomization.yaml", Reads: []string{"x/kustomization.yaml", "y/kustomization.yaml", "y/pool.yaml"}, IsRelevant: true},
 	}
 	if diff := cmp.Diff(want, w.Kustomizations()); diff != "" {
 		t.Error(diff)

@@ -140,14 +140,15 @@ func (d nameIndex) nearest(from *Edit, name string) []*Edit {
 // since one render gives them to one cluster. So do identical copies that are as many folders away, to be edited alike.
 func closest(candidates []*Edit, file string) []*Edit {
 	nearest := cluster.Nearest(file, candidates, func(e *Edit) string { return e.File })
+	var kept []*Edit // in the order of the input, so that all who refer to them agree on the first
 	for _, e := range candidates {
 		isBeside := filepath.Dir(e.File) == filepath.Dir(nearest[0].File)
 		isCopy := cluster.AsNear(file, e.File, nearest[0].File) && e.at("spec").Equal(nearest[0].at("spec"))
-		if (isBeside || isCopy) && !slices.Contains(nearest, e) {
-			nearest = append(slices.Clip(nearest), e)
+		if isBeside || isCopy || slices.Contains(nearest, e) {
+			kept = append(kept, e)
 		}
 	}
-	return nearest
+	return kept
 }
 
 // withName keeps the edits whose current name is the given one.

@@ -25,6 +25,10 @@ type Root struct {
 	Dir, Path string
 	// Reads are the local files that its build reads, sorted: Path, bases, patches and generators' data.
 	Reads []string
+	// IsRelevant says that one of them mentions Karpenter or names its kinds.
+	IsRelevant bool
+	// IsIncomplete says that a layer does not parse or lacks a resource, so that Reads may be only a part.
+	IsIncomplete bool
 }
 
 // A Graph says which files some kustomizations read, without building them.
@@ -43,8 +47,10 @@ type Graph struct {
 type layer struct {
 	dir, path                       string
 	isComponent, included, isBroken bool
-	files                           []string
-	below                           []*layer
+	// lacksResource says that one of the missing is a resource, a base or a Component.
+	lacksResource bool
+	files         []string
+	below         []*layer
 	// missing and remote are the names that are neither a file nor a layer.
 	missing, remote []string
 	// outside is a file that is not below dir.
@@ -95,22 +101,23 @@ func LoadGraph(paths []string, read Reader) *Graph {
 	return g
 }
 
-// Roots returns the top-level kustomizations that reach a file which mentions Karpenter or names its kinds, sorted by path.
+// Roots returns the top-level kustomizations, sorted by path.
 func (g *Graph) Roots() []Root {
 	var roots []Root
 	reached := map[*layer]bool{}
 	add := func(top *layer) {
 		reads := map[string]bool{}
-		isRelevant := false
+		isRelevant, isIncomplete := false, false
 		for _, l := range top.reach() {
 			reached[l] = true
+			isIncomplete = isIncomplete || l.isBroken || l.lacksResource
 			for _, name := range l.files {
 				reads[name] = true
 				isRelevant = isRelevant || g.relevant[name]
 			}
 		}
-		if isRelevant && !top.isComponent {
-			roots = append(roots, Root{Dir: top.dir, Path: top.path, Reads: slices.Sorted(maps.Keys(reads))})
+		if !top.isComponent {
+			roots = append(roots, Root{top.dir, top.path, slices.Sorted(maps.Keys(reads)), isRelevant, isIncomplete})
 		}
 	}
 	for _, l := range g.layers {
@@ -180,8 +187,15 @@ func (g *Graph) load(l *layer, text string) {
 		_ = yaml.Unmarshal([]byte(text), &k) // this keeps the fields that are right, and the build reports the others
 	}
 	l.isComponent = k.Kind == types.ComponentKind
-	g.addReferences(l, referencesOf(k))
+	r := referencesOf(k)
+	if l.isBroken {
+		r.layers = append(r.layers, outerPath.FindAllString(text, -1)...)
+	}
+	g.addReferences(l, r)
 }
+
+// outerPath finds the bases of a kustomization that does not parse.
+var outerPath = regexp.MustCompile(`\.\./[\w./-]+`)
 
 func (g *Graph) addReferences(l *layer, r references) {
 	for _, name := range slices.Concat(r.layers, oneLiners(r.plugins)) {
@@ -192,7 +206,9 @@ func (g *Graph) addReferences(l *layer, r references) {
 			below.included = true
 			l.below = append(l.below, below)
 		} else {
+			before := len(l.missing)
 			l.addAbsent(name)
+			l.lacksResource = l.lacksResource || len(l.missing) > before
 		}
 	}
 	for _, name := range slices.Concat(r.files, r.data, oneLiners(texts(r.patches))) {

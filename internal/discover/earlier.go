@@ -1,0 +1,79 @@
+package discover
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// Earlier says what was delivered before a change, by the names that the files have now. The layout
+// alone cannot tell a base that is no longer used from an app. The zero value knows nothing.
+type Earlier struct {
+	// apps holds the files of the apps that had Karpenter's objects, and pools the names of their NodePools.
+	apps, pools map[string]bool
+	// readers holds the files of the apps that read each file.
+	readers map[string][]string
+}
+
+// EarlierOf describes some clusters. The function gives the name that a file has now.
+func EarlierOf(clusters []cluster.Cluster, now func(file string) string) Earlier {
+	e := Earlier{apps: map[string]bool{}, pools: map[string]bool{}, readers: map[string][]string{}}
+	for _, c := range clusters {
+		for _, app := range c.Sources() {
+			if !slices.ContainsFunc(app.Objects, karpenter.IsAnyProvider) {
+				continue
+			}
+			file := now(app.File)
+			e.apps[file] = true
+			for _, name := range app.Reads {
+				e.readers[now(name)] = append(e.readers[now(name)], file)
+			}
+			for _, o := range app.Objects {
+				e.pools[o.Name()] = e.pools[o.Name()] || karpenter.IsNodePool(o)
+			}
+		}
+	}
+	return e
+}
+
+// isLeftOver finds what only looks like an app because the change has switched it off: the
+// kustomization or link that read it no longer does, or it has been moved to a hidden name.
+func (e Earlier) isLeftOver(app *cluster.App) bool {
+	if e.apps[app.File] || !slices.ContainsFunc(app.Objects, karpenter.IsAnyProvider) {
+		return false
+	}
+	readers := e.readers[app.File]
+	for _, reader := range readers {
+		// Without its kustomization, a folder is delivered as the files that are in it.
+		if _, err := os.Lstat(reader); err != nil && cluster.IsWithin(path.Dir(reader), app.File) {
+			return false
+		}
+	}
+	hadPool := slices.ContainsFunc(app.Objects, func(o *manifest.Object) bool { return karpenter.IsNodePool(o) && e.pools[o.Name()] })
+	return len(readers) > 0 || hadPool && isHidden(app.File) && !e.hasAppBeside(app.File)
+}
+
+// hasAppBeside reports whether a file's first hidden folder already held an app, as .deploy may.
+func (e Earlier) hasAppBeside(file string) bool {
+	folder := file
+	for isHidden(path.Dir(folder)) {
+		folder = path.Dir(folder)
+	}
+	for name := range e.apps {
+		if cluster.IsWithin(folder, name) {
+			return true
+		}
+	}
+	return false
+}
+
+func isHidden(file string) bool {
+	return slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool {
+		return strings.HasPrefix(name, ".") && name != "." && name != ".."
+	})
+}
