@@ -2,6 +2,7 @@ package argocd
 
 import (
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 	"github.com/argoproj/argo-cd/v3/reposerver/apiclient"
+	"google.golang.org/grpc"
 )
 
 func previewArgs(more ...string) []string {
@@ -97,4 +99,18 @@ patches:
       - {op: test, path: /spec/template/spec/containers/1/resources/limits/memory, value: 2Gi}
 `), 0o600))
 	must(t, execute(dir, "kustomize", "build"))
+}
+
+func TestThePreviewNamesABrokenSidecar(t *testing.T) {
+	// A server that has none of a plugin's methods stands in for a broken sidecar.
+	sockets, err := os.MkdirTemp("", "")
+	must(t, err)
+	listener, err := net.Listen("unix", filepath.Join(sockets, "karpenter-render.sock"))
+	must(t, err)
+	server := grpc.NewServer()
+	go func() { _ = server.Serve(listener) }()
+	defer server.Stop()
+	t.Setenv("ARGOCD_PLUGINSOCKFILEPATH", sockets)
+	_, stderr := runProgram(t, application(t, v1alpha1.ApplicationSource{Path: "folder"}), 2, "karpenter-render-preview", previewArgs()...)
+	wantText(t, stderr, "has a socket but does not answer")
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"google.golang.org/grpc"
 
 	"github.com/karpenter-render/karpenter-render/argocd/preview/internal/preview"
 )
@@ -155,4 +156,17 @@ func TestPreviewSaysWhatIsMissing(t *testing.T) {
 	must(t, err)
 	defer silent.Close()
 	wantText(t, runPreview(t, folder, 2, "--server", silent.Addr().String(), "--timeout", "200ms"), "cannot reach the repo-server", "port-forward")
+}
+
+func TestPreviewNamesABrokenSidecar(t *testing.T) {
+	// A server that has none of a plugin's methods stands in for a broken sidecar.
+	sockets, err := os.MkdirTemp("", "")
+	must(t, err)
+	listener, err := net.Listen("unix", filepath.Join(sockets, "karpenter-render.sock"))
+	must(t, err)
+	server := grpc.NewServer()
+	go func() { _ = server.Serve(listener) }()
+	defer server.Stop()
+	t.Setenv("ARGOCD_PLUGINSOCKFILEPATH", sockets)
+	wantText(t, runPreview(t, application("directory", ""), 2, plaintext()...), "has a socket but does not answer")
 }
