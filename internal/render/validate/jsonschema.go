@@ -48,6 +48,9 @@ func JSONSchemas(files []crd.File) ([]JSONSchema, error) {
 			if err := validation.ConvertJSONSchemaProps(kind.root.props, &root); err != nil {
 				return nil, fmt.Errorf("convert the schema of %s: %w", f.Name, err)
 			}
+			if err := closeKubelet(f, &root); err != nil {
+				return nil, err
+			}
 			schema, err := objectSchema(definition.Spec.Group+"/"+version.Name, definition.Spec.Names.Kind, root)
 			if err != nil {
 				return nil, err
