@@ -56,10 +56,10 @@ generate: ## Rewrite the generated files
 SOURCE = https://github.com/aws/karpenter-provider-aws.git
 TABLES := internal/karpenter/release
 
-# The goldens of check and render name the newest release. They need no CRD source, and a local one may lack that release.
+# The goldens of check name the newest release.
 add-release: ## Add VERSION, or every tag that the tables lack, from SOURCE; print what changes
 	@go run ./$(TABLES)/generate -tables $(TABLES) $(addprefix -source ,$(SOURCE)) $(VERSION)
-	@KARPENTER_RENDER_CRD_SOURCE= CI=false go test -vet=off ./internal/check ./internal/render -run '^TestCases$$' -update >&2
+	@go test -vet=off ./internal/check -run '^TestCases$$' -update >&2
 
 tools: ## Install the programs for e2e and lint; needs micromamba
 	bash .ci/tools "$(TOOLS)"

@@ -24,7 +24,11 @@ func TestCases(t *testing.T) {
 		t.Run(strings.TrimPrefix(dir, "testdata/"), func(t *testing.T) {
 			t.Parallel()
 			result := run(t, caseRequest(t, dir))
-			testenv.Golden(t, filepath.Join(dir, "findings.txt"), []byte(result.Findings.String()))
+			findings := result.Findings.String()
+			if !result.Release.Known() { // so that adding a release changes no case
+				findings = strings.ReplaceAll(findings, release.Newest().String(), "<newest>")
+			}
+			testenv.Golden(t, filepath.Join(dir, "findings.txt"), []byte(findings))
 			want := filepath.Join(dir, "want.yaml")
 			if !result.Findings.Failed() {
 				testenv.Golden(t, want, []byte(printed(t, slices.DeleteFunc(result.Objects, isEmittedCRD))))
