@@ -94,6 +94,14 @@ func TestClusters(t *testing.T) {
 			map[string]string{"dev/n.yaml": pool("a"), "dev/k.yaml": configObject("1.2.3"), "prod/n.yaml": pool("a")},
 			[]string{"dev@1.2.3: files dev/n.yaml#a", "prod@: files prod/n.yaml#a"},
 		},
+		"a comment and a git tag of upstream's chart set no version": {
+			map[string]string{
+				"n.yaml": pool("a"), "main.tf": "// karpenter_version = \"0.32.1\"\n/* karpenter_version = \"0.32.1\" */\n",
+				"app.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: k}\nspec:\n  source:\n" +
+					"    {repoURL: 'https://github.com/aws/karpenter-provider-aws', path: charts/karpenter, targetRevision: v1.0.14}\n",
+			},
+			[]string{".@: files n.yaml#a"},
+		},
 		"overlays of one base": {
 			map[string]string{
 				"base/kustomization.yaml": "resources: [n.yaml]\n", "base/n.yaml": pool("a"),

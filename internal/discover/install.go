@@ -145,7 +145,10 @@ func readRelease(f *outline.File, m *manifest.Node, above []*manifest.Node) (cha
 	case chart != "":
 	case parent != nil && (parent.Key == "dependencies" || parent.Key == "helmCharts"):
 		chart = m.Get("name").Text()
-	case strings.HasPrefix(repository, "oci://"), upstreamGit.MatchString(repository):
+	case upstreamGit.MatchString(repository):
+		// The chart at a git tag still names the image of an earlier release, so the revision is not what runs.
+		chart, r.version = path.Join(path.Base(repository), m.Get("path").Text()), nil
+	case strings.HasPrefix(repository, "oci://"):
 		chart = path.Join(path.Base(repository), m.Get("path").Text())
 	case m.Get("repoURL") != nil:
 		chart = "./" + m.Get("path").Text()

@@ -21,6 +21,7 @@ var (
 	// variablePin is an assignment in any language, such as KARPENTER_VERSION ?= 1.0.8.
 	variablePin = regexp.MustCompile(`(?i)^[^#]*?karpenter[_.-]?(?:(?:helm|chart|crds?|controller|image)[_.-]?)*(?:version|tag)` +
 		`["']?\s*[:?]?[:=-]\s*["']?v?(\d+\.\d+\.\d+)`)
+	isComment    = regexp.MustCompile(`^\s*(//|/\*)`)
 	variableName = regexp.MustCompile(`(?i)^variable\..*karpenter_(?:(?:helm|chart|crds?)_)*version$`)
 )
 
@@ -159,7 +160,7 @@ func pinsInText(f *outline.File) []cluster.Pin {
 	at := finding.Position{File: f.Path}
 	for line := range strings.Lines(f.Text) {
 		at.Line++
-		if !strings.Contains(line, "arpenter") && !strings.Contains(line, "ARPENTER") || strings.HasPrefix(strings.TrimSpace(line), "//") {
+		if !strings.Contains(line, "arpenter") && !strings.Contains(line, "ARPENTER") || isComment.MatchString(line) {
 			continue
 		}
 		if match := imagePin.FindStringSubmatch(line); match != nil && !strings.Contains(line, "mcr.microsoft.com") {
