@@ -4,5 +4,5 @@ kind: KarpenterRender
 metadata:
   name: karpenter
 spec:
-  version: "~1.14"
+  version: "~1.14, <1.14.2"
   crds: never
