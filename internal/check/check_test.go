@@ -91,6 +91,17 @@ func TestStrictAndAllow(t *testing.T) {
 	}
 }
 
+func TestWhatTheControllerRejectsIsAnError(t *testing.T) {
+	const class = "../render/testdata/guards/rejected-by-controller/input.yaml"
+	asked := config.Layer{}.With("version", "1.15.0")
+	if found := run(t, asked, class).Findings; found.Count(finding.Error) != 2 {
+		t.Errorf("want clusterDNS and podsPerCore as errors, got:\n%s", found)
+	}
+	if found := run(t, asked.With("allow", "kubelet-rejected"), class).Findings; found.Failed() {
+		t.Errorf("allow does not lift:\n%s", found)
+	}
+}
+
 func TestUsersTextStaysText(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const name = "-a b,100%:$(x).yaml"

@@ -95,6 +95,11 @@ func (c *checker) checkAt(one cluster.Cluster, settings cluster.Settings) (findi
 		findings.Add(render.Guard(request, settings)...)
 	}
 	converted, err := c.convert(one, settings)
+	for i, f := range converted {
+		if f.Code.IsCertain() {
+			converted[i].Severity = finding.Error
+		}
+	}
 	return append(findings, converted...), err
 }
 
