@@ -51,7 +51,7 @@ func TestServerSideApplyKeepsTheKubelet(t *testing.T) {
 	r.wantReplaced("moving the kubelet to the class")
 
 	r.follow("Stored versions")
-	r.follow("The conversion stanza")
+	r.follow("The conversion settings")
 	crds, objects := r.split(r.render("1.14.1", split...))
 	r.applyCRDs(crds)
 	if result, refusal := r.apply(objects), r.blocks("Server-side apply", "text")[0]; !strings.Contains(result.Stderr, refusal) {

@@ -85,8 +85,8 @@ func (r *rehearsal) leaveBeta() {
 	r.wantRefusal(crds, "Stored versions")
 	r.follow("Stored versions")
 	if r.serverSide {
-		r.wantRefusal(crds, "The conversion stanza")
-		r.follow("The conversion stanza")
+		r.wantRefusal(crds, "The conversion settings")
+		r.follow("The conversion settings")
 	}
 	r.sync(rendering)
 	r.wantReplaced("moving to 1.14")

@@ -30,7 +30,8 @@ func TestSnapshot(t *testing.T) {
 	}}
 
 	t.Run("renders offline", func(t *testing.T) {
-		expectRender(t, harness.Parse(t, alone.Run(t, link, "render", "-", "--version", "0.37.8").OK(t)))
+		rendered := alone.Run(t, link, "render", "-", "--version=0.37.8", "--webhook-service=karpenter", "--webhook-namespace=karpenter")
+		expectRender(t, harness.Parse(t, rendered.OK(t)))
 	})
 	t.Run("holds every release", func(t *testing.T) {
 		alone.Run(t, link, "crds", "pull", "--all").OK(t)

@@ -47,7 +47,7 @@ func testFunctionImage(t *testing.T, p podman) {
 		"apiVersion": "config.kubernetes.io/v1", "kind": "ResourceList", "items": harness.Parse(t, alphaPools(t)),
 		"functionConfig": map[string]any{
 			"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]string{"name": "function-input"},
-			"data": map[string]string{"version": "0.37.8"},
+			"data": map[string]string{"version": "0.37.8", "legacy": "drop", "webhookService": "karpenter", "webhookNamespace": "karpenter"},
 		},
 	})
 	if err != nil {
@@ -84,7 +84,7 @@ func testSidecarImage(t *testing.T, p podman) {
 	rendered := p.run(t, "", append(confined, "--volume", chart+":/app:ro", "--workdir", "/app",
 		"--env", "ARGOCD_APP_NAME=pools", "--env", "ARGOCD_APP_SOURCE_PATH=.", "--env", `ARGOCD_APP_PARAMETERS=[
 			{"name": "version", "string": "0.37.8"}, {"name": "crds", "string": "always"}, {"name": "webhookNamespace", "string": "karpenter"},
-			{"name": "webhookService", "string": "karpenter"}, {"name": "webhookPort", "string": "8443"}]`,
+			{"name": "webhookService", "string": "karpenter"}, {"name": "webhookPort", "string": "8443"}, {"name": "legacy", "string": "drop"}]`,
 		sidecarImage, "karpenter-render", "argocd", "generate")...).OK(t)
 	expectRender(t, harness.Parse(t, rendered))
 }

@@ -78,6 +78,7 @@ kind: KarpenterRender
 metadata: {name: karpenter}
 spec:
   version: "0.37.8"
+  legacy: drop
 `
 
 // pullRequest returns a checkout in which one text of the alpha example has changed since the commit HEAD~1.

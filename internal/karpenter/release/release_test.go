@@ -84,7 +84,7 @@ func TestServedAndStoredVersions(t *testing.T) {
 		}
 		for _, c := range r.CRDs() {
 			if c.Conversion != converts {
-				t.Errorf("%s: %s has a conversion stanza: want %t", r, c.Name, converts)
+				t.Errorf("%s: %s has spec.conversion: want %t", r, c.Name, converts)
 			}
 		}
 	}
