@@ -86,12 +86,13 @@ func TestCheckSaysWhatItCannotKnow(t *testing.T) {
 		// want is the only finding that is no notice.
 		want string
 	}{
-		"a template behind a switch": {chart("{{ if .Values.on }}\n" + agreedClass + "{{ end }}\n"), "warning not-read"},
-		"a value that is left blank": {chart(strings.Replace(agreedClass, "role: node", "role: {{ .Values.role }}", 1)), "warning invalid-field"},
-		"an object in HCL":           {checkout{"main.tf": "locals {\n  pool = {\n    apiVersion = \"karpenter.sh/v1\"\n  }\n}\n"}, "warning not-read"},
-		"an object in a program":     {checkout{"nodes.ts": "new ApiObject(this, 'a', {apiVersion: 'karpenter.sh/v1'});\n"}, "warning not-read"},
-		"an object in chart values":  {checkout{"r.yaml": release + "  values: {all: [{apiVersion: karpenter.sh/v1, kind: NodePool}]}\n"}, "warning not-read"},
-		"an object in documentation": {checkout{"README.md": agreedClass}, ""},
+		"a template behind a switch":  {chart("{{ if .Values.on }}\n" + agreedClass + "{{ end }}\n"), "warning not-read"},
+		"a value that is left blank":  {chart(strings.Replace(agreedClass, "role: node", "role: {{ .Values.role }}", 1)), "warning invalid-field"},
+		"an object in HCL":            {checkout{"main.tf": "locals {\n  pool = {\n    apiVersion = \"karpenter.sh/v1\"\n  }\n}\n"}, "warning not-read"},
+		"an object in a program":      {checkout{"nodes.ts": "new ApiObject(this, 'a', {apiVersion: 'karpenter.sh/v1', kind: 'NodePool'});\n"}, "warning not-read"},
+		"an object in chart values":   {checkout{"r.yaml": release + "  values: {all: [{apiVersion: karpenter.sh/v1, kind: NodePool}]}\n"}, "warning not-read"},
+		"a script that looks for one": {checkout{"smoke.sh": "grep 'apiVersion: karpenter.sh/v1' out.yaml\n"}, ""},
+		"an object in documentation":  {checkout{"README.md": agreedClass}, ""},
 		"a version that an overlay patches": {checkout{
 			"base/kustomization.yaml": "resources: [k.yaml, c.yaml]\n", "base/k.yaml": controller("1.0.8"), "base/c.yaml": agreedClass,
 			"prod/kustomization.yaml": "resources: [../base]\npatches: [{path: k.yaml}]\n", "prod/k.yaml": controller("1.14.1"),

@@ -48,6 +48,8 @@ type App struct {
 	Reads []string `json:"-"`
 	// HasDefaultValues marks a chart that the user neither named nor gave values.
 	HasDefaultValues bool `json:"-"`
+	// LinkTarget is the folder that it lies in, if that holds nothing but what symbolic links lead to.
+	LinkTarget string `json:"-"`
 	// Unread says why it has no objects, if it could not be built.
 	Unread  finding.List       `json:"-"`
 	Objects []*manifest.Object `json:"-"`

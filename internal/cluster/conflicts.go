@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -18,15 +19,19 @@ func (r *Repository) findConflicts() {
 		cluster int
 		file    string
 		object  *manifest.Object
+		// hasConfig says that the file has a KarpenterRender object of its own.
+		hasConfig bool
 	}
 	var all []holder
 	slots := map[slot][]holder{}
 	for i, c := range r.Clusters {
 		for _, app := range c.Sources() {
+			hasConfig := slices.ContainsFunc(app.Objects, config.IsObject)
 			for _, o := range app.Objects {
-				if app.Kind == Files && len(app.Paths) > 0 && (karpenter.IsNodePool(o) || karpenter.IsNodeClass(o)) {
+				if isGuessed(app) && (karpenter.IsNodePool(o) || karpenter.IsNodeClass(o)) {
 					s := slot{path.Dir(app.File), karpenter.CurrentKind(o), o.Name()}
-					all, slots[s] = append(all, holder{i, app.File, o}), append(slots[s], holder{i, app.File, o})
+					h := holder{i, app.File, o, hasConfig}
+					all, slots[s] = append(all, h), append(slots[s], h)
 				}
 			}
 		}
@@ -36,7 +41,8 @@ func (r *Repository) findConflicts() {
 			others := slots[slot{folder, karpenter.CurrentKind(h.object), h.object.Name()}]
 			i := slices.IndexFunc(others, func(other holder) bool {
 				isFirst := other.file < h.file || folder != path.Dir(h.file)
-				return isFirst && other.cluster != h.cluster && !other.object.Root.Get("spec").Equal(h.object.Root.Get("spec"))
+				isMeant := h.hasConfig && other.hasConfig || other.cluster == h.cluster
+				return isFirst && !isMeant && !other.object.Root.Get("spec").Equal(h.object.Root.Get("spec"))
 			})
 			if i < 0 {
 				continue
@@ -51,4 +57,9 @@ func (r *Repository) findConflicts() {
 			break
 		}
 	}
+}
+
+// isGuessed finds the plain manifests that are not there for links.
+func isGuessed(app App) bool {
+	return app.Kind == Files && len(app.Paths) > 0 && app.LinkTarget == ""
 }

@@ -31,6 +31,24 @@ func groupsOf(apps []*App) []*group {
 	return groupsBelow(sorted, 0)
 }
 
+// groupsAndTargets keeps the folders that links lead to out of the other groups, which have copies of their apps.
+func groupsAndTargets(apps []*App) (groups, targets []*group) {
+	byTarget := map[string][]*App{}
+	for _, app := range apps {
+		byTarget[app.LinkTarget] = append(byTarget[app.LinkTarget], app)
+	}
+	for _, folder := range slices.Sorted(maps.Keys(byTarget)) {
+		for _, g := range groupsOf(byTarget[folder]) {
+			if g.own = len(g.apps); folder == "" {
+				groups = append(groups, g)
+			} else {
+				targets = append(targets, g)
+			}
+		}
+	}
+	return groups, targets
+}
+
 // groupsBelow returns the groups of the apps whose files agree up to an offset.
 func groupsBelow(apps []*App, offset int) []*group {
 	var own, below []*group

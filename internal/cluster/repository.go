@@ -37,17 +37,20 @@ type sharedObject struct {
 // NewRepository sorts apps into clusters. Each plain file comes as an app of its own.
 func NewRepository(apps []*App, pins []Pin) *Repository {
 	r := &Repository{Pins: pins, readers: map[string]*Cluster{}}
-	groups := groupsOf(apps)
+	groups, targets := groupsAndTargets(apps)
 	for _, g := range groups {
 		r.share(g)
 	}
-	for _, g := range lendClasses(groups) {
+	for _, g := range append(lendClasses(groups), targets...) {
 		c := Cluster{Name: g.name(), Apps: g.mergedApps(apps)}
 		for _, app := range g.apps {
 			c.Unread.Add(app.Unread...)
 		}
 		c.Inherited = r.Inherited(g.apps[0].File, c.Objects())
 		c.configObjects, c.versionSetters = only(c.Objects(), config.IsObject), only(c.Objects(), setsVersion)
+		if g.apps[0].LinkTarget != "" && r.isLibrary(c) {
+			continue
+		}
 		if g.has(karpenter.IsAnyProvider) || g.has(isBroken) || len(c.Unread) > 0 {
 			r.Clusters = append(r.Clusters, c)
 		} else {
@@ -63,6 +66,16 @@ func NewRepository(apps []*App, pins []Pin) *Repository {
 	r.assignPins()
 	r.findConflicts()
 	return r
+}
+
+// isLibrary finds a link's target that sets no version, in a repository whose clusters each set their own.
+func (r *Repository) isLibrary(c Cluster) bool {
+	isBeside := func(pin Pin) bool { return IsWithin(c.Name, pin.File) }
+	if len(c.configObjects)+len(c.versionSetters) > 0 || slices.ContainsFunc(r.Pins, isBeside) {
+		return false
+	}
+	_, agreed := Agreed(controllerPins(r.Pins))
+	return len(r.Pins) > 0 && !agreed
 }
 
 func isBroken(o *manifest.Object) bool {

@@ -83,7 +83,9 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 		apps = append(apps, found...)
 	}
 	unevaluated, inputs := s.findUnevaluated(files, apps)
-	apps = slices.DeleteFunc(s.placeAtLinks(apps), s.earlier.isLeftOver)
+	inputs = append(inputs, s.overriddenValues(apps)...)
+	apps, targets := s.placeAtLinks(apps)
+	apps = s.setTargetsApart(s.earlier.withoutLeftOvers(apps), targets)
 	result := Result{Manifests: s.manifests, Installs: ReadFiles(files), Inputs: inputs}
 	result.Unread = slices.Concat(unread, s.manifests.Unread, unevaluated)
 	for _, f := range s.manifests.Plain {

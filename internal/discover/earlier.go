@@ -18,13 +18,18 @@ type Earlier struct {
 	apps, pools map[string]bool
 	// readers holds the files of the apps that read each file.
 	readers map[string][]string
+	// linkTargets holds the LinkTarget of each app.
+	linkTargets map[string]string
 }
 
 // EarlierOf describes some clusters. The function gives the name that a file has now.
 func EarlierOf(clusters []cluster.Cluster, now func(file string) string) Earlier {
-	e := Earlier{apps: map[string]bool{}, pools: map[string]bool{}, readers: map[string][]string{}}
+	e := Earlier{apps: map[string]bool{}, pools: map[string]bool{}, readers: map[string][]string{}, linkTargets: map[string]string{}}
 	for _, c := range clusters {
 		for _, app := range c.Sources() {
+			if app.LinkTarget != "" {
+				e.linkTargets[now(app.File)] = now(app.LinkTarget)
+			}
 			if !slices.ContainsFunc(app.Objects, karpenter.IsAnyProvider) {
 				continue
 			}
@@ -39,6 +44,22 @@ func EarlierOf(clusters []cluster.Cluster, now func(file string) string) Earlier
 		}
 	}
 	return e
+}
+
+// withoutLeftOvers also drops what a folder delivered until a new kustomization, which does not list it, took the folder over.
+func (e Earlier) withoutLeftOvers(apps []*cluster.App) []*cluster.App {
+	var takenOver []*cluster.App
+	for _, app := range apps {
+		wasInFolder := func(file string) bool { return e.apps[file] && cluster.IsWithin(path.Dir(app.File), file) }
+		isNew := !e.apps[app.File] && len(e.readers[app.File]) == 0
+		if app.Kind == cluster.Kustomization && isNew && slices.ContainsFunc(app.Reads, wasInFolder) {
+			takenOver = append(takenOver, app)
+		}
+	}
+	return slices.DeleteFunc(apps, func(app *cluster.App) bool {
+		hides := func(top *cluster.App) bool { return e.apps[app.File] && cluster.IsWithin(path.Dir(top.File), app.File) }
+		return e.isLeftOver(app) || slices.ContainsFunc(takenOver, hides)
+	})
 }
 
 // isLeftOver finds what only looks like an app because the change has switched it off: the

@@ -111,7 +111,7 @@ func (s search) mayBeOurs(root kustomize.Root) bool {
 		return false
 	}
 	isBelow := func(o *manifest.Object) bool { return karpenter.IsAnyProvider(o) && cluster.IsWithin(root.Dir, o.File) }
-	if manifest.MentionsKarpenter(root.Dir) || slices.ContainsFunc(s.manifests.Objects, isBelow) {
+	if manifest.MentionsKarpenter(path.Base(root.Dir)) || slices.ContainsFunc(s.manifests.Objects, isBelow) {
 		return true
 	}
 	text, _ := s.workspace.Read(root.Path)

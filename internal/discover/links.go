@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,9 +10,9 @@ import (
 )
 
 // placeAtLinks puts a copy of each app where a symbolic link leads to it, since the link's folder is what gets delivered.
-// The app itself is dropped if it lies outside the paths, or in a folder that only serves links.
-func (s search) placeAtLinks(apps []*cluster.App) []*cluster.App {
-	linked := map[*cluster.App]bool{}
+// It also returns, for each app that a link leads to, the folder that holds it or is the link's target.
+func (s search) placeAtLinks(apps []*cluster.App) ([]*cluster.App, map[*cluster.App]string) {
+	targets := map[*cluster.App]string{}
 	// A link that lies behind another was followed after it.
 	for _, link := range slices.Backward(s.workspace.Links()) {
 		if cluster.IsWithin(link.Target, link.Path) {
@@ -27,18 +28,33 @@ func (s search) placeAtLinks(apps []*cluster.App) []*cluster.App {
 			if len(app.Paths) > 0 {
 				placed.Paths = []string{placed.Name}
 			}
-			linked[app], apps = true, append(apps, &placed)
+			apps, targets[app] = append(apps, &placed), link.Target
+			if link.Target == app.File {
+				targets[app] = path.Dir(app.File)
+			}
 		}
 	}
-	if len(linked) == 0 {
-		return apps
-	}
+	return apps, targets
+}
+
+// setTargetsApart marks the folders that hold nothing but what links lead to. Such a folder may be a library, or a cluster
+// that others copy, so it is reviewed by itself. What only a link brought in from outside the paths is dropped.
+func (s search) setTargetsApart(apps []*cluster.App, targets map[*cluster.App]string) []*cluster.App {
 	hasOwnApp := map[string]bool{}
 	for _, app := range apps {
-		hasOwnApp[path.Dir(app.File)] = hasOwnApp[path.Dir(app.File)] || !linked[app]
+		if targets[app] = cmp.Or(targets[app], s.earlier.linkTargets[app.File]); targets[app] == "" {
+			hasOwnApp[path.Dir(app.File)] = true
+		}
 	}
-	return slices.DeleteFunc(apps, func(app *cluster.App) bool {
-		isNamed := slices.ContainsFunc(s.named, func(name string) bool { return cluster.IsWithin(name, app.File) })
-		return linked[app] && (!isNamed || !hasOwnApp[path.Dir(app.File)])
-	})
+	var kept []*cluster.App
+	for _, app := range apps {
+		if targets[app] != "" && !slices.ContainsFunc(s.named, func(name string) bool { return cluster.IsWithin(name, app.File) }) {
+			continue
+		}
+		if !hasOwnApp[path.Dir(app.File)] {
+			app.LinkTarget = targets[app]
+		}
+		kept = append(kept, app)
+	}
+	return kept
 }

@@ -20,12 +20,21 @@ import (
 // A plan has to say so where one changes.
 type Input struct {
 	finding.Position
-	// What is the subject of a sentence.
-	What string
+	// Message and Fix are those of the finding.
+	Message, Fix string
 	// App is the file of the app that it belongs to, if that is known.
 	App string
+	// Field is set for one value of a file, which counts only if both sides have it.
+	Field string
 	// Text is only for comparing.
 	Text string
+}
+
+func newInput(at finding.Position, what, app, text string) Input {
+	return Input{
+		Position: at, App: app, Text: text, Message: what + " changes, and is not evaluated, so its effect on nodes is not known.",
+		Fix: "Render both sides with your own tools, and compare the two files: karpenter-render plan NEW --base OLD.",
+	}
 }
 
 const supplyObjects = "Pipe the manifests that it gives into karpenter-render check -."
@@ -51,12 +60,13 @@ func (s search) findUnevaluated(files []source.File, apps []*cluster.App) (findi
 			findings.Add(definedIn(f, hclHeader, "as HCL")...)
 			if read[f.Path] {
 				what := "A variable, local, count or for_each that this file's manifests depend on"
-				inputs = append(inputs, Input{finding.Position{File: f.Path}, what, f.Path, terraform.Inputs(f.Path, f.Text(), s.moduleOf(f.Path))})
+				text := terraform.Inputs(f.Path, f.Text(), s.moduleOf(f.Path))
+				inputs = append(inputs, newInput(finding.Position{File: f.Path}, what, f.Path, text))
 			}
 		case source.IsManifestName(f.Path):
 			more, patches := inDeliveryObjects(f)
 			findings, inputs = append(findings, more...), append(inputs, patches...)
-		case slices.Contains(programs, path.Ext(f.Path)):
+		case slices.Contains(programs, path.Ext(f.Path)) && !testFile.MatchString(f.Path) && programKind.MatchString(f.Text()):
 			findings.Add(definedIn(f, programHeader, "by a program")...)
 		}
 	}
@@ -66,6 +76,8 @@ func (s search) findUnevaluated(files []source.File, apps []*cluster.App) (findi
 var (
 	programs      = []string{".ts", ".js", ".mjs", ".py", ".go", ".java", ".cs", ".jsonnet", ".libsonnet", ".cue", ".nix", ".pkl", ".sh"}
 	programHeader = regexp.MustCompile(`(?i)api_?version\W{1,16}(?:pulumi\.String\W{1,3})?karpenter\.(sh|k8s\.aws)/`)
+	programKind   = regexp.MustCompile(`(?i)\bkind\W{1,16}(?:pulumi\.String\W{1,3})?(Provisioner|AWSNodeTemplate|NodePool|EC2NodeClass)\b`)
+	testFile      = regexp.MustCompile(`(^|/)test_[^/]*$|[._](test|spec)\.\w+$`)
 	hclHeader     = regexp.MustCompile(`(?m)^[^#\n]*\bapiVersion"?\s*=\s*"karpenter\.(sh|k8s\.aws)/`)
 )
 
@@ -93,7 +105,7 @@ func inDeliveryObjects(f source.File) (findings finding.List, patches []Input) {
 			case isValues && apiVersion.MatchString(text) && !slices.Contains(keys, "nodeClassRef"):
 				findings.Add(finding.NotRead.New("A Karpenter object is defined in these chart values, so it is not checked.", supplyObjects).At(n.Position))
 			case n.Key == "patches" && namesKind.MatchString(flatten(n)):
-				patches = append(patches, Input{Position: n.Position, What: "A patch in this " + o.Kind(), Text: flatten(n)})
+				patches = append(patches, newInput(n.Position, "A patch in this "+o.Kind(), "", flatten(n)))
 			}
 		}
 	}
@@ -102,8 +114,8 @@ func inDeliveryObjects(f source.File) (findings finding.List, patches []Input) {
 
 func flatten(root *manifest.Node) string {
 	var text strings.Builder
-	for _, n := range root.Walk() {
-		text.WriteString(n.Key + ": " + n.Value + "\n")
+	for keys, n := range root.Walk() {
+		text.WriteString(strings.Join(keys, " ") + ": " + n.Value + "\n")
 	}
 	return text.String()
 }
@@ -114,20 +126,35 @@ func (s search) otherValues(app *cluster.App) []Input {
 	_ = fs.WalkDir(os.DirFS(app.Name), ".", func(name string, e fs.DirEntry, err error) error { // the build reports what cannot be read
 		switch {
 		case err != nil:
-		case e.IsDir() && (isHidden(name) || slices.Contains([]string{"templates", "charts", "crds", "tests"}, name)):
+		case e.IsDir() && (isHidden(name) || slices.Contains([]string{"templates", "charts", "crds", "tests", "ci"}, name)):
 			return fs.SkipDir
-		case name != "Chart.yaml" && name != "values.yaml" && !isHidden(name) && source.IsManifestName(name) && path.Ext(name) != ".json":
-			if text, ok := s.workspace.Read(path.Join(app.Name, name)); ok && !definesObjects(text) {
-				inputs = append(inputs, Input{finding.Position{File: path.Join(app.Name, name)}, "This values file", app.File, text})
-			}
+		case !slices.Contains(notValues, name) && !isHidden(name) && source.IsManifestName(name) && path.Ext(name) != ".json":
+			at := finding.Position{File: path.Join(app.Name, name)}
+			text, _ := s.workspace.Read(at.File)
+			inputs = append(inputs, newInput(at, "This values file", app.File, bareValues(text)))
 		}
 		return nil
 	})
 	return inputs
 }
 
-func definesObjects(text string) bool {
-	return slices.ContainsFunc(manifest.ParseText(text, finding.Position{}).Objects, karpenter.IsAnyProvider)
+var notValues = []string{"Chart.yaml", "values.yaml", "artifacthub-repo.yml", "artifacthub-pkg.yml", "ct.yaml"}
+
+// bareValues gives a file's values without its comments and layout, and nothing for Karpenter's own objects, which are read.
+func bareValues(text string) string {
+	if new(manifest.Budget).AdmitAll("", text) != nil {
+		return text
+	}
+	var values strings.Builder
+	for _, o := range manifest.ParseAll("", []byte(text)).Objects {
+		if o.Problem != nil {
+			return text
+		}
+		if o.Root != nil && !karpenter.IsAnyProvider(o) {
+			values.WriteString(flatten(o.Root))
+		}
+	}
+	return values.String()
 }
 
 // moduleOf returns the Terraform files beside one, by name.

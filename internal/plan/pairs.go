@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
@@ -170,6 +171,18 @@ func followApps(pairs []clusterPair, heads []cluster.Cluster) []clusterPair {
 			homes[name] = append(homes[name], i)
 		}
 	}
+	// An app that is now a base goes to the overlays that build on it.
+	readers := map[string][]int{}
+	for i, head := range heads {
+		for _, app := range head.Apps {
+			for _, name := range app.Reads {
+				if app.Kind == cluster.Kustomization && homes[name] == nil && !slices.Contains(readers[name], i) {
+					readers[name] = append(readers[name], i)
+				}
+			}
+		}
+	}
+	maps.Copy(homes, readers)
 	leaving := make([][]cluster.App, len(pairs))
 	for i := range pairs {
 		var staying []cluster.App

@@ -104,7 +104,7 @@ func (p *planner) addSettingsFindings(target cluster.Settings) {
 		switch {
 		case f.Code == finding.ControllerMismatch && p.from != p.to && p.to != p.own.Release:
 			// The route moves the controller too.
-		case f.Code == finding.NoVersion && p.pair.head.Unread.Failed():
+		case f.Code == finding.NoVersion && (p.pair.head.Unread.Failed() || len(p.objects) == 0 && len(p.pair.head.Unread) > 0):
 			// The version may be in what could not be built.
 		default:
 			p.findings.Add(f)

@@ -11,21 +11,27 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 )
 
-// changedInputs returns one input for each file in which they differ between the sides.
+// changedInputs returns one input for each file or field that differs between the sides.
 func changedInputs(before, after []discover.Input) []discover.Input {
 	first, texts := map[string]discover.Input{}, [2]map[string]string{{}, {}}
 	for side, inputs := range [][]discover.Input{after, before} {
 		for _, input := range inputs {
-			texts[side][input.File] += input.Text
-			if _, seen := first[input.File]; !seen {
-				first[input.File] = input
+			key := input.File + " " + input.Field
+			if input.Field != "" {
+				texts[side][key] = "" // each overlay lists the same value
+			}
+			texts[side][key] += input.Text
+			if _, seen := first[key]; !seen {
+				first[key] = input
 			}
 		}
 	}
 	var changed []discover.Input
-	for _, file := range slices.Sorted(maps.Keys(first)) {
-		if texts[0][file] != texts[1][file] {
-			changed = append(changed, first[file])
+	for _, key := range slices.Sorted(maps.Keys(first)) {
+		now, isInHead := texts[0][key]
+		old, isInBase := texts[1][key]
+		if now != old && (first[key].Field == "" || isInHead && isInBase) {
+			changed = append(changed, first[key])
 		}
 	}
 	return changed
@@ -38,11 +44,10 @@ func (p *planner) checkInputs(start *state) {
 		if input.App != "" && (!holds(p.pair.head) || !holds(p.pair.base)) {
 			continue
 		}
-		f := finding.NotRead.New(input.What+" changes, and is not evaluated, so its effect on nodes is not known.",
-			"Render both sides with your own tools, and compare the two files: karpenter-render plan NEW --base OLD.").At(input.Position)
+		f := finding.NotRead.New(input.Message, input.Fix).At(input.Position)
 		p.pair.head.Unread = append(slices.Clip(p.pair.head.Unread), f)
 		p.findings.Add(f)
-		if !p.options.Allows(finding.NotRead) {
+		if input.Field == "" && !p.options.Allows(finding.NotRead) {
 			start.unseen = fmt.Sprintf("A change in %s is not evaluated.", input.File)
 		}
 	}

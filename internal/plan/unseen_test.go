@@ -69,6 +69,17 @@ func TestWhatIsDeliveredDecides(t *testing.T) {
 			files{"prod/shared": ""}, ". prod", "gpu=deletes-nodes", "pool-deleted"},
 		"a link leads elsewhere": {files{"lib/a.yaml": web, "lib/b.yaml": retagged, "prod/web.yaml": "-> ../lib/a.yaml", "dev/web.yaml": "-> ../lib/b.yaml"},
 			files{"prod/web.yaml": "-> ../lib/b.yaml"}, ". prod", "web=replaces-nodes", "pool-replaced"},
+		"a folder that another links to changes": {files{"prod/web.yaml": web, "dev/web.yaml": "-> ../prod/web.yaml"},
+			files{"prod/web.yaml": retagged, "dev/web.yaml": web}, ". prod", "web=replaces-nodes", "pool-replaced"},
+		"a new kustomization forgets a folder": {files{"prod/web.yaml": web, "prod/more/gpu.yaml": gpu},
+			files{kustomization: "resources: [web.yaml]\n"}, ". prod", "gpu=deletes-nodes", "pool-deleted"},
+		"a base gets its first overlays": {listed,
+			files{"a/kustomization.yaml": "resources: [../prod]\n", "b/kustomization.yaml": "resources: [../prod]\n"}, ".", "b:web=none", ""},
+		"a value that the only overlay replaces": {
+			files{kustomization: "resources: [web.yaml]\n", "prod/web.yaml": retagged, "stage/kustomization.yaml": "resources: [../prod]\n" +
+				"patches: [{target: {kind: EC2NodeClass}, patch: '- {op: add, path: /spec/tags/team, value: stage}'}]\n"},
+			files{"prod/web.yaml": pair("web", "class: tags: {team: third}")}, ".", "web=none", "not-read"},
+		"another team's app is broken": {files{"prod/web.yaml": web, "shop/kustomization.yaml": "resources: [gone.yaml]\n"}, nil, ".", "web=none", ""},
 		"a patch in a Flux object": {files{"prod/web.yaml": web, "flux.yaml": fluxPatch("a")}, files{"flux.yaml": fluxPatch("b")},
 			".", "web=none?", "not-read"},
 		"a variable behind a local": {files{"main.tf": module, "values.tf": locals("a", "a")}, files{"values.tf": locals("b", "a")},
