@@ -18,10 +18,7 @@ import (
 
 const class = "apiVersion: karpenter.k8s.aws/v1\nkind: EC2NodeClass\nmetadata: {name: default}\n"
 
-func pool(name string) string {
-	return "apiVersion: karpenter.sh/v1\nkind: NodePool\nmetadata: {name: " + name + "}\n" +
-		"spec: {template: {spec: {nodeClassRef: {name: default}}}}\n"
-}
+const pool = "apiVersion: karpenter.sh/v1\nkind: NodePool\nmetadata: {name: a}\nspec: {template: {spec: {nodeClassRef: {name: default}}}}\n"
 
 func configObject(version string) string {
 	return "apiVersion: karpenter-render.dev/v1\nkind: KarpenterRender\nmetadata: {name: k}\nspec: {version: " + version + "}\n"
@@ -76,27 +73,27 @@ func TestClusters(t *testing.T) {
 		want  []string
 	}{
 		"folders that do not conflict": {
-			map[string]string{"k/pools/a.yaml": pool("a"), "k/classes/c.yaml": class, "tf/main.tf": helmInstall("1.0.8")},
+			map[string]string{"k/pools/a.yaml": pool, "k/classes/c.yaml": class, "tf/main.tf": helmInstall("1.0.8")},
 			[]string{"k@1.0.8: files k/classes/c.yaml#default k/pools/a.yaml#a"},
 		},
 		"the same names in two folders, each with its version": {
 			map[string]string{
-				"dev/n.yaml": pool("a"), "dev/main.tf": helmInstall("1.2.3"),
-				"prod/n.yaml": pool("a"), "prod/main.tf": helmInstall("1.0.8"),
+				"dev/n.yaml": pool, "dev/main.tf": helmInstall("1.2.3"),
+				"prod/n.yaml": pool, "prod/main.tf": helmInstall("1.0.8"),
 			},
 			[]string{"dev@1.2.3: files dev/n.yaml#a", "prod@1.0.8: files prod/n.yaml#a"},
 		},
 		"a KarpenterRender object above, and one that is nearer": {
-			map[string]string{"k.yaml": configObject("1.0.8"), "dev/n.yaml": pool("a"), "dev/k.yaml": configObject("1.2.3"), "prod/n.yaml": pool("a")},
+			map[string]string{"k.yaml": configObject("1.0.8"), "dev/n.yaml": pool, "dev/k.yaml": configObject("1.2.3"), "prod/n.yaml": pool},
 			[]string{"dev@1.2.3: files dev/n.yaml#a", "prod@1.0.8: files prod/n.yaml#a"},
 		},
 		"another cluster's KarpenterRender object does not apply": {
-			map[string]string{"dev/n.yaml": pool("a"), "dev/k.yaml": configObject("1.2.3"), "prod/n.yaml": pool("a")},
+			map[string]string{"dev/n.yaml": pool, "dev/k.yaml": configObject("1.2.3"), "prod/n.yaml": pool},
 			[]string{"dev@1.2.3: files dev/n.yaml#a", "prod@: files prod/n.yaml#a"},
 		},
 		"a comment and a git tag of upstream's chart set no version": {
 			map[string]string{
-				"n.yaml": pool("a"), "main.tf": "// karpenter_version = \"0.32.1\"\n/* karpenter_version = \"0.32.1\" */\n",
+				"n.yaml": pool, "main.tf": "// karpenter_version = \"0.32.1\"\n/* karpenter_version = \"0.32.1\" */\n",
 				"app.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: k}\nspec:\n  source:\n" +
 					"    {repoURL: 'https://github.com/aws/karpenter-provider-aws', path: charts/karpenter, targetRevision: v1.0.14}\n",
 			},
@@ -104,40 +101,40 @@ func TestClusters(t *testing.T) {
 		},
 		"overlays of one base": {
 			map[string]string{
-				"base/kustomization.yaml": "resources: [n.yaml]\n", "base/n.yaml": pool("a"),
+				"base/kustomization.yaml": "resources: [n.yaml]\n", "base/n.yaml": pool,
 				"dev/kustomization.yaml":  "resources: [../base]\nnamePrefix: dev-\n",
 				"prod/kustomization.yaml": "resources: [../base]\n",
 			},
 			[]string{"dev@: kustomization base/n.yaml#dev-a", "prod@: kustomization base/n.yaml#a"},
 		},
 		"a class that two clusters share": {
-			map[string]string{"common/c.yaml": class, "dev/n.yaml": pool("a"), "prod/n.yaml": pool("a")},
+			map[string]string{"common/c.yaml": class, "dev/n.yaml": pool, "prod/n.yaml": pool},
 			[]string{"dev@: files dev/n.yaml#a common/c.yaml#default", "prod@: files prod/n.yaml#a common/c.yaml#default"},
 		},
 		"a build that fails": {
-			map[string]string{"k/kustomization.yaml": "resources: [n.yaml, missing.yaml]\n", "k/n.yaml": pool("a")},
+			map[string]string{"k/kustomization.yaml": "resources: [n.yaml, missing.yaml]\n", "k/n.yaml": pool},
 			[]string{"k@: kustomization k/n.yaml#a build-failed"},
 		},
 		"a build that needs the network": {
-			map[string]string{"k/kustomization.yaml": "resources: [n.yaml, http://127.0.0.1:1/base]\n", "k/n.yaml": pool("a")},
+			map[string]string{"k/kustomization.yaml": "resources: [n.yaml, http://127.0.0.1:1/base]\n", "k/n.yaml": pool},
 			[]string{"k@: kustomization k/n.yaml#a not-read"},
 		},
 		"two controllers and one folder of NodePools": {
-			map[string]string{"nodes/n.yaml": pool("a"), "dev/k.yaml": helmRelease("1.2.3"), "prod/k.yaml": helmRelease("1.0.8")},
+			map[string]string{"nodes/n.yaml": pool, "dev/k.yaml": helmRelease("1.2.3"), "prod/k.yaml": helmRelease("1.0.8")},
 			[]string{"dev@1.2.3: files nodes/n.yaml#a", "prod@1.0.8: files nodes/n.yaml#a"},
 		},
 		"a file that the kustomization beside it does not list": {
-			map[string]string{"k/kustomization.yaml": "resources: [n.yaml]\n", "k/n.yaml": pool("a"), "k/off.yaml": pool("a")},
+			map[string]string{"k/kustomization.yaml": "resources: [n.yaml]\n", "k/n.yaml": pool, "k/off.yaml": pool},
 			[]string{"k@: kustomization k/n.yaml#a"},
 		},
 		"an overlay whose base is misspelt": {
 			map[string]string{
-				"base/kustomization.yaml": "resources: [n.yaml]\n", "base/n.yaml": pool("a"), "prod/kustomization.yaml": "resources: [../bse]\n",
+				"base/kustomization.yaml": "resources: [n.yaml]\n", "base/n.yaml": pool, "prod/kustomization.yaml": "resources: [../bse]\n",
 			},
 			[]string{".@: kustomization kustomization base/n.yaml#a not-read"},
 		},
 		"a broken kustomization of another team": {
-			map[string]string{"k/n.yaml": pool("a"), "shop/kustomization.yaml": "resources: [missing.yaml]\n"},
+			map[string]string{"k/n.yaml": pool, "shop/kustomization.yaml": "resources: [missing.yaml]\n"},
 			[]string{"k@: files k/n.yaml#a"},
 		},
 	} {

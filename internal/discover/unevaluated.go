@@ -103,7 +103,8 @@ func inDeliveryObjects(f source.File) (findings finding.List, patches []Input) {
 			isValues := slices.Contains(keys, "values") || slices.Contains(keys, "valuesObject")
 			switch text := n.Key + ": " + n.Value; {
 			case isValues && apiVersion.MatchString(text) && !slices.Contains(keys, "nodeClassRef"):
-				findings.Add(finding.NotRead.New("A Karpenter object is defined in these chart values, so it is not checked.", supplyObjects).At(n.Position))
+				const message = "A Karpenter object is defined in these chart values, so it is not checked."
+				findings.Add(finding.NotRead.New(message, supplyObjects).At(n.Position))
 			case n.Key == "patches" && namesKind.MatchString(flatten(n)):
 				patches = append(patches, newInput(n.Position, "A patch in this "+o.Kind(), "", flatten(n)))
 			}
