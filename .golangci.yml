@@ -71,7 +71,7 @@ linters:
           files: ["**/internal/{finding,journal,shellword}/**", "!$test"]
           deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/manifest}]
         pure:
-          files: ["**/internal/{render,cluster,config}/**", "!$test"]
+          files: ["**/internal/{render,cluster,config}/**", "!$test", "!**/e2e/**"]
           deny: [{pkg: os}, {pkg: net}]
     lll:
       line-length: 140
