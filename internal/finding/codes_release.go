@@ -114,13 +114,14 @@ func releaseCodes() []Entry {
 			Code: CRDsUnverified, Severity: Info,
 			Summary: "The CRDs of a release newer than this tool knows are used without a digest",
 			Detail: "The finding says where they come from: Karpenter's chart in the input, or the CRD source under --trust-crd-source. " +
-				"It is a warning if the chart's CRDs cannot be told from those of the minor version before.",
+				"It is a warning if the chart's CRDs cannot be told from those of the minor version before, " +
+				"or if the input has an unprotected CRD in another API group that the release may have added.",
 		},
 		{
 			Code: CRDsSuspect, Severity: Error, Allowed: "they are used as that version's.",
 			Summary: "The CRDs in the input may not be those of the target version",
 			Detail: "For a release newer than this tool knows, the input's CRDs are used only if they come with the chart or the controller " +
-				"of that version, and are not a known release's. Stale CRDs would make the API server drop the new version's fields.",
+				"of that version, and none is an earlier release's. Stale CRDs would make the API server drop the new version's fields.",
 		},
 		{
 			Code: NotValidated, Severity: Warning,

@@ -42,8 +42,11 @@ func (r *run) loadCRDs(anythingToValidate bool) ([]crd.File, error) {
 	case err == nil:
 		return files, nil
 	case emit || errors.Is(err, crd.ErrDigest):
-		r.flag(finding.CRDsUnavailable, "crds", sentence(err),
-			"Supply the CRDs as described. To render without them, set crds: never and validate: false.")
+		fix := "Supply the CRDs as described."
+		if !r.OnlyCRDs {
+			fix += " To render without them, set crds: never and validate: false."
+		}
+		r.flag(finding.CRDsUnavailable, "crds", sentence(err), fix)
 		return nil, ErrNoCRDs
 	}
 	if !r.target.Known() {
@@ -111,10 +114,10 @@ func (r *run) planCRDs(files []crd.File, objects []*manifest.Object) (placement,
 	rest := make([]*manifest.Object, 0, len(objects))
 	for _, o := range objects {
 		switch {
+		case isDefinition(o) && slices.ContainsFunc(files, func(f crd.File) bool { return f.Name == o.Name() }):
+			p.replaced[o.Name()] = cmp.Or(p.replaced[o.Name()], o)
 		case !r.isCRD(o):
 			rest = append(rest, o)
-		case slices.ContainsFunc(files, func(f crd.File) bool { return f.Name == o.Name() }):
-			p.replaced[o.Name()] = cmp.Or(p.replaced[o.Name()], o)
 		default:
 			what := fmt.Sprintf("Karpenter %s does not ship this CRD.", r.target)
 			fix := "Once it has no objects, remove it from git and delete it by hand."

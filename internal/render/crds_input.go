@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -33,16 +32,9 @@ type crdSet struct {
 	incomplete bool
 }
 
-// sourceComment is the line in which Helm names a document's file. It captures the chart's path.
-var sourceComment = regexp.MustCompile(`(?m)^# Source: ([^/\s]+(?:/charts/[^/\s]+)*)/(?:templates|crds)/`)
-
 // inputCRDs returns the set that is most surely the target's, or nil if the input has no CRDs.
 func (r *run) inputCRDs() *crdSet {
-	objects := r.Objects
-	if r.Cluster != nil {
-		objects = r.Cluster
-	}
-	sets := r.groupCRDs(objects)
+	sets := r.groupCRDs(r.clusterObjects())
 	for _, s := range sets {
 		r.examine(s)
 	}
@@ -57,43 +49,26 @@ func (s *crdSet) rank() int {
 		true)
 }
 
-// groupCRDs sorts the CRDs by the chart that rendered them.
+// groupCRDs sorts the CRDs by the chart that rendered them. One that the nearest release no longer ships is in no set.
 func (r *run) groupCRDs(objects []*manifest.Object) []*crdSet {
-	type origin struct {
-		comment string
-		chart   *manifest.Chart
-	}
 	var sets []*crdSet
 	byOrigin, withController := map[origin]*crdSet{}, map[origin]bool{}
 	add := func(from origin, o *manifest.Object) {
+		if !r.isCRD(o) || release.IsCRDName(o.Name()) && digestIn(r.target.Nearest(), o.Name()) == "" {
+			return
+		}
 		if byOrigin[from] == nil {
-			byOrigin[from] = &crdSet{chart: from.comment}
+			byOrigin[from] = &crdSet{chart: from.path}
 			sets = append(sets, byOrigin[from])
 		}
 		byOrigin[from].objects = append(byOrigin[from].objects, o)
 	}
-	var comment string
 	for _, o := range objects {
-		text, _ := o.YAML() // an object that was read has its text
-		if match := sourceComment.FindStringSubmatch(text); match != nil {
-			comment = match[1]
-		}
-		if o.Blank() { // a file in crds/ starts with ---, which leaves Helm's comment in a document of its own
-			continue
-		}
-		from := origin{comment, o.Chart}
-		if o.Chart != nil {
-			from.comment = o.Chart.Path
-		}
-		comment = ""
-		if r.isCRD(o) {
-			add(from, o)
-		}
+		from := r.origins[o]
+		add(from, o)
 		if o.Chart != nil && byOrigin[from] == nil {
 			for _, skipped := range o.Chart.SkippedCRDs {
-				if r.isCRD(skipped) {
-					add(from, skipped)
-				}
+				add(from, skipped)
 			}
 		}
 		if slices.ContainsFunc(r.controllers, func(c cluster.Controller) bool { return c.Object == o && r.runsTarget(c) }) {
@@ -101,17 +76,26 @@ func (r *run) groupCRDs(objects []*manifest.Object) []*crdSet {
 		}
 	}
 	for from, s := range byOrigin {
-		s.byChart = from.comment != "" && withController[from] || from.chart != nil && r.isTargetChart(from.chart)
+		s.byChart = from.path != "" && withController[from] || from.chart != nil && r.isTargetChart(from.chart)
 	}
 	return sets
 }
 
-// isCRD reports whether an object is a CRD of Karpenter's. A release that is not known may have new ones.
+// isCRD reports whether an object is a CRD of Karpenter's. A release that is not known may have new ones, in any API group.
 func (r *run) isCRD(o *manifest.Object) bool {
-	if o.Kind() != "CustomResourceDefinition" || o.Fragment {
+	switch {
+	case !isDefinition(o):
 		return false
+	case r.target.Known():
+		return release.IsCRDName(o.Name())
+	case o.Chart != nil:
+		return crd.IsKarpenters(o.Name()) || r.isTargetChart(o.Chart)
 	}
-	return release.IsCRDName(o.Name()) || !r.target.Known() && (crd.IsKarpenters(o.Name()) || o.Chart != nil && r.isTargetChart(o.Chart))
+	return crd.IsKarpenters(o.Name()) || r.origins[o].isKarpenters()
+}
+
+func isDefinition(o *manifest.Object) bool {
+	return o.Kind() == "CustomResourceDefinition" && !o.Fragment
 }
 
 func (r *run) isTargetChart(chart *manifest.Chart) bool {
@@ -138,17 +122,15 @@ func (r *run) examine(s *crdSet) {
 		s.incomplete = true
 		return
 	}
-	var shapes []crd.Shape
-	for _, o := range s.objects {
-		shapes = append(shapes, shapesOf(o)...)
-	}
-	like, isLike := crd.Lookalike(shapes, nearest)
-	s.unchanged = like == nearest && nearest.Line() != r.target.Line() && r.mayEqual(s, nearest)
+	found := r.compare(s, nearest)
+	s.unchanged = !found.changed && nearest.Line() != r.target.Line()
 	missing := slices.IndexFunc(nearest.CRDs(), func(c release.CRD) bool { return s.named(c.Name) == nil })
 	switch {
-	case isLike && like != nearest:
-		s.doubt = fmt.Sprintf("they have exactly the fields of Karpenter %s", like.Line())
+	case found.stale != "":
+		s.doubt = found.stale
 	case s.byChart:
+	case found.odd != "":
+		s.doubt = fmt.Sprintf("%s has other fields than in Karpenter %s, and none that is new", found.odd, nearest.Line())
 	case s.unchanged:
 		s.doubt = fmt.Sprintf("nothing sets them apart from those of Karpenter %s", nearest.Line())
 	case missing >= 0:
@@ -158,7 +140,7 @@ func (r *run) examine(s *crdSet) {
 	}
 }
 
-// isFromCRDChart is for what helm template printed for the karpenter-crd chart, which shows no version.
+// isFromCRDChart is for what Helm printed for the karpenter-crd chart, which shows no version.
 func (s *crdSet) isFromCRDChart() bool {
 	return s.objects[0].Chart == nil && strings.HasSuffix("/"+s.chart, "/karpenter-crd")
 }
@@ -180,50 +162,6 @@ func (s *crdSet) defect(nearest release.Release) string {
 		}
 	}
 	return ""
-}
-
-// mayEqual compares a set with a known release that has the same fields. A release may change only rules or descriptions.
-func (r *run) mayEqual(s *crdSet, known release.Release) bool {
-	files, err := r.CRDs(known, "")
-	if err != nil {
-		return true
-	}
-	for _, f := range files {
-		own := s.named(f.Name)
-		for _, o := range manifest.Parse(f.Name, f.Data).Objects {
-			if own != nil && o.Root != nil && !o.Root.At("spec.versions").Equal(own.Root.At("spec.versions")) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-func shapesOf(definition *manifest.Object) []crd.Shape {
-	var shapes []crd.Shape
-	spec := definition.Root.Get("spec")
-	for _, version := range spec.Get("versions").Items() {
-		shape := crd.Shape{APIVersion: spec.Get("group").Text() + "/" + version.Get("name").Text(), Kind: spec.At("names.kind").Text()}
-		for _, root := range version.At("schema.openAPIV3Schema.properties").Entries() {
-			if root.Key == "spec" || root.Key == "status" {
-				shape.Fields = append(append(shape.Fields, root.Key), fieldsBelow(root.Key, root)...)
-			}
-		}
-		shapes = append(shapes, shape)
-	}
-	return shapes
-}
-
-func fieldsBelow(path string, schema *manifest.Node) []string {
-	var paths []string
-	for _, property := range schema.Get("properties").Entries() {
-		below := path + "." + property.Key
-		paths = append(append(paths, below), fieldsBelow(below, property)...)
-	}
-	if items := schema.Get("items"); items.Exists() {
-		paths = append(paths, fieldsBelow(path+"[]", items)...)
-	}
-	return paths
 }
 
 // files prints the set in one layout, whatever the input's was, and in the order of upstream's files.

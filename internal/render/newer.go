@@ -16,10 +16,10 @@ import (
 
 // This file holds what a render does differently for a release newer than this build knows.
 
-// unpinnedCRDs takes the CRDs from the input's chart, or else from a trusted source.
+// unpinnedCRDs takes the CRDs from the input's chart, or else from a trusted source, which also wins over a chart's that may be stale.
 func (r *run) unpinnedCRDs(emit bool) ([]crd.File, error) {
 	set := r.inputCRDs()
-	if set != nil && set.doubt == "" {
+	if set != nil && set.doubt == "" && !set.unchanged {
 		r.reportChart(set)
 		return set.files()
 	}
@@ -30,8 +30,15 @@ func (r *run) unpinnedCRDs(emit bool) ([]crd.File, error) {
 			"If that release has others, add them to the source, which must be a folder or list its files.")
 		return files, nil
 	}
+	if errors.Is(err, crd.ErrUnpinned) && !r.OnlyCRDs {
+		err = fmt.Errorf("%w, or render Karpenter's chart of that version with its CRDs", err)
+	}
 	if set == nil {
 		return nil, err
+	}
+	if set.doubt == "" {
+		r.reportChart(set)
+		return set.files()
 	}
 	if !set.incomplete {
 		f := set.objects[0].Finding(finding.CRDsSuspect, "",
@@ -105,7 +112,7 @@ func (r *run) checkableNewKinds(crds []crd.File) []*manifest.Object {
 	var objects []*manifest.Object
 	for _, k := range r.newKinds {
 		// A digest, or a mirror with no index, covers only the known files.
-		definedApart := slices.ContainsFunc(r.Objects, func(o *manifest.Object) bool {
+		definedApart := slices.ContainsFunc(r.clusterObjects(), func(o *manifest.Object) bool {
 			return r.isCRD(o) && o.Root.At("spec.names.kind").Text() == k.object.Kind() &&
 				!slices.ContainsFunc(crds, func(f crd.File) bool { return f.Name == o.Name() })
 		})
@@ -123,6 +130,14 @@ func (r *run) checkableNewKinds(crds []crd.File) []*manifest.Object {
 		}
 	}
 	return objects
+}
+
+// describeMissingCRD does not say that the release lacks the kind, since its CRD may only have been missed.
+func (r *run) describeMissingCRD(o *manifest.Object) finding.Finding {
+	return o.Finding(finding.InvalidField, "apiVersion",
+		fmt.Sprintf("None of the CRDs that were found for Karpenter %s serves kind %q at %q. Without its CRD, the API server rejects the object.",
+			r.target, o.Kind(), o.APIVersion()),
+		"If that release has the kind, add its CRD to the input. Otherwise correct the kind or the apiVersion.")
 }
 
 // mayBeNew turns an error about something that the nearest known release lacks into a warning.

@@ -32,7 +32,9 @@ type run struct {
 	standIn     release.Release
 	standInCRDs []crd.File
 	newKinds    []newKind
-	findings    finding.List
+	// origins is filled only for a release that is not known.
+	origins  map[*manifest.Object]origin
+	findings finding.List
 }
 
 func newRun(request Request, settings cluster.Settings) *run {
@@ -102,6 +104,7 @@ func (r *run) render() ([]*manifest.Object, error) {
 	var placed placement
 	if r.emitsCRDs() {
 		placed, objects = r.planCRDs(crds, objects)
+		r.reportUnclaimedCRDs(objects)
 	}
 	if r.options.Annotate {
 		objects = r.annotate(objects, &placed)
@@ -112,6 +115,9 @@ func (r *run) render() ([]*manifest.Object, error) {
 // convert returns the converted objects, and the CRDs if they were needed.
 func (r *run) convert() ([]*manifest.Object, []crd.File, error) {
 	r.reportPlaceholders()
+	if !r.target.Known() {
+		r.origins = findOrigins(r.clusterObjects())
+	}
 	objects := r.Objects
 	if !r.InPlace {
 		objects = make([]*manifest.Object, 0, len(r.Objects))

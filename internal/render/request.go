@@ -50,6 +50,14 @@ func (r Request) Settings() cluster.Settings {
 	return cluster.Resolve(r.Objects, r.Pins, cluster.Layers{Defaults: r.Defaults, Overrides: r.Overrides})
 }
 
+// clusterObjects are all that the cluster is known to get.
+func (r Request) clusterObjects() []*manifest.Object {
+	if r.Cluster != nil {
+		return r.Cluster
+	}
+	return r.Objects
+}
+
 // A Result is what a render gives.
 type Result struct {
 	// Release is zero if none could be resolved.

@@ -39,6 +39,8 @@ func (r *run) validate(objects []*manifest.Object, crds []crd.File) error {
 			case !r.standIn.IsZero() && r.standIn != r.target.Nearest() && !r.holdsForTarget(o, problem):
 			case !r.standIn.IsZero() && !r.target.Known():
 				findings.Add(r.describeByNearest(o, problem))
+			case !r.target.Known() && slices.Equal(problem.Path, []string{"apiVersion"}):
+				findings.Add(r.describeMissingCRD(o))
 			default:
 				findings.Add(r.describe(o, problem))
 			}

@@ -46,8 +46,7 @@ func (s Store) Load(ctx context.Context, r release.Release, digest string) ([]Fi
 		if s.Trust {
 			return s.trusted(ctx, r)
 		}
-		return nil, fmt.Errorf("%w: %s is newer than this build knows; render Karpenter's chart of that version with its CRDs, "+
-			"or have the administrator set --trust-crd-source, "+
+		return nil, fmt.Errorf("%w: %s is newer than this build knows; have the administrator set --trust-crd-source, "+
 			"or run `karpenter-render crds pull --version %s` and set crdDigest to what it prints",
 			ErrUnpinned, r, r)
 	}

@@ -129,10 +129,18 @@ func (v *Validator) schema(t typeMeta) (*kindSchema, error) {
 
 func (v *Validator) read(t typeMeta) (*kindSchema, error) {
 	group, version, _ := strings.Cut(t.apiVersion, "/")
+	// Parsing is slow, so a file that names the kind in upstream's layout goes before those that only mention it.
+	var candidates []crd.File
 	for _, f := range v.files {
-		if !strings.HasSuffix(f.Name, "."+group) || !bytes.Contains(f.Data, []byte(" kind: "+t.kind+"\n")) {
-			continue
+		switch {
+		case !strings.HasSuffix(f.Name, "."+group):
+		case bytes.Contains(f.Data, []byte(" kind: "+t.kind+"\n")):
+			candidates = slices.Insert(candidates, 0, f)
+		case bytes.Contains(f.Data, []byte(t.kind)):
+			candidates = append(candidates, f)
 		}
+	}
+	for _, f := range candidates {
 		definition, err := parse(f)
 		if err != nil {
 			return nil, err
