@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"text/template/parse"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
@@ -14,7 +15,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/source/helm"
 )
 
-// findCharts renders the charts that the user names, and those with a template of Karpenter's objects.
+// findCharts renders the charts that the user names, and those with a template of Karpenter's objects, in a vendored dependency too.
 func findCharts(ctx context.Context, s search) ([]*cluster.App, error) {
 	var apps []*cluster.App
 	appOf := func(dir string) *cluster.App {
@@ -38,41 +39,81 @@ func findCharts(ctx context.Context, s search) ([]*cluster.App, error) {
 			named[appOf(name).Name] = true
 		}
 	}
-	for _, t := range s.manifests.Templates {
-		if t.Chart != "" {
-			app := appOf(outermostChart(t.Chart))
-			app.Reads = append(app.Reads, t.Start.File)
+	templates := s.chartTemplates()
+	for _, t := range templates {
+		if app := appOf(outermostChart(t.chart)); !slices.Contains(app.Reads, t.at.File) {
+			app.Reads = append(app.Reads, t.at.File)
 		}
 	}
+	for _, archive := range s.vendored.unreadable {
+		app := appOf(outermostChart(path.Dir(path.Dir(archive))))
+		app.Reads = append(app.Reads, archive)
+	}
 	for _, app := range apps {
-		built, err := s.workspace.Build(ctx, source.Spec{Path: app.Name})
+		built, err := s.buildChart(ctx, app.Name, named[app.Name])
 		if err != nil {
 			return nil, err
 		}
 		app.Objects, app.Unread = relevant(built.Objects), chartFailures(built, named[app.Name])
 		app.HasDefaultValues = !named[app.Name] && !s.workspace.HasValues()
 		if !built.Findings.Failed() && !s.workspace.HasValues() {
-			app.Unread.Add(s.silentTemplates(app)...)
+			app.Unread.Add(silentTemplates(app, templates)...)
 		}
 	}
 	return apps, nil
 }
 
-// silentTemplates reports the templates of Karpenter's objects that give none, as one behind a switch does.
-func (s search) silentTemplates(app *cluster.App) finding.List {
-	var findings finding.List
+// A chartTemplate is a template of Karpenter's objects in a chart, or in an archive among its dependencies.
+type chartTemplate struct {
+	chart, name, text string
+	// at is its first object, or the archive.
+	at finding.Position
+}
+
+func (s search) chartTemplates() []chartTemplate {
+	var templates []chartTemplate
 	for _, t := range s.manifests.Templates {
-		gives := func(o *manifest.Object) bool {
-			return karpenter.IsAnyProvider(o) && path.Base(o.File) == path.Base(t.Start.File)
+		if t.Chart != "" {
+			templates = append(templates, chartTemplate{t.Chart, t.Start.File, t.Text, t.Headers()[0].Position})
 		}
-		// A helper's objects come out of the template that includes it.
-		if strings.HasPrefix(path.Base(t.Start.File), "_") {
-			gives = karpenter.IsAnyProvider
+	}
+	return append(templates, s.vendored.templates...)
+}
+
+// isHelper reports whether the template's objects come out of another that includes it: Helm prints
+// neither a file whose name starts with an underscore, nor what is in a define.
+func (t chartTemplate) isHelper() bool {
+	if strings.HasPrefix(path.Base(t.name), "_") {
+		return true
+	}
+	tree := parse.New(t.name)
+	tree.Mode = parse.SkipFuncCheck
+	_, err := tree.Parse(t.text, "", "", map[string]*parse.Tree{})
+	return err == nil && !apiVersion.MatchString(tree.Root.String())
+}
+
+// givesAny reports whether one of a chart's objects can be from the template.
+func (t chartTemplate) givesAny(objects []*manifest.Object) bool {
+	isHelper, kinds := t.isHelper(), namesKind.FindAllStringSubmatch(t.text, -1)
+	return slices.ContainsFunc(objects, func(o *manifest.Object) bool {
+		isNamed := len(kinds) == 0 || slices.ContainsFunc(kinds, func(match []string) bool { return match[1] == o.Kind() })
+		return karpenter.IsAnyProvider(o) && (path.Base(o.File) == path.Base(t.name) || isHelper && isNamed)
+	})
+}
+
+// silentTemplates reports the templates of Karpenter's objects that give none, as one behind a switch does.
+func silentTemplates(app *cluster.App, templates []chartTemplate) finding.List {
+	var findings finding.List
+	for _, t := range templates {
+		if !slices.Contains(app.Reads, t.at.File) || t.givesAny(app.Objects) {
+			continue
 		}
-		if slices.Contains(app.Reads, t.Start.File) && !slices.ContainsFunc(app.Objects, gives) {
-			findings.Add(finding.NotRead.New("With the chart's default values this template gives no Karpenter object, so it is not checked.",
-				"Render it with the values that you deploy it with: karpenter-render render CHART --values FILE.").At(t.Headers()[0].Position))
+		subject := "this template"
+		if t.name != t.at.File {
+			subject = "this archive's " + t.name
 		}
+		findings.Add(finding.NotRead.New("With the chart's default values "+subject+" gives no Karpenter object, so it is not checked.",
+			"Render it with the values that you deploy it with: karpenter-render render CHART --values FILE.").At(t.at))
 	}
 	return findings
 }

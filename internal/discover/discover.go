@@ -43,6 +43,7 @@ type Options struct {
 type search struct {
 	workspace *source.Workspace
 	manifests *Manifests
+	vendored  vendored
 	earlier   Earlier
 	// named are the paths that the user gave, spelt as the workspace's files are.
 	named []string
@@ -74,6 +75,7 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 		return Result{}, err
 	}
 	s.manifests = SortManifests(files, s.named, w.Kustomized, options.Flags)
+	s.vendored = readVendored(w, files)
 	var apps []*cluster.App
 	for _, find := range finders() {
 		found, err := find(ctx, s)
@@ -96,8 +98,8 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 		dirs[path.Dir(f.Path)] = true
 	}
 	result.Unread.Add(Unfinished(dirs)...)
-	result.Repository = cluster.NewRepository(apps, result.Installs.Pins())
-	return result, nil
+	result.Repository = cluster.NewRepository(apps, s.vendored.withPins(result.Installs.Pins()))
+	return result, s.lendCRDs(ctx, result.Clusters, options.Flags)
 }
 
 // Named returns the paths that the user gave, spelt as the workspace's files are.

@@ -12,6 +12,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/check"
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 )
 
 // What a folded report shows before it only counts.
@@ -27,14 +28,16 @@ const (
 // CheckText writes the result of a check for a person.
 func CheckText(w io.Writer, r check.Report, screen Screen) error {
 	p := &page{Screen: screen}
-	why := ""
+	versions, why := checkedVersions(r), ""
 	switch {
+	case r.Asked == "" && !slices.Equal(versions, []string{r.Version.String()}):
+		why = "(the newest release that this build knows is " + r.Version.String() + ")"
 	case r.Asked == "":
 		why = "(the newest release; --version picks another)"
 	case strings.TrimPrefix(r.Asked, "v") != r.Version.String():
 		why = "(the newest that matches " + r.Asked + ")"
 	}
-	p.line("Checked against", p.paint("Karpenter "+r.Version.String(), color.Bold), p.paint(why, color.Faint))
+	p.line("Checked against", p.paint("Karpenter "+strings.Join(versions, ", "), color.Bold), p.paint(why, color.Faint))
 	if len(r.Pins)+len(r.Objects)+len(r.Findings) == 0 {
 		p.line("\nThere is no Karpenter object, version or removed name here. Files that git ignores were not read.")
 	} else {
@@ -51,6 +54,25 @@ func CheckText(w io.Writer, r check.Report, screen Screen) error {
 		p.line(" ", p.paint(s.Command, color.FgCyan))
 	}
 	return p.writeTo(w)
+}
+
+// checkedVersions are the report's, and those of the clusters that are past it and so were checked at their own.
+func checkedVersions(r check.Report) []string {
+	var releases []release.Release
+	for _, c := range r.Clusters {
+		if r.Asked == "" && !c.Version.IsZero() && c.Version.Compare(r.Version) > 0 {
+			releases = append(releases, c.Version)
+		}
+	}
+	if len(releases) == 0 || len(releases) < len(r.Clusters) {
+		releases = append(releases, r.Version)
+	}
+	slices.SortFunc(releases, release.Release.Compare)
+	var versions []string
+	for _, one := range slices.Compact(releases) {
+		versions = append(versions, one.String())
+	}
+	return versions
 }
 
 // clusters lists each with its version, if there are several.

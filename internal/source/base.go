@@ -154,7 +154,7 @@ func (w *Workspace) Without(places ...string) (*Workspace, bool) {
 	}
 	return newWorkspace(w.paths, w.options, func() (walked, error) {
 		all, err := w.files()
-		var rest walked
+		rest := walked{archives: slices.DeleteFunc(slices.Clone(all.archives), isHidden)}
 		for _, f := range all.files {
 			if !isHidden(f.Path) {
 				rest.files = append(rest.files, f)

@@ -27,7 +27,7 @@ func (w *Workspace) With(changed map[string][]byte) *Workspace {
 	options.Build.FS = next
 	return newWorkspace(w.paths, options, func() (walked, error) {
 		before, err := w.files()
-		after := walked{findings: before.findings}
+		after := walked{findings: before.findings, archives: before.archives}
 		for _, f := range before.files {
 			if _, isChanged := changed[f.Path]; !isChanged {
 				after.files = append(after.files, f)

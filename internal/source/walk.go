@@ -10,12 +10,14 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/source/disk"
+	"github.com/karpenter-render/karpenter-render/internal/source/helm"
 	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
 
@@ -46,7 +48,7 @@ func walkPaths(ctx context.Context, paths []string, options Options) (walked, er
 		return walked{}, err
 	}
 	files := run.load()
-	return walked{files, run.followed, run.findings.Sorted()}, nil
+	return walked{files, run.followed, run.findings.Sorted(), slices.Compact(slices.Sorted(slices.Values(run.archives)))}, nil
 }
 
 // A walk lists folders on one goroutine and scans files on the others. Only then does it load those that it keeps.
@@ -58,6 +60,8 @@ type walk struct {
 	// links are followed last, and only to the inside of one of the bounds.
 	links, bounds []string
 	followed      []Link
+	// archives are the packed dependencies of charts.
+	archives []string
 
 	mutex    sync.Mutex
 	kept     []entry
@@ -116,6 +120,9 @@ func (w *walk) folder(ctx context.Context, f folder) {
 		w.report(unreadable(f.path, err).As(finding.Error))
 	}
 	for _, c := range children {
+		if !c.ignored && helm.IsArchive(c.path) {
+			w.archives = append(w.archives, filepath.ToSlash(c.path))
+		}
 		switch {
 		case ctx.Err() != nil:
 			return

@@ -67,6 +67,7 @@ type walked struct {
 	files    []File
 	links    []Link
 	findings finding.List
+	archives []string
 }
 
 // Open returns the workspace of some files and folders. It reads nothing yet.

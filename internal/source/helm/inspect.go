@@ -45,6 +45,11 @@ type inspection struct {
 	files, links    int
 	bytes, unpacked int64
 	budget          manifest.Budget
+
+	// collect, if set, is given the chart's YAML files in place of the checks on what they hold.
+	collect func(name string, data []byte)
+	// broken says that an archive could not be read to its end.
+	broken bool
 }
 
 // Inspect refuses a chart or values that are past a limit, or that lead outside Root.
@@ -161,6 +166,12 @@ type check func(name string, data []byte) error
 // checkFor returns nil for a file whose size is all that matters.
 func (in *inspection) checkFor(name string) check {
 	switch {
+	case yamlFile.MatchString(name) && in.collect != nil:
+		return func(name string, data []byte) error {
+			in.collect(name, data)
+			return nil
+		}
+	case in.collect != nil:
 	case yamlFile.MatchString(name):
 		return in.checkYAML
 	case schemaFile.MatchString(name) && in.Root != "" && !in.SkipSchemaValidation:
@@ -217,6 +228,7 @@ func (in *inspection) archive(packed io.Reader, name string, depth int) error {
 	}
 	unzipped, err := gzip.NewReader(packed)
 	if err != nil {
+		in.broken = true
 		return nil //nolint:nilerr // as above
 	}
 	tooLarge := limitError(name, "The chart's archives unpack to more than the limit of 100 MiB.", smallerFix)
@@ -226,6 +238,7 @@ func (in *inspection) archive(packed io.Reader, name string, depth int) error {
 		if in.unpacked > maxUnpacked || err == nil && header.Size > maxUnpacked-in.unpacked {
 			return tooLarge
 		} else if err != nil {
+			in.broken = in.broken || !errors.Is(err, io.EOF)
 			return nil //nolint:nilerr // as above
 		}
 		// A sparse file is larger than its part of the stream.

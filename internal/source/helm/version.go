@@ -16,6 +16,7 @@ type Metadata struct {
 
 type chartYAML struct {
 	Metadata
+	AppVersion   string `json:"appVersion"`
 	Dependencies []struct {
 		Metadata
 		Alias string `json:"alias"`
