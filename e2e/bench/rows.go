@@ -52,7 +52,7 @@ func allRows() []row {
 		yardstick: command{line: "kustomize build app"}, against: "kustomize",
 	}, {
 		name: "post-render", inputs: inputs(helmRelease), want: pool, times: 5, pairs: 3, maxRatio: 0.06, maxMiB: 200,
-		ours:      command{line: product + " post-render --version 1.14.1", stdin: "release.yaml"},
+		ours:      command{line: product + " post-render --version 1.14.1 --legacy drop", stdin: "release.yaml"},
 		yardstick: command{line: "yq . release.yaml"}, against: "yq",
 	}, {
 		name: "scale", inputs: inputs(small, large), want: pool, times: 10_000, pairs: 3, maxRatio: 11, maxMiB: 1024,
@@ -71,7 +71,7 @@ func allRows() []row {
 // growth is a row that migrates ten times so many of something. The diff must hold want once for each.
 func growth(name string, input func(name string, n int) func(dir string) error, n int, want string) row {
 	migrate := func(dir string) command {
-		return command{line: product + " migrate " + dir + " --version 1.14.1 --diff"}
+		return command{line: product + " migrate " + dir + " --version 1.14.1 --legacy drop --diff"}
 	}
 	return row{
 		name: name, inputs: inputs(input(name, n), input(name+"-x10", 10*n)), want: want, times: 10 * n, pairs: 5, maxRatio: 12, cpu: true,

@@ -3,7 +3,10 @@ package scan
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
+	"unicode"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
@@ -39,18 +42,39 @@ func mayBePatch(text []byte) bool {
 	if !bytes.Contains(text, []byte("spec")) {
 		return false
 	}
-	for c := range release.AllChanges(release.Field | release.Enum | release.Required | release.Default | release.Meaning) {
-		for _, path := range []string{c.Path, c.Old, c.New} {
-			isPath := strings.HasPrefix(path, "spec.")
-			key := path[strings.LastIndexByte(path, '.')+1:]
-			isRare := c.Elsewhere != release.Often && key != "apiVersion" && key != "group"
-			if isPath && (bytes.Contains(text, []byte(pointer(path))) || isRare && bytes.Contains(text, []byte(key+":"))) {
-				return true
-			}
+	pointers, keys := patchSigns()
+	if bytes.Contains(text, []byte("/spec/")) && slices.ContainsFunc(pointers, func(p []byte) bool { return bytes.Contains(text, p) }) {
+		return true
+	}
+	// One pass over the keys, since this runs on every file of a repository.
+	for before := range bytes.SplitSeq(text, []byte(":")) {
+		start := len(before)
+		for start > 0 && unicode.IsLetter(rune(before[start-1])) {
+			start--
+		}
+		if keys[string(before[start:])] {
+			return true
 		}
 	}
 	return false
 }
+
+// patchSigns returns the JSON pointers of the changed fields, and those of their keys that other kinds seldom have.
+var patchSigns = sync.OnceValues(func() (pointers [][]byte, keys map[string]bool) {
+	keys = map[string]bool{}
+	for c := range release.AllChanges(release.Field | release.Enum | release.Required | release.Default | release.Meaning) {
+		for _, path := range []string{c.Path, c.Old, c.New} {
+			if !strings.HasPrefix(path, "spec.") {
+				continue
+			}
+			pointers = append(pointers, []byte(pointer(path)))
+			if key := path[strings.LastIndexByte(path, '.')+1:]; c.Elsewhere != release.Often && key != "apiVersion" && key != "group" {
+				keys[key] = true
+			}
+		}
+	}
+	return pointers, keys
+})
 
 var (
 	// fieldPath is a JSON pointer or a dotted path from its first spec on, after whatever leads to the object.
