@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -59,7 +60,7 @@ func (r Release) within(spans []span) bool {
 func (r Release) has(f fact) bool { return r.Nearest().within(facts()[f]) }
 
 func (r Release) lacks(f fact) (Release, bool) {
-	if facts()[f] == nil || r.has(f) {
+	if spans := facts()[f]; spans == nil || r.Nearest().within(spans) {
 		return Release{}, false
 	}
 	return r.firstLater(func(later Release) bool { return later.has(f) })
@@ -70,17 +71,12 @@ func (r Release) lacks(f fact) (Release, bool) {
 // With a value, the question is about that enum value at the path.
 // A release that does not serve the apiVersion has no schema to lack anything; see FirstServing.
 func (r Release) Lacks(apiVersion, kind, path, value string) (first Release, ok bool) {
-	if !r.Serves(apiVersion, kind) {
+	first, ok = r.lacks(fact{apiVersion, kind, path, cmp.Or(value, isField)})
+	takesAnyValue := func() bool { return r.HasField(apiVersion, kind, path) && !r.ListsValues(apiVersion, kind, path) }
+	if !ok || !r.Serves(apiVersion, kind) || value != "" && takesAnyValue() {
 		return Release{}, false
 	}
-	field := fact{apiVersion, kind, path, isField}
-	if value == "" {
-		return r.lacks(field)
-	}
-	if r.has(field) && !r.has(fact{apiVersion, kind, path, isEnum}) {
-		return Release{}, false
-	}
-	return r.lacks(fact{apiVersion, kind, path, value})
+	return first, true
 }
 
 // HasField reports whether r's schema declares a field. The path is as for Lacks.

@@ -128,7 +128,12 @@ func tooNewFor(e *Edit, r release.Release) {
 		if first, lacks := lacksValue(r, h, path, n); lacks {
 			refuse("The value "+n.Value, first)
 			n.SetText(Unknown)
-		} else if first, lacks := r.LacksLabel(n.Key); lacks && strings.HasPrefix(path, nodeLabels) {
+			return true
+		}
+		if !strings.HasPrefix(path, nodeLabels) {
+			return true
+		}
+		if first, lacks := r.LacksLabel(n.Key); lacks {
 			refuse("The label "+n.Key, first)
 			e.at(nodeLabels).Remove(n.Key)
 		}
