@@ -47,11 +47,12 @@ func NewRepository(apps []*App, pins []Pin) *Repository {
 			c.Unread.Add(app.Unread...)
 		}
 		c.Inherited = r.Inherited(g.apps[0].File, c.Objects())
-		c.configObjects, c.versionSetters = only(c.Objects(), config.IsObject), only(c.Objects(), setsVersion)
+		objects := c.Objects()
+		c.configObjects, c.versionSetters = manifest.Filter(objects, config.IsObject), manifest.Filter(objects, setsVersion)
 		if g.apps[0].LinkTarget != "" && r.isLibrary(c) {
 			continue
 		}
-		if g.has(karpenter.IsAnyProvider) || g.has(isBroken) || len(c.Unread) > 0 {
+		if g.has(karpenter.IsAnyProvider) || g.has((*manifest.Object).IsBrokenKarpenter) || len(c.Unread) > 0 {
 			r.Clusters = append(r.Clusters, c)
 		} else {
 			r.Others = append(r.Others, c)
@@ -76,10 +77,6 @@ func (r *Repository) isLibrary(c Cluster) bool {
 	}
 	_, agreed := Agreed(controllerPins(r.Pins))
 	return len(r.Pins) > 0 && !agreed
-}
-
-func isBroken(o *manifest.Object) bool {
-	return o.Problem != nil && o.LooksLikeKarpenter()
 }
 
 func (r *Repository) share(g *group) {
@@ -369,10 +366,10 @@ func (r *Repository) SettingsAt(file string, objects []*manifest.Object, layers 
 	var configs []*manifest.Object
 	for _, candidates := range [][]*manifest.Object{objects, c.configs(), r.Inherited(file, nil)} {
 		if len(configs) == 0 {
-			configs = only(candidates, config.IsObject)
+			configs = manifest.Filter(candidates, config.IsObject)
 		}
 	}
-	relevant := slices.Concat(only(objects, setsVersion), only(objects, mayHoldVersion), configs)
+	relevant := slices.Concat(manifest.Filter(objects, setsVersion), manifest.Filter(objects, mayHoldVersion), configs)
 	var pins []Pin
 	if c != nil {
 		pins = c.Pins
@@ -402,16 +399,6 @@ func (c *Cluster) configs() []*manifest.Object {
 func setsVersion(o *manifest.Object) bool {
 	alone := []*manifest.Object{o}
 	return len(FindControllers(alone)) > 0 || len(chartPins(alone)) > 0
-}
-
-func only(objects []*manifest.Object, keep func(*manifest.Object) bool) []*manifest.Object {
-	var kept []*manifest.Object
-	for _, o := range objects {
-		if keep(o) {
-			kept = append(kept, o)
-		}
-	}
-	return kept
 }
 
 // oldest is the oldest version of any cluster or pin, and zero if there is none.

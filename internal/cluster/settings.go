@@ -79,11 +79,6 @@ func Resolve(objects []*manifest.Object, others []Pin, layers Layers) Settings {
 	return s
 }
 
-// Failed reports whether a finding on the options or the version is an error.
-func (s Settings) Failed() bool {
-	return slices.ContainsFunc(s.Findings, s.Options.Refuses)
-}
-
 // mayHoldVersion finds a broken document that may be the KarpenterRender object, and has its own error.
 func mayHoldVersion(o *manifest.Object) bool {
 	if o.Problem == nil {

@@ -54,7 +54,7 @@ func findCharts(ctx context.Context, s search) ([]*cluster.App, error) {
 		if err != nil {
 			return nil, err
 		}
-		app.Objects, app.Unread = relevant(built.Objects), chartFailures(built, named[app.Name])
+		app.Objects, app.Unread = manifest.Filter(built.Objects, IsRelevant), chartFailures(built, named[app.Name])
 		app.HasDefaultValues = !named[app.Name] && !s.workspace.HasValues()
 		if !built.Findings.Failed() && !s.workspace.HasValues() {
 			app.Unread.Add(silentTemplates(app, templates)...)

@@ -32,7 +32,7 @@ func findKustomizations(ctx context.Context, s search) ([]*cluster.App, error) {
 		}
 		app := &cluster.App{
 			Name: root.Dir, Kind: cluster.Kustomization, Position: finding.Position{File: root.Path},
-			Paths: []string{root.Dir}, Reads: root.Reads, Objects: relevant(built.Objects),
+			Paths: []string{root.Dir}, Reads: root.Reads, Objects: manifest.Filter(built.Objects, IsRelevant),
 		}
 		if built.Findings.Failed() {
 			app.Unread, app.Objects = s.buildFailures(root, built), s.unpatchedResources(root)
@@ -52,16 +52,6 @@ func findKustomizations(ctx context.Context, s search) ([]*cluster.App, error) {
 	return apps, nil
 }
 
-func relevant(objects []*manifest.Object) []*manifest.Object {
-	var kept []*manifest.Object
-	for _, o := range objects {
-		if IsRelevant(o) {
-			kept = append(kept, o)
-		}
-	}
-	return kept
-}
-
 var namesKind = regexp.MustCompile(`\bkind\W{1,4}(Provisioner|AWSNodeTemplate|NodePool|EC2NodeClass)\b`)
 
 // buildFailures reports a failed build that reaches Karpenter's objects. A broken app that only
@@ -79,7 +69,7 @@ func (s search) buildFailures(root kustomize.Root, built source.Result) finding.
 			continue
 		}
 		hasObjects = hasObjects || slices.ContainsFunc(f.Parse().Objects, func(o *manifest.Object) bool {
-			return karpenter.IsAnyProvider(o) || o.Problem != nil && o.LooksLikeKarpenter()
+			return karpenter.IsAnyProvider(o) || o.IsBrokenKarpenter()
 		})
 	}
 	switch {
@@ -150,7 +140,7 @@ func (s search) unpatchedResources(root kustomize.Root) []*manifest.Object {
 		}
 		for _, entry := range layer.Get("resources").Items() {
 			if resource, ok := s.workspace.File(path.Join(path.Dir(name), entry.Text())); ok {
-				objects = append(objects, relevant(resource.Parse().Objects)...)
+				objects = append(objects, manifest.Filter(resource.Parse().Objects, IsRelevant)...)
 			}
 		}
 	}

@@ -94,19 +94,15 @@ func (m *Manifests) addPlaceholders(layer config.Layer) {
 }
 
 // addObjects leaves out the documents that were not parsed, and the broken ones that are not Karpenter's.
-func (m *Manifests) addObjects(objects []*manifest.Object) (added []*manifest.Object) {
-	for _, o := range objects {
-		if IsRelevant(o) {
-			added = append(added, o)
-		}
-	}
+func (m *Manifests) addObjects(objects []*manifest.Object) []*manifest.Object {
+	added := manifest.Filter(objects, IsRelevant)
 	m.Objects = append(m.Objects, added...)
 	return added
 }
 
 // IsRelevant reports whether a document mentions Karpenter, or is a broken object of Karpenter's.
 func IsRelevant(o *manifest.Object) bool {
-	return o.Root != nil || o.Problem != nil && o.LooksLikeKarpenter()
+	return o.Root != nil || o.IsBrokenKarpenter()
 }
 
 // AddConfigMaps adds the manifests that are held in the values of some objects.
@@ -144,7 +140,7 @@ func (m *Manifests) addTemplate(t Template) {
 // others, so the whole file counts.
 func (m *Manifests) isTemplate(f *manifest.File) bool {
 	for _, o := range f.Objects {
-		if o.Problem != nil && o.LooksLikeKarpenter() && hasAction(o) {
+		if o.IsBrokenKarpenter() && hasAction(o) {
 			return true
 		}
 		if !karpenter.IsKarpenter(o) {

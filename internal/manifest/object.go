@@ -49,6 +49,17 @@ func FromText(text string) *Object {
 	return &Object{text: text}
 }
 
+// Filter returns the objects for which keep holds, in order.
+func Filter(objects []*Object, keep func(*Object) bool) []*Object {
+	var kept []*Object
+	for _, o := range objects {
+		if keep(o) {
+			kept = append(kept, o)
+		}
+	}
+	return kept
+}
+
 // Parsed returns the object with a Root, even if it does not mention Karpenter.
 func (o *Object) Parsed() *Object {
 	if o.Root == nil && o.Problem == nil {
@@ -253,13 +264,18 @@ func (o *Object) LooksLikeKarpenter() bool {
 	return karpenterAPIAnyway.MatchString(o.text)
 }
 
+// IsBrokenKarpenter reports whether the document has one of Karpenter's API versions, and could not be parsed.
+func (o *Object) IsBrokenKarpenter() bool {
+	return o.Problem != nil && o.LooksLikeKarpenter()
+}
+
 // LooksLikeManifest tells a Kubernetes object from other YAML, such as a values file, without parsing it.
 func (o *Object) LooksLikeManifest() bool {
 	if o.Root != nil {
 		return o.Root.Get("apiVersion") != nil || o.Root.Get("kind") != nil
 	}
 	return strings.Contains(o.text, "apiVersion") && strings.Contains(o.text, "kind") || o.Binary() ||
-		o.Problem != nil && o.LooksLikeKarpenter()
+		o.IsBrokenKarpenter()
 }
 
 // refuse records why the object is not read.

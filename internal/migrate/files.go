@@ -116,7 +116,7 @@ func (j *job) reportBroken(groups []*overlay.Group) {
 		objects = append(objects, g.Objects()...)
 	}
 	for _, o := range objects {
-		if o.Problem != nil && o.LooksLikeKarpenter() && !said[o.Problem.Position] {
+		if o.IsBrokenKarpenter() && !said[o.Problem.Position] {
 			j.result.Findings.Add(*o.Problem)
 		}
 	}

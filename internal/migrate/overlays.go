@@ -26,10 +26,10 @@ func (j *job) translate(groups []*overlay.Group) (translations []*overlay.Transl
 		translations = append(translations, t)
 		crds := crdWriter{translation: t, objects: g.Objects()}
 		for i, root := range g.Roots {
-			objects := filter(t.Built(root, j.build), func(o *manifest.Object) bool {
+			objects := manifest.Filter(t.Built(root, j.build), func(o *manifest.Object) bool {
 				return discover.IsRelevant(o) && !config.IsObject(o) && !karpenter.IsCRD(o)
 			})
-			own := filter(crds.objects, func(o *manifest.Object) bool { return karpenter.IsCRD(o) && root.Reads(o.File) })
+			own := manifest.Filter(crds.objects, func(o *manifest.Object) bool { return karpenter.IsCRD(o) && root.Reads(o.File) })
 			units = append(units, unit{settings: all[i], objects: append(objects, own...), take: crds.take})
 		}
 	}
@@ -73,7 +73,7 @@ type crdWriter struct {
 }
 
 func (w *crdWriter) take(made map[*manifest.Object][]*manifest.Object, newCRDs []byte) {
-	for _, o := range filter(w.objects, karpenter.IsCRD) {
+	for _, o := range manifest.Filter(w.objects, karpenter.IsCRD) {
 		if made[o] != nil {
 			w.translation.Replace(o, made[o])
 		}

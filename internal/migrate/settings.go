@@ -50,7 +50,7 @@ func (j *job) builtBefore(g *overlay.Group, root *overlay.Layer) []*manifest.Obj
 	if built := root.Before(j.build); built.Err == nil {
 		return built.Objects
 	}
-	return filter(g.Objects(), func(o *manifest.Object) bool { return root.Reads(o.File) })
+	return manifest.Filter(g.Objects(), func(o *manifest.Object) bool { return root.Reads(o.File) })
 }
 
 // settingsOf finds the settings of the objects that are made from a file.
@@ -89,14 +89,4 @@ func (j *job) report(findings finding.List) {
 	for _, f := range findings {
 		j.result.Findings.Add(j.settingsAt(f.File).Options.Policy().Apply(finding.List{f})...)
 	}
-}
-
-func filter(objects []*manifest.Object, keep func(*manifest.Object) bool) []*manifest.Object {
-	var kept []*manifest.Object
-	for _, o := range objects {
-		if keep(o) {
-			kept = append(kept, o)
-		}
-	}
-	return kept
 }

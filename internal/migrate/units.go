@@ -28,7 +28,7 @@ func (j *job) plainUnits() []unit {
 			file = set[i].File
 		}
 		u := unit{settings: j.settingsOf(file, set), objects: slices.Clone(set)}
-		for _, o := range filter(j.clusters.Inherited(file, set), karpenter.IsGlobalSettings) {
+		for _, o := range manifest.Filter(j.clusters.Inherited(file, set), karpenter.IsGlobalSettings) {
 			u.objects = append(u.objects, manifest.New(o.Root))
 		}
 		u.take = func(made map[*manifest.Object][]*manifest.Object, newCRDs []byte) {
@@ -109,7 +109,7 @@ func (j *job) render(u unit, crds string) error {
 		made[o.Source()] = append(made[o.Source()], o)
 	}
 	var newCRDs []byte
-	if added := filter(result.Objects, func(o *manifest.Object) bool { return o.Root == nil && o.File == "" }); len(added) > 0 {
+	if added := manifest.Filter(result.Objects, func(o *manifest.Object) bool { return o.Root == nil && o.File == "" }); len(added) > 0 {
 		if newCRDs, err = manifest.Print(added); err != nil {
 			return err
 		}

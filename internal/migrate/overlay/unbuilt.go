@@ -52,7 +52,7 @@ func (t *Translation) layersOf(root *Layer) []*Layer {
 func (t *Translation) reachesKarpenter(root *Layer) bool {
 	for name := range root.reach {
 		if slices.ContainsFunc(t.graph.objects([]string{name}), func(o *manifest.Object) bool {
-			return karpenter.IsAnyProvider(o) || o.Problem != nil && o.LooksLikeKarpenter()
+			return karpenter.IsAnyProvider(o) || o.IsBrokenKarpenter()
 		}) {
 			return true
 		}
