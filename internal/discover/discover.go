@@ -27,8 +27,8 @@ type Result struct {
 	Installs *Installs
 	// Unread holds the findings on files that belong to no one cluster. Each cluster has its own too.
 	Unread finding.List
-	// Inputs are what the objects may depend on, and no finder evaluates.
-	Inputs []Input
+	// Inputs reads what the objects may depend on, and no finder evaluates. Only a comparison needs it.
+	Inputs func() []Input
 }
 
 // Options are what a search knows besides the files.
@@ -84,10 +84,10 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 		}
 		apps = append(apps, found...)
 	}
-	unevaluated, inputs := s.findUnevaluated(files, apps)
-	inputs = append(inputs, s.overriddenValues(apps)...)
-	apps, targets := s.placeAtLinks(apps)
-	apps = s.setTargetsApart(s.earlier.withoutLeftOvers(apps), targets)
+	unevaluated, patches := s.findUnevaluated(files)
+	inputs := func() []Input { return slices.Concat(s.valueInputs(files, apps), patches, s.overriddenValues(apps)) }
+	delivered, targets := s.placeAtLinks(slices.Clone(apps))
+	delivered = s.setTargetsApart(s.earlier.withoutLeftOvers(delivered), targets)
 	result := Result{Manifests: s.manifests, Installs: ReadFiles(files), Inputs: inputs}
 	result.Unread = slices.Concat(unread, s.manifests.Unread, unevaluated)
 	for _, f := range s.manifests.Plain {
@@ -98,7 +98,7 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 		dirs[path.Dir(f.Path)] = true
 	}
 	result.Unread.Add(Unfinished(dirs)...)
-	result.Repository = cluster.NewRepository(apps, s.vendored.withPins(result.Installs.Pins()))
+	result.Repository = cluster.NewRepository(delivered, s.vendored.withPins(result.Installs.Pins()))
 	return result, s.lendCRDs(ctx, result.Clusters, options.Flags)
 }
 
@@ -132,7 +132,10 @@ func fromStream(ctx context.Context, w *source.Workspace) (Result, error) {
 	}
 	c := cluster.Cluster{Name: "stdin", Unread: findings}
 	c.Apps = []cluster.App{{Name: "stdin", Kind: cluster.Files, Paths: w.Paths(), Objects: objects}}
-	return Result{Repository: &cluster.Repository{Clusters: []cluster.Cluster{c}}, Manifests: &Manifests{}, Installs: Read(nil)}, nil
+	return Result{
+		Repository: &cluster.Repository{Clusters: []cluster.Cluster{c}}, Manifests: &Manifests{}, Installs: Read(nil),
+		Inputs: func() []Input { return nil },
+	}, nil
 }
 
 // Unfinished finds the folders that a stopped migrate has left half-written. Their files may look

@@ -39,38 +39,50 @@ func newInput(at finding.Position, what, app, text string) Input {
 
 const supplyObjects = "Pipe the manifests that it gives into karpenter-render check -."
 
-// findUnevaluated reports the files that define Karpenter's objects in a way that no finder reads, and lists the inputs.
-func (s search) findUnevaluated(files []source.File, apps []*cluster.App) (finding.List, []Input) {
-	var findings finding.List
-	var inputs []Input
-	read := map[string]bool{}
-	for _, b := range s.manifests.Blocks {
-		read[b.Start.File] = true
+// findUnevaluated reports the files that define Karpenter's objects in a way that no finder reads.
+// It also returns the patches in Flux and Argo CD objects, which the same parse finds.
+func (s search) findUnevaluated(files []source.File) (findings finding.List, patches []Input) {
+	for _, f := range files {
+		switch {
+		case s.isReadElsewhere(f):
+		case terraform.Is(f.Path):
+			findings.Add(definedIn(f, hclHeader, "as HCL")...)
+		case source.IsManifestName(f.Path):
+			defined, patched := inDeliveryObjects(f)
+			findings, patches = append(findings, defined...), append(patches, patched...)
+		case slices.Contains(programs, path.Ext(f.Path)) && !testFile.MatchString(f.Path) && programKind.MatchString(f.Text()):
+			findings.Add(definedIn(f, programHeader, "by a program")...)
+		}
 	}
+	return findings, patches
+}
+
+// isReadElsewhere finds the templates, which have their own findings, and the named files that are read as manifests.
+func (s search) isReadElsewhere(f source.File) bool {
+	chart, _ := chartOf(f.Path)
+	return chart != "" || source.IsTemplateName(f.Path) || slices.Contains(s.named, f.Path) && !terraform.Is(f.Path)
+}
+
+// valueInputs returns the charts' other values files, and what the manifests in Terraform files depend on.
+func (s search) valueInputs(files []source.File, apps []*cluster.App) []Input {
+	var inputs []Input
 	for _, app := range apps {
 		if app.Kind == cluster.Chart && !s.workspace.HasValues() {
 			inputs = append(inputs, s.otherValues(app)...)
 		}
 	}
+	hasBlock := map[string]bool{}
+	for _, b := range s.manifests.Blocks {
+		hasBlock[b.Start.File] = true
+	}
 	for _, f := range files {
-		chart, _ := chartOf(f.Path)
-		switch {
-		case chart != "" || source.IsTemplateName(f.Path) || slices.Contains(s.named, f.Path) && !terraform.Is(f.Path):
-		case terraform.Is(f.Path):
-			findings.Add(definedIn(f, hclHeader, "as HCL")...)
-			if read[f.Path] {
-				what := "A variable, local, count or for_each that this file's manifests depend on"
-				text := terraform.Inputs(f.Path, f.Text(), s.moduleOf(f.Path))
-				inputs = append(inputs, newInput(finding.Position{File: f.Path}, what, f.Path, text))
-			}
-		case source.IsManifestName(f.Path):
-			more, patches := inDeliveryObjects(f)
-			findings, inputs = append(findings, more...), append(inputs, patches...)
-		case slices.Contains(programs, path.Ext(f.Path)) && !testFile.MatchString(f.Path) && programKind.MatchString(f.Text()):
-			findings.Add(definedIn(f, programHeader, "by a program")...)
+		if hasBlock[f.Path] && terraform.Is(f.Path) && !s.isReadElsewhere(f) {
+			const what = "A variable, local, count or for_each that this file's manifests depend on"
+			text := terraform.Inputs(f.Path, f.Text(), s.moduleOf(f.Path))
+			inputs = append(inputs, newInput(finding.Position{File: f.Path}, what, f.Path, text))
 		}
 	}
-	return findings, inputs
+	return inputs
 }
 
 var (

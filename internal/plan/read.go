@@ -90,7 +90,7 @@ func Read(ctx context.Context, s Sources) (Manifests, error) {
 	}
 	m.Clusters, m.unread, m.texts = found.Clusters, found.Unread, found.Manifests
 	if m.Base != nil {
-		m.changed = changedInputs(m.Base.inputs, found.Inputs)
+		m.changed = changedInputs(m.Base.inputs, found.Inputs())
 	}
 	return m, s.checkValuesUsed(slices.Concat(sides, m.Clusters))
 }
@@ -126,7 +126,7 @@ func readBase(ctx context.Context, workspace *source.Workspace, s Sources) (*Bas
 		unread: found.Unread, texts: found.Manifests, labels: before.Labels(),
 		earlier: discover.EarlierOf(found.Clusters, before.Counterpart),
 	}
-	for _, input := range found.Inputs {
+	for _, input := range found.Inputs() {
 		input.File = before.Counterpart(input.File)
 		if input.App != "" {
 			input.App = before.Counterpart(input.App)
