@@ -71,7 +71,7 @@ func TestPulledFolderIsACRDSource(t *testing.T) {
 		t.Errorf("want three CRDs with the webhook in scaling: %s", stderr)
 	}
 
-	// The same files under a later tag stand in for a release that the catalogue does not know.
+	// The same files under a later tag stand in for a release that this build does not know.
 	if err := os.Rename(filepath.Join(dir, "v0.37.8"), filepath.Join(dir, "v0.37.99")); err != nil {
 		t.Fatal(err)
 	}

@@ -41,7 +41,7 @@ func TestAListThatWouldLoseItemsIsRefused(t *testing.T) {
 			t.Errorf("%s: %d objects and %v, want %s on line %d", name, len(objects), o.Problem, c.code, c.line)
 		}
 		if !o.LooksLikeKarpenter() || !o.LooksLikeManifest() {
-			t.Errorf("%s would be passed over", name)
+			t.Errorf("%s would be skipped", name)
 		}
 	}
 }

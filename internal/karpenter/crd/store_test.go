@@ -13,7 +13,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
 
-// testdata/cache was written for this release, which is not in the catalogue and so can have files
+// testdata/cache was written for this release, which is not a known one and so can have files
 // of our own. The digest is that of sha256sum's output for them, listed under their objects' names.
 const (
 	storedCache  = "testdata/cache"

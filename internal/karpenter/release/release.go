@@ -29,7 +29,7 @@ func Parse(text string) (Release, error) {
 	if !ok {
 		return Release{}, fmt.Errorf("%q is not an exact version such as %s", text, Newest())
 	}
-	all := catalogue().releases
+	all := known().releases
 	next, found := slices.BinarySearchFunc(all, r, Release.Compare)
 	switch {
 	case found, next == len(all):
@@ -98,14 +98,14 @@ func Matching(constraint string) ([]Release, error) {
 		return nil, fmt.Errorf("%q is neither a version such as %s nor a constraint such as ~%s", constraint, Newest(), Newest().Line())
 	}
 	var matches []Release
-	for _, r := range catalogue().releases {
+	for _, r := range known().releases {
 		if c.Check(r.semver()) {
 			matches = append(matches, r)
 		}
 	}
 	if len(matches) == 0 {
 		return nil, fmt.Errorf("no known release matches %q: they run from %s to %s, and a newer one needs its exact version",
-			constraint, catalogue().releases[0], Newest())
+			constraint, known().releases[0], Newest())
 	}
 	return matches, nil
 }
@@ -123,11 +123,11 @@ func Resolve(text string) (Release, error) {
 }
 
 // All returns every known release, oldest first.
-func All() []Release { return slices.Clone(catalogue().releases) }
+func All() []Release { return slices.Clone(known().releases) }
 
 // Newest returns the newest known release.
 func Newest() Release {
-	all := catalogue().releases
+	all := known().releases
 	return all[len(all)-1]
 }
 
@@ -170,7 +170,7 @@ func (r Release) Known() bool { return !r.IsZero() && r.Nearest() == r }
 
 // Nearest returns the newest known release that is not newer than r.
 func (r Release) Nearest() Release {
-	all := catalogue().releases
+	all := known().releases
 	i, found := slices.BinarySearchFunc(all, r, Release.Compare)
 	switch {
 	case found:

@@ -49,7 +49,7 @@ func (r Release) assumes(subject string) bool { return slices.Contains(r.values(
 // TemplateActions returns the IAM actions that upstream's CloudFormation template allows, and the release whose
 // template that is. It is an earlier one than r if r's own was not available.
 func (r Release) TemplateActions() (actions []string, of Release) {
-	for _, earlier := range slices.Backward(catalogue().releases) {
+	for _, earlier := range slices.Backward(known().releases) {
 		if earlier.Compare(r) <= 0 && !earlier.assumes(iamAction) {
 			return earlier.values(iamAction), earlier
 		}

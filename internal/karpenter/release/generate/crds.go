@@ -26,7 +26,7 @@ func (r *release) addCRD(file string, data []byte) error {
 	if len(d.Spec.Versions) == 0 || slices.ContainsFunc(d.Spec.Versions, lacksSchema) {
 		return errors.New("it is not a CRD with a schema for each version")
 	}
-	// The catalogue derives a file's name from the CRD's.
+	// releases.tsv holds only the CRD's name, from which the file's is derived.
 	if want := fileOf(d.Name); file != want {
 		return fmt.Errorf("the file of this CRD should be named %s", want)
 	}

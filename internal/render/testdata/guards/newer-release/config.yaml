@@ -1,4 +1,4 @@
-# A release past the catalogue follows the newest rules, without CRDs to validate by.
+# A release newer than this build follows the newest rules, without CRDs to validate by.
 apiVersion: karpenter-render.dev/v1
 kind: KarpenterRender
 metadata:

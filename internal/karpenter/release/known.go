@@ -29,7 +29,7 @@ type index struct {
 	names    map[string]bool
 }
 
-var catalogue = sync.OnceValue(func() index {
+var known = sync.OnceValue(func() index {
 	c := index{crds: map[Release][]CRD{}, names: map[string]bool{}}
 	for row := range rows(releasesTable) {
 		r := bound(row[0])
@@ -58,12 +58,12 @@ func rows(table string) iter.Seq[[]string] {
 }
 
 // IsCRDName reports whether any release ships a CRD of this name.
-func IsCRDName(name string) bool { return catalogue().names[name] }
+func IsCRDName(name string) bool { return known().names[name] }
 
 // CRDs returns the CRDs that r ships, in order of file name.
 func (r Release) CRDs() []CRD { return slices.Clone(r.crds()) }
 
-func (r Release) crds() []CRD { return catalogue().crds[r.Nearest()] }
+func (r Release) crds() []CRD { return known().crds[r.Nearest()] }
 
 // Serves reports whether r's CRDs serve the kind at apiVersion.
 func (r Release) Serves(apiVersion, kind string) bool {
@@ -89,7 +89,7 @@ func (r Release) FirstServing(apiVersion, kind string) (first Release, ok bool) 
 }
 
 func (r Release) firstLater(has func(Release) bool) (Release, bool) {
-	for _, later := range catalogue().releases {
+	for _, later := range known().releases {
 		if later.Compare(r) > 0 && has(later) {
 			return later, true
 		}
