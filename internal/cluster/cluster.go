@@ -34,6 +34,13 @@ const (
 	Files         AppKind = "files"
 	Kustomization AppKind = "kustomization"
 	Chart         AppKind = "chart"
+
+	// The others are declared to a delivery tool.
+	Application       AppKind = "Application"
+	FluxKustomization AppKind = "Kustomization"
+	HelmRelease       AppKind = "HelmRelease"
+	Terraform         AppKind = "terraform"
+	Helmfile          AppKind = "helmfile"
 )
 
 // An App is the objects of one render.
@@ -42,6 +49,15 @@ type App struct {
 	Kind AppKind `json:"kind"`
 	// Position is where the app is declared.
 	finding.Position
+	// Destination is zero if only the layout of the repository says which cluster gets the app.
+	Destination Destination `json:"-"`
+	// AsWritten says that a delivery tool applies the objects without karpenter-render, so that nothing converts them.
+	AsWritten bool `json:"-"`
+	// KeepsObjects says that removing the app leaves its objects in the cluster.
+	KeepsObjects bool `json:"-"`
+	// Pins are the versions at which it installs the controller or its CRDs, and Installations the controller's values.
+	Pins          []Pin          `json:"-"`
+	Installations []Installation `json:"-"`
 	// Paths are what render takes for the app. There are none if it has objects in heredocs or ConfigMaps.
 	Paths []string `json:"-"`
 	// Reads are the files that its objects are made from.
@@ -77,4 +93,13 @@ func (c Cluster) Objects() []*manifest.Object {
 		objects = append(objects, app.Objects...)
 	}
 	return append(objects, c.Inherited...)
+}
+
+// Installations returns the releases of the controller's chart in all the apps. A sound cluster has at most one.
+func (c Cluster) Installations() []Installation {
+	var all []Installation
+	for _, app := range c.Apps {
+		all = append(all, app.Installations...)
+	}
+	return all
 }

@@ -70,6 +70,9 @@ type Finding struct {
 	// Subject is the removed name or dotted path that the finding is about, if any. It tells that two
 	// findings on one line say the same, whatever their wording.
 	Subject string `json:"-"`
+	// Basis is a digest of all that a place which was not read depends on. If both sides of a change
+	// have the same, the change has not touched that place. Without one, that is not known.
+	Basis string `json:"-"`
 	Position
 }
 
