@@ -19,7 +19,7 @@ const (
 
 // IsObject reports whether an object is, or is meant to be, a KarpenterRender.
 func IsObject(o *manifest.Object) bool {
-	return o.Group() == Group || o.Kind() == Kind
+	return o.Group() == Group && !IsClusters(o) || o.Kind() == Kind
 }
 
 // FromInput reads the KarpenterRender objects that lie among the input. They must agree.

@@ -122,7 +122,7 @@ func (r *run) convert() ([]*manifest.Object, []crd.File, error) {
 	if !r.InPlace {
 		objects = make([]*manifest.Object, 0, len(r.Objects))
 		for _, o := range r.Objects {
-			if !config.IsObject(o) {
+			if !config.IsObject(o) && !config.IsClusters(o) {
 				objects = append(objects, o)
 			}
 		}
