@@ -74,6 +74,19 @@ type App struct {
 	files []App
 }
 
+// IsDeclared reports whether a delivery tool knows the app, as opposed to its being only a place in the repository.
+func (a App) IsDeclared() bool {
+	return a.Kind != Files && a.Kind != Kustomization && a.Kind != Chart
+}
+
+// Key tells the app from the others of its cluster, and is the same before and after a change.
+func (a App) Key() string {
+	if a.IsDeclared() {
+		return string(a.Kind) + " " + a.Name
+	}
+	return a.File
+}
+
 // Sources returns the apps, with one for each plain file.
 func (c Cluster) Sources() []App {
 	var apps []App

@@ -15,6 +15,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/journal"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
@@ -35,6 +36,12 @@ type Result struct {
 type Options struct {
 	// Flags may name further placeholders.
 	Flags config.Layer
+	// Repos maps the URL of another repository to a folder that holds it.
+	Repos map[string]string
+	// ClusterSecrets are an export of Argo CD's cluster Secrets.
+	ClusterSecrets []*manifest.Object
+	// Base is the folder or git ref that the files are compared with, if any. Both sides get it.
+	Base string
 	// Earlier is set for the second side of a change.
 	Earlier Earlier
 }

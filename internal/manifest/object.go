@@ -288,3 +288,17 @@ func (o *Object) refuse(why finding.Finding) {
 func MentionsKarpenter(text string) bool {
 	return strings.Contains(text, "karpenter") || strings.Contains(text, "CapacityBuffer") || strings.Contains(text, "compute.k8s.aws")
 }
+
+// RenameFiles gives other names to the files that the object's positions are in.
+func (o *Object) RenameFiles(rename func(string) string) {
+	o.File, o.origin.File = rename(o.File), rename(o.origin.File)
+	for _, n := range o.Root.Walk() {
+		n.File = rename(n.File)
+	}
+	for i := range o.Repeats {
+		o.Repeats[i].File = rename(o.Repeats[i].File)
+	}
+	if o.Problem != nil {
+		o.Problem.File = rename(o.Problem.File)
+	}
+}

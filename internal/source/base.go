@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -106,6 +107,12 @@ func (b *Base) Counterpart(file string) string {
 	for _, path := range b.paths {
 		if within, inside := b.within(path, file); inside {
 			return filepath.ToSlash(filepath.Join(fromWorkingFolder(path), within))
+		}
+	}
+	// An app may reach beyond the paths.
+	if options := b.Workspace.options; options.linkBound != "" {
+		if within, inside := pathWithin(options.linkBound, file); inside {
+			return filepath.ToSlash(fromWorkingFolder(filepath.Join(cmp.Or(options.checkoutOf, "."), within)))
 		}
 	}
 	return file

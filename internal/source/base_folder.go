@@ -49,9 +49,11 @@ func (w *Workspace) inFolder(ctx context.Context, folder string) (*Base, error) 
 	if err != nil {
 		return nil, err
 	}
-	if info, err := os.Stat(folder); err == nil && info.IsDir() && gitTop(disk.Real(folder)) == "" && len(found) > 0 {
+	if info, err := os.Stat(folder); err == nil && info.IsDir() {
 		options := base.Workspace.options
-		options.linkBound = disk.Real(folder)
+		if options.earlierForm = disk.Real(folder); gitTop(options.earlierForm) == "" && len(found) > 0 {
+			options.linkBound = options.earlierForm
+		}
 		base.Workspace = Open(ctx, base.Workspace.Paths(), options)
 	}
 	base.Reading = reading

@@ -61,6 +61,11 @@ func (r *reader) directory(dir string, settings Directory) error {
 // A textFile is a file of a directory source that is still to be parsed.
 type textFile struct{ name, text string }
 
+// Reads reports whether a file is read, by its path from the folder.
+func (d Directory) Reads(name string) bool {
+	return (d.Recurse || !strings.Contains(name, "/")) && (&directoryReader{reader: &reader{}, Directory: d}).selects(name)
+}
+
 // selects matches with no separators, so * crosses folders.
 func (d *directoryReader) selects(name string) bool {
 	include, exclude := d.Include, d.Exclude

@@ -28,17 +28,10 @@ func (w *Workspace) AtRef(ctx context.Context, ref string) (*Base, error) {
 	if hash == "" {
 		return nil, fmt.Errorf("%s is no folder, file or git commit; a shallow clone has to fetch it first", ref)
 	}
-	scratch, err := os.MkdirTemp("", "karpenter-render-base-")
+	checkout, remove, err := repo.checkOut(ctx, hash)
 	if err != nil {
 		return nil, err
 	}
-	// kustomize does not watch the context, and after a signal the process may end before it returns.
-	stop := context.AfterFunc(ctx, func() { _ = os.RemoveAll(scratch) })
-	remove := func() {
-		stop()
-		_ = os.RemoveAll(scratch)
-	}
-	checkout := filepath.Join(disk.Real(scratch), "checkout") + string(filepath.Separator)
 	// What the ref does not have is new. What lies outside the repository is the same on both sides.
 	locate := func(path string) string {
 		within, inside := pathWithin(repo.root, path)
@@ -47,20 +40,16 @@ func (w *Workspace) AtRef(ctx context.Context, ref string) (*Base, error) {
 		}
 		return inCheckout(checkout, within)
 	}
-	var base *Base
-	err = repo.checkOut(ctx, hash, checkout)
-	if err == nil {
-		base, err = w.relocated(ctx, locate, locate)
-	}
+	base, err := w.relocated(ctx, locate, locate)
 	if err != nil {
 		remove()
 		return nil, err
 	}
 	// The checkout has no index to say that its files are tracked.
 	options := base.Workspace.options
-	options.Committed, options.linkBound = true, filepath.Clean(checkout)
+	options.Committed, options.linkBound, options.checkoutOf = true, checkout, disk.Real(repo.root)
 	base.Workspace = Open(ctx, base.Workspace.Paths(), options)
-	base.Reading, base.checkout, base.ref, base.close = "the git ref "+ref, checkout, ref, remove
+	base.Reading, base.checkout, base.ref, base.close = "the git ref "+ref, checkout+string(filepath.Separator), ref, remove
 	return base, nil
 }
 
@@ -82,8 +71,9 @@ func fullRef(ctx context.Context, name string, paths []string) string {
 
 // A repository runs git in a work tree.
 type repository struct {
-	root string
-	env  []string
+	root  string
+	env   []string
+	stdin string
 }
 
 // repositoryOf finds the repository that holds a path, or held it before it was removed.
@@ -112,22 +102,11 @@ func (r repository) resolve(ctx context.Context, name string, flags ...string) s
 	return out
 }
 
-// checkOut writes a commit's files under dir. It uses an index of its own, so the work tree and what
-// is staged stay as they are. The whole commit is needed, since a kustomization can reach anywhere in it.
-func (r repository) checkOut(ctx context.Context, hash, dir string) error {
-	r.env = []string{"GIT_INDEX_FILE=" + filepath.Clean(dir) + ".index", "GIT_LFS_SKIP_SMUDGE=1"}
-	if _, err := r.git(ctx, "read-tree", hash); err != nil {
-		return err
-	}
-	_, err := r.git(ctx, "checkout-index", "--all", "--prefix="+dir)
-	return err
-}
-
 func (r repository) git(ctx context.Context, arguments ...string) (string, error) {
 	var stderr bytes.Buffer
 	settings := []string{"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false"}
 	cmd := exec.CommandContext(ctx, "git", append(settings, arguments...)...)
-	cmd.Dir, cmd.Stderr = r.root, &stderr
+	cmd.Dir, cmd.Stdin, cmd.Stderr = r.root, strings.NewReader(r.stdin), &stderr
 	cmd.Env = append(cmd.Environ(), r.env...)
 	out, err := cmd.Output()
 	if err != nil && stderr.Len() > 0 {

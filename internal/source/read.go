@@ -38,7 +38,8 @@ type reader struct {
 	obstacle *Obstacle
 	broken   bool
 	// noHelm is the error of looking for helm, if a chart needed it.
-	noHelm error
+	noHelm  error
+	skipped []kustomize.Remote
 }
 
 // A part is a file that is still to be parsed, or the objects of a build. Files are parsed once all
@@ -66,7 +67,7 @@ func (w *Workspace) newReader() *reader {
 }
 
 func (r *reader) result() Result {
-	result := Result{Findings: r.findings}
+	result := Result{Findings: r.findings, Skipped: r.skipped}
 	if r.full {
 		return result
 	}
@@ -239,6 +240,11 @@ func (r *reader) add(p part, past *finding.Finding) {
 
 func (r *reader) kustomization(dir string, options kustomize.Options) error {
 	options.Root = cmp.Or(string(r.root()), options.Root)
+	options.Skipped = func(remote kustomize.Remote) {
+		if !slices.Contains(r.skipped, remote) {
+			r.skipped = append(r.skipped, remote)
+		}
+	}
 	objects, err := kustomize.Kustomization(dir, options)
 	r.add(part{objects: objects}, r.budget.AdmitObjects(dir, objects))
 	if failure, ok := errors.AsType[*kustomize.Error](err); ok {

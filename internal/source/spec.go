@@ -1,6 +1,8 @@
 package source
 
 import (
+	"encoding/json"
+
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/karpenter-render/karpenter-render/internal/source/helm"
@@ -40,3 +42,9 @@ type Kustomize struct {
 
 // Helm holds the inputs of `helm template`, in place of Options.Chart.
 type Helm = helm.Options
+
+// String gives the same text for equal specs.
+func (s Spec) String() string {
+	text, _ := json.Marshal(s) // it holds only strings, booleans, and lists and maps of those
+	return string(text)
+}

@@ -5,9 +5,7 @@ package source
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -43,11 +41,13 @@ type Options struct {
 	// is long, and is only valid during the call. Without Keep, the files that mention Karpenter or its kinds are chosen.
 	// Kustomizations always are. It is called from several goroutines.
 	Keep func(path string, text []byte) bool
-	// Progress, if set, is called once for each file that the walk has looked at, from several goroutines.
+	// Progress, if set, is called once for each file that the walk has looked at and for each build, from several goroutines.
 	Progress func()
 
 	// linkBound is the top of a base, which has no .git to mark it.
 	linkBound string
+	// checkoutOf is the repository of which linkBound holds a commit, and earlierForm a folder that was given as a base.
+	checkoutOf, earlierForm string
 }
 
 func (o Options) root() disk.Root { return disk.Root(o.Root) }
@@ -58,9 +58,16 @@ type Workspace struct {
 	options Options
 	files   func() (walked, error)
 	graph   func() *kustomize.Graph
+	// bounds holds the repository of each path.
+	bounds func() []string
 
-	mutex  sync.Mutex
-	builds map[string]func() (Result, error)
+	mutex    sync.Mutex
+	builds   map[string]func() (Result, error)
+	confined map[string]*Workspace
+
+	// layers grows with each kustomization that a tree is asked about.
+	layersMutex sync.Mutex
+	layers      *kustomize.Graph
 }
 
 type walked struct {
@@ -80,7 +87,7 @@ func newWorkspace(paths []string, options Options, walk func() (walked, error)) 
 		options.Root = disk.Real(options.Root)
 	}
 	w := &Workspace{paths: paths, options: options, files: sync.OnceValues(walk), builds: map[string]func() (Result, error){}}
-	w.graph = sync.OnceValue(w.loadGraph)
+	w.graph, w.bounds, w.confined = sync.OnceValue(w.loadGraph), sync.OnceValue(w.findBounds), map[string]*Workspace{}
 	return w
 }
 
@@ -163,6 +170,8 @@ type Result struct {
 	// Obstacle is set if the build failed only for want of a flag, the network, a plugin or helm.
 	// A failure without one means that the source is broken.
 	Obstacle *Obstacle
+	// Skipped are the remote resources and charts that a kustomization was built without.
+	Skipped []kustomize.Remote
 }
 
 // An Obstacle says why a source was not built, though it may be sound.
@@ -170,15 +179,12 @@ type Obstacle = kustomize.Obstacle
 
 // Build returns the objects of one source, and builds equal specs once. A source that is at fault gives findings, and no error.
 func (w *Workspace) Build(ctx context.Context, spec Spec) (Result, error) {
-	key, err := json.Marshal(spec)
-	if err != nil {
-		return Result{}, fmt.Errorf("building %s: %w", spec.Path, err)
-	}
+	key := spec.String()
 	w.mutex.Lock()
-	build := w.builds[string(key)]
+	build := w.builds[key]
 	if build == nil {
 		build = sync.OnceValues(func() (Result, error) { return w.build(ctx, spec) })
-		w.builds[string(key)] = build
+		w.builds[key] = build
 	}
 	w.mutex.Unlock()
 	result, err := build()
@@ -198,6 +204,9 @@ func (w *Workspace) build(ctx context.Context, spec Spec) (Result, error) {
 		err = r.directory(spec.Path, *spec.Directory)
 	default:
 		err = r.named(ctx, spec.Path)
+	}
+	if w.options.Progress != nil {
+		w.options.Progress()
 	}
 	if err != nil {
 		return Result{}, err

@@ -40,6 +40,8 @@ type Options struct {
 
 	// Offline refuses a chart whose dependencies would have to be downloaded.
 	Offline bool
+	// SkipRemote renders such a chart without those dependencies.
+	SkipRemote bool
 	// Root, if set, is a folder that no link in the chart and no file:// dependency may leave.
 	// With it, a values schema may refer to nothing outside itself.
 	Root disk.Root
@@ -100,9 +102,10 @@ func Template(ctx context.Context, dir string, opts Options) ([]byte, error) {
 	// Argo CD passes the name as --name-template, which can read the environment.
 	args := append(append([]string{"template"}, flags...), "--", cmp.Or(opts.ReleaseName, "release-name"), ".")
 
-	out, err := Helm{Dir: dir, Stdin: opts.Values}.Run(ctx, args...)
-	if !lacksDependencies(err) {
-		return out, err
+	if !opts.SkipRemote || !lacksRemote(dir) {
+		if out, err := (Helm{Dir: dir, Stdin: opts.Values}).Run(ctx, args...); !lacksDependencies(err) {
+			return out, err
+		}
 	}
 	scratch, err := os.MkdirTemp("", "karpenter-render-chart-")
 	if err != nil {

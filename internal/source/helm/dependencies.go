@@ -29,7 +29,7 @@ func buildDependencies(ctx context.Context, dir, scratch string, opts Options) (
 			folders = append(folders, path)
 		case local:
 			folders = append(folders, filepath.Join(dir, path))
-		case repository == "":
+		case repository == "", opts.SkipRemote:
 		case opts.Offline:
 			message := fmt.Sprintf("the chart needs a dependency from %s, and this run is offline: run `helm dependency build` first", repository)
 			return "", &Error{Message: message, Offline: true}
@@ -55,6 +55,9 @@ func buildDependencies(ctx context.Context, dir, scratch string, opts Options) (
 		}
 	}
 
+	if opts.SkipRemote {
+		return mirror(dir), placeLocal(dir, mirror)
+	}
 	h, err := withRepositories(ctx, scratch, remote)
 	if err != nil {
 		return "", err
@@ -62,6 +65,25 @@ func buildDependencies(ctx context.Context, dir, scratch string, opts Options) (
 	h.Dir = mirror(dir)
 	_, err = h.Run(ctx, "dependency", "build")
 	return h.Dir, err
+}
+
+// placeLocal completes the copy of a chart without Helm, which would download the dependencies that are vendored too.
+func placeLocal(dir string, mirror func(string) string) error {
+	chart := mirror(dir)
+	for _, name := range dependencyFiles {
+		for _, d := range readChartFile(chart, name).Dependencies {
+			from, isLocal := strings.CutPrefix(d.Repository, "file://")
+			if !filepath.IsAbs(from) {
+				from = filepath.Join(dir, from)
+			}
+			if to := filepath.Join(chart, "charts", d.Name); isLocal && !Is(to) && len(packedVersions(chart, d.Name)) == 0 {
+				if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o700), os.Rename(mirror(from), to)); err != nil {
+					return &Error{Message: fmt.Sprintf("the dependency %s cannot be taken from %s", d.Name, d.Repository)}
+				}
+			}
+		}
+	}
+	return dropRemote(chart)
 }
 
 // placeIn makes a limit's file absolute, since it may be in another folder than the chart's.

@@ -16,11 +16,8 @@ type Metadata struct {
 
 type chartYAML struct {
 	Metadata
-	AppVersion   string `json:"appVersion"`
-	Dependencies []struct {
-		Metadata
-		Alias string `json:"alias"`
-	} `json:"dependencies"`
+	AppVersion   string       `json:"appVersion"`
+	Dependencies []Dependency `json:"dependencies"`
 }
 
 // readChartFile gives nothing for a file that is missing or broken, which is Helm's to report.

@@ -39,6 +39,9 @@ type Options struct {
 	Root string
 	// Offline refuses remote bases and files.
 	Offline bool
+	// SkipRemote builds without the remote resources and charts, each of which is given to Skipped.
+	SkipRemote bool
+	Skipped    func(Remote)
 	// Edit changes the top kustomization, in memory.
 	Edit func(*types.Kustomization) error
 }

@@ -3,6 +3,7 @@ package kustomize
 import (
 	"maps"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,6 +26,8 @@ type Root struct {
 	Dir, Path string
 	// Reads are the local files that its build reads, sorted: Path, bases, patches and generators' data.
 	Reads []string
+	// Charts are the folders in which its helmCharts are looked for.
+	Charts []string
 	// IsRelevant says that one of them mentions Karpenter or names its kinds.
 	IsRelevant bool
 	// IsIncomplete says that a layer does not parse or lacks a resource, so that Reads may be only a part.
@@ -54,8 +57,8 @@ type layer struct {
 	// missing and remote are the names that are neither a file nor a layer.
 	missing, remote []string
 	// outside is a file that is not below dir.
-	outside  string
-	hasChart bool
+	outside string
+	charts  []string
 }
 
 var karpenterKind = regexp.MustCompile(`\b(Provisioner|AWSNodeTemplate|NodePool|EC2NodeClass)\b`)
@@ -106,18 +109,11 @@ func (g *Graph) Roots() []Root {
 	var roots []Root
 	reached := map[*layer]bool{}
 	add := func(top *layer) {
-		reads := map[string]bool{}
-		isRelevant, isIncomplete := false, false
 		for _, l := range top.reach() {
 			reached[l] = true
-			isIncomplete = isIncomplete || l.isBroken || l.lacksResource
-			for _, name := range l.files {
-				reads[name] = true
-				isRelevant = isRelevant || g.relevant[name]
-			}
 		}
 		if !top.isComponent {
-			roots = append(roots, Root{top.dir, top.path, slices.Sorted(maps.Keys(reads)), isRelevant, isIncomplete})
+			roots = append(roots, g.rootOf(top))
 		}
 	}
 	for _, l := range g.layers {
@@ -133,6 +129,29 @@ func (g *Graph) Roots() []Root {
 	}
 	slices.SortFunc(roots, func(a, b Root) int { return strings.Compare(a.Path, b.Path) })
 	return roots
+}
+
+// At describes the kustomization or Component in a folder, and loads it if the graph does not have it yet.
+func (g *Graph) At(dir string) (Root, bool) {
+	l := g.layer(dir)
+	if l == nil {
+		return Root{}, false
+	}
+	return g.rootOf(l), true
+}
+
+func (g *Graph) rootOf(top *layer) Root {
+	root, reads := Root{Dir: top.dir, Path: top.path}, map[string]bool{}
+	for _, l := range top.reach() {
+		root.IsIncomplete = root.IsIncomplete || l.isBroken || l.lacksResource
+		root.Charts = append(root.Charts, l.charts...)
+		for _, name := range l.files {
+			reads[name] = true
+			root.IsRelevant = root.IsRelevant || g.relevant[name]
+		}
+	}
+	root.Reads = slices.Sorted(maps.Keys(reads))
+	return root
 }
 
 // Reads reports whether a file is a kustomization or a Component, or is named by one.
@@ -217,7 +236,7 @@ func (g *Graph) addReferences(l *layer, r references) {
 		}
 	}
 	for _, chart := range r.charts {
-		l.hasChart = true
+		l.charts = append(l.charts, path.Join(filepath.ToSlash(chart.home(l.dir)), chart.Name))
 		for _, name := range slices.Concat([]string{chart.ValuesFile}, chart.AdditionalValuesFiles) {
 			g.addFile(l, name)
 		}

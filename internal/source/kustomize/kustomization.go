@@ -33,6 +33,7 @@ func (v *view) rewrite(path string, data []byte) ([]byte, error) {
 			return nil, v.fail(refusal(v.at(path), fmt.Sprintf("The kustomize options cannot be applied: %v.", err), "Correct the options."))
 		}
 	}
+	edited = v.SkipRemote && v.dropRemote(path, &k) || edited
 	if isTop {
 		if err := v.measure(path, k); err != nil {
 			return nil, err

@@ -52,7 +52,7 @@ func (v *view) obstacle(failure *Error) *Obstacle {
 		case found != nil:
 		case v.Offline && len(l.remote) > 0:
 			found = &Obstacle{NeedsNetwork, fmt.Sprintf("%s has a remote resource, which is not fetched", name)}
-		case !v.Helm && l.hasChart:
+		case !v.Helm && len(l.charts) > 0:
 			found = &Obstacle{NeedsHelmFlag, fmt.Sprintf("%s uses a Helm chart, which needs --enable-helm", name)}
 		case !v.Unrestricted && l.outside != "":
 			found = &Obstacle{NeedsLoadRestrictor, fmt.Sprintf("%s names a file outside its folder", name)}
