@@ -15,6 +15,7 @@ type Spec struct {
 	Directory *Directory
 	Kustomize *Kustomize
 	Helm      *Helm
+	Flux      *Flux
 }
 
 // Directory reads a folder by Argo CD's rules: hidden and ignored files count, and subfolders only on request.

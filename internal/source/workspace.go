@@ -200,6 +200,8 @@ func (w *Workspace) build(ctx context.Context, spec Spec) (Result, error) {
 		err = r.chart(ctx, spec.Path, *spec.Helm)
 	case spec.Kustomize != nil:
 		err = r.kustomization(spec.Path, spec.Kustomize.options(r.Build))
+	case spec.Flux != nil:
+		err = r.flux(spec.Path, *spec.Flux)
 	case spec.Directory != nil:
 		err = r.directory(spec.Path, *spec.Directory)
 	default:

@@ -44,6 +44,8 @@ type Options struct {
 	Skipped    func(Remote)
 	// Edit changes the top kustomization, in memory.
 	Edit func(*types.Kustomization) error
+	// Wanted, if set, chooses by their text the documents to parse and place besides those that mention Karpenter.
+	Wanted func(text string) bool
 }
 
 // File returns the kustomization in a folder, or "" if there is none.
@@ -85,7 +87,7 @@ func Kustomization(dir string, options Options) ([]*manifest.Object, error) {
 	var objects []*manifest.Object
 	resources, err := v.runAlone(dir)
 	if err == nil {
-		objects, err = objectsOf(dir, resources)
+		objects, err = v.objectsOf(dir, resources)
 	}
 	if err == nil {
 		err = v.checkLayering(objects)
@@ -125,12 +127,25 @@ func (v *view) run(dir string) (resources resmap.ResMap, err error) {
 	return krusty.MakeKustomizer(settings).Run(v, dir)
 }
 
-func objectsOf(dir string, resources resmap.ResMap) ([]*manifest.Object, error) {
+func (v *view) objectsOf(dir string, resources resmap.ResMap) ([]*manifest.Object, error) {
 	text, err := resources.AsYaml()
 	if err != nil {
 		return nil, err
 	}
-	return manifest.Parse(dir, text).Objects, nil
+	objects := manifest.Parse(dir, text).Objects
+	v.parseWanted(objects)
+	return objects, nil
+}
+
+func (v *view) parseWanted(objects []*manifest.Object) {
+	if v.Wanted == nil {
+		return
+	}
+	for _, o := range objects {
+		if text, err := o.YAML(); err == nil && v.Wanted(text) {
+			o.Parsed()
+		}
+	}
 }
 
 func buildError(file string, err error) *Error {

@@ -131,7 +131,7 @@ func (v *view) plugins(kustomization, entry string) ([]*manifest.Object, error) 
 		if err != nil {
 			return nil, err
 		}
-		return objectsOf(path, resources)
+		return v.objectsOf(path, resources)
 	default:
 		var err error
 		if data, err = v.read(path); err != nil {

@@ -78,7 +78,7 @@ func (v *view) trace() map[finding.Resource][]*manifest.Object {
 	if err != nil {
 		return nil
 	}
-	objects, _ := objectsOf(v.dir, resources) // without them, names decide
+	objects, _ := v.objectsOf(v.dir, resources) // without them, names decide
 	sources := map[finding.Resource][]*manifest.Object{}
 	for _, o := range objects {
 		var indexes []int

@@ -165,6 +165,7 @@ func (v *view) inspect(path string, data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	v.parseWanted(file.Objects)
 	objects := slices.Clone(file.Objects)
 	for i, o := range file.Objects {
 		if config.IsObject(o) || len(v.building) > 0 && o.Parsed().Root != nil {
