@@ -37,6 +37,8 @@ func TestATemplateCannotRunAway(t *testing.T) {
 		`{{ $s := repeat 100000 "x" }}{{ regexReplaceAll "x" $s $s }}`,
 		`{{ $s := repeat 100000 "x" }}{{ wrapWith 1 $s $s }}`,
 		`{{ join (repeat 100000 "x") (until 100000) }}`,
+		`{{ $top := dict }}{{ $d := $top }}{{ range 60 }}{{ $e := dict }}{{ $_ := set $d "a" $e }}{{ $_ := set $d "b" $e }}` +
+			`{{ $d = $e }}{{ end }}{{ if eq $top $top }}{{ end }}`,
 		`{{ uniq (until 100000) }}`,
 		`{{ printf (repeat 10000 "%999999[1]d") 1 }}`,
 		`{{ $s := repeat 100000 "x" }}{{ range 100 }}{{ $s }}{{ end }}`,

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"dario.cat/mergo"
@@ -91,6 +92,10 @@ func (x *expander) product(first, second parameters) (parameters, error) {
 	p := parameters{origins: slices.Concat(first.origins, second.origins), subject: cmp.Or(first.subject, second.subject)}
 	if first.subject != "" && second.subject != "" {
 		p.subject += " and " + second.subject
+	}
+	// The second generator's templates may have added to the first's parameters.
+	if !x.budget.spendOn(reflect.ValueOf(first.data), 0) {
+		return p, x.budget.exceeded
 	}
 	if x.renderer.goTemplate {
 		p.data = copyMap(second.data)

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"text/template"
-	"time"
 
 	"github.com/Masterminds/sprig/v3"
 	"sigs.k8s.io/yaml"
@@ -19,6 +18,16 @@ import (
 
 // generated stands for a value that differs on every run, so that both sides of a plan agree.
 const generated = "<generated>"
+
+// An instant stands for a time, with the methods that templates call on one.
+type instant string
+
+func (instant) Unix() int64          { return 0 }
+func (instant) UnixMilli() int64     { return 0 }
+func (instant) UnixNano() int64      { return 0 }
+func (instant) Year() int            { return 0 }
+func (instant) Format(string) string { return generated }
+func (i instant) UTC() instant       { return i }
 
 // functions are those of Argo CD's goTemplate, each of which counts against the budget.
 func functions(b *budget) template.FuncMap {
@@ -42,7 +51,7 @@ func functions(b *budget) template.FuncMap {
 // makeRepeatable replaces what depends on chance, the clock or the order of a Go map, and the slow cryptography.
 func makeRepeatable(all template.FuncMap) {
 	for _, name := range strings.Fields(`randAlphaNum randAlpha randAscii randNumeric randBytes uuidv4 shuffle
-		ago date dateInZone date_in_zone htmlDate htmlDateInZone durationRound
+		ago date dateInZone date_in_zone htmlDate htmlDateInZone durationRound unixEpoch
 		bcrypt htpasswd genPrivateKey derivePassword encryptAES`) {
 		all[name] = func(...any) string { return generated }
 	}
@@ -50,8 +59,10 @@ func makeRepeatable(all template.FuncMap) {
 		genSelfSignedCert genSelfSignedCertWithKey genSignedCert genSignedCertWithKey`) {
 		all[name] = func(...any) map[string]string { return map[string]string{"Cert": generated, "Key": generated} }
 	}
-	// These two keep their types, for now.Unix and for arithmetic.
-	all["now"] = func() time.Time { return time.Unix(0, 0).UTC() }
+	for _, name := range strings.Fields("now toDate mustToDate dateModify date_modify mustDateModify must_date_modify") {
+		all[name] = func(...any) instant { return generated }
+	}
+	// This stays a number, for arithmetic.
 	all["randInt"] = func(least, _ int) int { return least }
 	all["keys"] = func(dicts ...map[string]any) []string {
 		keys := []string{}

@@ -101,6 +101,9 @@ func (x *expander) elementsYAML(written *manifest.Node) *manifest.Node {
 }
 
 func (x *expander) readElements(text string, written *manifest.Node, p parameters) *manifest.Node {
+	if !x.budget.spend(len(text) + len(written.Value)) {
+		return manifest.NewList()
+	}
 	elements, err := readEmbedded(text, written, p)
 	switch {
 	case err != nil:

@@ -72,17 +72,18 @@ func meter(list *parse.ListNode, textSize int) int {
 	for _, node := range list.Nodes {
 		switch node := node.(type) {
 		case *parse.IfNode:
-			work += len(node.Pipe.String()) + meter(node.List, textSize) + meter(node.ElseList, textSize)
+			work += meterPipe(node.Pipe) + meter(node.List, textSize) + meter(node.ElseList, textSize)
 		case *parse.WithNode:
-			work += len(node.Pipe.String()) + meter(node.List, textSize) + meter(node.ElseList, textSize)
+			work += meterPipe(node.Pipe) + meter(node.List, textSize) + meter(node.ElseList, textSize)
 		case *parse.RangeNode:
 			pass := nodeCost + meter(node.List, textSize)
 			node.List.Nodes = slices.Insert(node.List.Nodes, 0, spending(pass))
-			work += len(node.Pipe.String()) + meter(node.ElseList, textSize)
+			work += meterPipe(node.Pipe) + meter(node.ElseList, textSize)
 		case *parse.TemplateNode:
+			work += meterPipe(node.Pipe)
 			nodes = append(nodes, spending(callCost+textSize*valueCost))
 		case *parse.ActionNode:
-			work += len(node.Pipe.String())
+			work += meterPipe(node.Pipe)
 			if len(node.Pipe.Decl) == 0 {
 				node.Pipe.Cmds = append(node.Pipe.Cmds, command(measureFunction))
 			}
@@ -91,6 +92,41 @@ func meter(list *parse.ListNode, textSize int) int {
 		nodes = append(nodes, node)
 	}
 	list.Nodes = nodes
+	return work
+}
+
+// meterPipe measures the operands of eq and ne, which cannot be replaced and which print an operand that they refuse.
+// It returns the work of evaluating the pipeline once.
+func meterPipe(pipe *parse.PipeNode) int {
+	if pipe == nil {
+		return 0
+	}
+	work := 0
+	var commands []*parse.CommandNode
+	for i, c := range pipe.Cmds {
+		function, isCall := c.Args[0].(*parse.IdentifierNode)
+		compares := isCall && (function.Ident == "eq" || function.Ident == "ne")
+		for j, arg := range c.Args {
+			work += valueCost
+			switch arg := arg.(type) {
+			case *parse.PipeNode:
+				work += meterPipe(arg)
+			case *parse.ChainNode:
+				inner, _ := arg.Node.(*parse.PipeNode)
+				work += meterPipe(inner) + len(arg.Field)
+			default:
+				work += len(arg.String())
+			}
+			if compares && j > 0 {
+				c.Args[j] = &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{command(measureFunction, arg)}}
+			}
+		}
+		if compares && i > 0 {
+			commands = append(commands, command(measureFunction))
+		}
+		commands = append(commands, c)
+	}
+	pipe.Cmds = commands
 	return work
 }
 

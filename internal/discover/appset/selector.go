@@ -48,7 +48,10 @@ func (x *expander) readSelector(n *manifest.Node, ofLabels bool) (selector, bool
 		s = append(s, r)
 	}
 	for _, label := range n.Get("matchLabels").Entries() {
-		if label.Exists() {
+		if ofLabels && label.Key == secretTypeLabel {
+			// Argo CD sets this label in the selector, over any value that it has.
+			s = append(s, requirement{key: secretTypeLabel})
+		} else if label.Exists() {
 			add(label, requirement{key: label.Key}, label)
 		}
 	}
