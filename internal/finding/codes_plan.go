@@ -5,6 +5,10 @@ const (
 	PoolReplaced          Code = "pool-replaced"
 	PoolDeleted           Code = "pool-deleted"
 	PoolMayDrift          Code = "pool-may-drift"
+	RollBlocked           Code = "roll-blocked"
+	RollUnlimited         Code = "roll-unlimited"
+	UpdateRefused         Code = "update-refused"
+	HopLimitLowered       Code = "hop-limit-lowered"
 	ClassRemoved          Code = "class-removed"
 	ClassDrifts           Code = "class-drifts"
 	SettingLost           Code = "setting-lost"
@@ -28,7 +32,8 @@ func planCodes() []Entry {
 			Code: PoolReplaced, Severity: Warning, Impact: ReplacesNodes,
 			Summary: "The planned change replaces a NodePool's nodes",
 			Detail: "A field that triggers drift differs from what the cluster holds, in the NodePool or its EC2NodeClass. " +
-				"Or a Provisioner becomes a NodePool. Budgets set the pace, and freezeDrift holds drift back until you are ready.",
+				"Or no running node can meet the new requirements or selectors, or a Provisioner becomes a NodePool. " +
+				"Budgets set the pace, and freezeDrift holds drift back until you are ready.",
 		},
 		{
 			Code: PoolDeleted, Severity: Warning, Impact: DeletesNodes,
@@ -43,12 +48,41 @@ func planCodes() []Entry {
 			Detail: "Selectors and requirements are not part of the drift hash. " +
 				"The controller compares what they resolve to with each node, and replaces " +
 				"those that no longer fit. With --live, plan checks requirements against the nodes' labels. It is also given for a shorter " +
-				"expiry before 1.0, for a field whose effect karpenter-render does not know, and where the base is incomplete.",
+				"expiry before 1.0, for a changed placeholder, for a field whose effect karpenter-render does not know, and where the base " +
+				"is incomplete.",
+		},
+		{
+			Code: RollBlocked, Severity: Warning,
+			Summary: "The planned change drifts nodes that Karpenter is never allowed to replace",
+			Detail: "A budget of zero is always active, a budget's schedule does not parse, the nodes have karpenter.sh/do-not-disrupt, " +
+				"or a static NodePool's limits.nodes leaves no room for a replacement. The change then reaches only new nodes, and the old " +
+				"ones go when they expire, which no budget paces. Under freezeDrift it is only a notice.",
+		},
+		{
+			Code: RollUnlimited, Severity: Warning,
+			Summary: "The planned change drifts nodes, and at some time no budget limits their replacement",
+			Detail: "A list of budgets replaces the default of 10%. A budget limits nothing outside its schedule, or for reasons that it " +
+				"does not name. Karpenter can then replace all of the NodePool's nodes at once.",
+		},
+		{
+			Code: UpdateRefused, Severity: Error,
+			Allowed: "the object is taken to be deleted and created again.",
+			Summary: "The API server refuses the planned change to an existing object",
+			Detail: "Up to 1.6 an EC2NodeClass cannot change its role, or switch between role and instanceProfile. From 1.1 a NodePool " +
+				"cannot change the group or kind of its nodeClassRef, and from 1.8 it cannot gain or lose replicas. The sync fails, and the " +
+				"object stays as it is. Add an object of another name instead.",
+		},
+		{
+			Code: HopLimitLowered, Severity: Warning,
+			Summary: "An EC2NodeClass's metadata hop limit falls to 1",
+			Detail: "Pods without host networking then cannot reach the instance metadata service. Those that take credentials, the region " +
+				"or the VPC from it fail on the new nodes. The default is 2 in v1beta1 and 1 in v1, so a conversion by hand lowers it unnoticed.",
 		},
 		{
 			Code: ClassRemoved, Severity: Warning,
 			Summary: "An EC2NodeClass leaves the manifests while a NodePool may still refer to it",
-			Detail:  "The EC2NodeClass cannot finish deleting while nodes use it, and the NodePool can launch no new ones.",
+			Detail: "The EC2NodeClass cannot finish deleting while nodes use it, and the NodePool can launch no new ones. " +
+				"From 1.1 its nodes are also marked as drifted.",
 		},
 		{
 			Code: ClassDrifts, Severity: Warning, Impact: ReplacesNodes,

@@ -10,8 +10,7 @@ import (
 
 // The effect of these fields depends on whether their value goes up or down.
 
-// replicasEffect is Unknown for a placeholder. It is also for a field that is added or removed: the API
-// server refuses that edit, and a tool that then recreates the NodePool deletes its nodes.
+// replicasEffect is Unknown for a placeholder, and for a field that is added or removed.
 func replicasEffect(before, after *manifest.Node) Effect {
 	old, wasNumber := before.Int()
 	now, isNumber := after.Int()

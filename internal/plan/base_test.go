@@ -35,6 +35,7 @@ func TestWhatAnEditDoes(t *testing.T) {
 		kept, replaced, depends = "none", "replaces-nodes", "none?"
 		a, b                    = "{key: a, effect: NoSchedule}", "{key: b, effect: NoSchedule}"
 		generation              = "requirements: {key: karpenter.k8s.aws/instance-generation, operator: "
+		family                  = "requirements: {key: karpenter.k8s.aws/instance-family, operator: "
 	)
 	disk := func(fields string) string {
 		return "class: blockDeviceMappings: [{deviceName: /dev/xvda, " + fields + "}]"
@@ -72,10 +73,34 @@ func TestWhatAnEditDoes(t *testing.T) {
 		{"", "ami: {alias: bottlerocket@latest}", replaced},
 
 		{"", "ami: {alias: al2023@v20240807}", depends},
-		{"", "subnets: {id: subnet-2}", depends},
-		{"", "groups: {id: sg-1}, {id: sg-2}", depends},
+		{"subnets: {id: subnet-1}, {id: subnet-2}", "", depends},
 		{"", "requirements: {key: kubernetes.io/arch, operator: In, values: [amd64]}", depends},
 		{generation + `Gt, values: ["2"]}`, generation + `Gt, values: ["4"]}`, depends},
+
+		// What no cluster can answer: placeholders, and types that the table lacks.
+		{"class: context: '${A}'", "class: context: '${A}'", kept},
+		{"class: context: '${A}'", "class: context: '${B}'", depends},
+		{"class: context: team-a", "class: context: 'team-${B}'", depends},
+		{"class: context: 'old-${A}'", "class: context: 'new-${A}'", replaced},
+		{"", "class: context: '${A}'", replaced},
+		{"class: userData: echo $A", "class: userData: echo $B", replaced},
+		{"ami: {alias: 'al2023@${A}'}", "ami: {alias: 'al2023@${B}'}", depends},
+		{"ami: {alias: al2023@v20250101}", "ami: {alias: 'al2023@${B}'}", depends},
+		{"groups: {id: '${A}'}", "groups: {id: '${B}'}", depends},
+		{"subnets: {id: subnet-1}", "subnets: {id: 'subnet-${B}'}", depends},
+		{"subnets: {tags: {a: '${A}', b: c}}", "subnets: {tags: {a: '${A}'}}", kept},
+		{family + "In, values: ['${A}']}", family + "In, values: ['${A}', m5]}", kept},
+		{family + "In, values: ['${A}']}", family + "In, values: ['${B}']}", depends},
+		{family + "In, values: ['${A}']}", family + "In, values: [m5]}", depends},
+		{family + "In, values: [m5]}", family + "In, values: ['${B}']}", depends},
+		{"requirements: {key: tier, operator: In, values: ['${A}']}", "requirements: {key: tier, operator: In, values: [a]}", depends},
+		{"requirements: {key: '${A}', operator: Exists}", "requirements: {key: tier, operator: Exists}", depends},
+		{family + "In, values: [m5, m99z]}", family + "In, values: [m5]}", depends},
+		{family + "In, values: [m99z]}", family + "In, values: [m5]}", replaced},
+		{family + "In, values: [m99z]}", generation + `Gt, values: ["4"]}`, kept},
+		{family + "In, values: [m99z]}", "requirements: {key: kubernetes.io/arch, operator: In, values: [amd64]}", depends},
+		{generation + `Gt, values: ["4"]}`, generation + `Gt, values: ["4"]}, {key: karpenter.k8s.aws/instance-family, operator: NotIn, values: [cc1]}`, kept},
+		{generation + `Gt, values: ["4"]}`, family + "In, values: [m99z]}", depends},
 	}
 	var base, head string
 	for i, row := range rows {
@@ -87,8 +112,9 @@ func TestWhatAnEditDoes(t *testing.T) {
 	// An empty taint value is refused by the schema, and is here for the hash's sake.
 	verdicts := planOf(t, "head.yaml", "--base", "base.yaml", "--version", "1.14.1", "--validate=false").verdicts() + " "
 	for i, row := range rows {
-		if want := fmt.Sprintf("row-%d=%s ", i, row.want); !strings.Contains(verdicts, want) {
-			t.Errorf("from %q to %q: want %s in %s", row.before, row.after, want, verdicts)
+		_, rest, _ := strings.Cut(verdicts, fmt.Sprintf("row-%d=", i))
+		if got, _, _ := strings.Cut(rest, " "); got != row.want {
+			t.Errorf("from %q to %q: got %s, want %s", row.before, row.after, got, row.want)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
@@ -16,7 +17,14 @@ func (d *diff) checkClass(pool *Pool, before, after *manifest.Object) {
 	class := classOf(after)
 	switch {
 	case d.end[class] == nil && d.start.written[class] != nil:
-		pool.doubt(fmt.Sprintf("%s is removed while the NodePool still refers to it, so no node can be launched.", class))
+		reason := fmt.Sprintf("%s is removed while the NodePool still refers to it, so no node can be launched.", class)
+		if d.to.AtLeast(release.BetaRemoved) && !d.planner.isIncomplete() {
+			// Karpenter then finds no instance type for the NodePool, which is drift.
+			pool.note(Replaced, reason+" Karpenter marks the nodes as drifted, and removes those whose pods fit elsewhere.")
+			pool.byLabels = false
+		} else {
+			pool.doubt(reason)
+		}
 		d.planner.findings.Add(after.Finding(finding.ClassRemoved, karpenter.ReferencePath(after),
 			fmt.Sprintf("The NodePool refers to %s, which the change removes.", class),
 			"Keep the EC2NodeClass until no NodePool and no node uses it."))
@@ -33,6 +41,18 @@ func (d *diff) checkClass(pool *Pool, before, after *manifest.Object) {
 			d.planner.findings.Add(live.Finding(finding.LiveHopLimit, c.Field,
 				fmt.Sprintf("The live hop limit is %s, and the manifests give %s.", c.Before, c.After),
 				fmt.Sprintf("To keep the nodes, write httpPutResponseHopLimit: %s in the EC2NodeClass.", c.Before)))
+		}
+	}
+}
+
+// checkHopLimit gives a finding of its own to the one change of a class that breaks pods without a word from Karpenter.
+func (d *diff) checkHopLimit(class *manifest.Object, changes []Change) {
+	for _, c := range changes {
+		if cutsOffPods(c) {
+			d.planner.findings.Add(class.Finding(finding.HopLimitLowered, c.Field,
+				fmt.Sprintf("httpPutResponseHopLimit falls from %s to 1. On the new nodes, pods without host networking lose the instance "+
+					"metadata service, and with it the node role's credentials and the region.", c.Before),
+				fmt.Sprintf("Write httpPutResponseHopLimit: %s in metadataOptions, unless every such pod uses IRSA or Pod Identity.", c.Before)))
 		}
 	}
 }
@@ -63,9 +83,12 @@ func (d *diff) checkUnusedClasses(all objectSet) {
 func (d *diff) reportClassChange(before, after *manifest.Object) {
 	changes := compare(idOf(after), nil, d.classView(before), d.classView(after))
 	changes = append(changes, d.classKubeletChanges(before, after)...)
+	d.fleetOf(nil, before).decide(changes)
+	d.checkUpdate(after, changes)
+	d.checkHopLimit(after, changes)
 	for _, c := range changes {
 		o, reason := d.outcomeOf(c)
-		if o == Kept {
+		if o == Kept || c.Effect == Immutable {
 			continue
 		}
 		f := after.Finding(finding.ClassDrifts, c.Field,

@@ -19,10 +19,18 @@ type Change struct {
 	Before string `json:"before"`
 	After  string `json:"after"`
 
-	list bool
+	before, after *manifest.Node
+	list          bool
+	// why is a sentence on what follows from the change, where its effect alone does not say.
+	why string
 	// drains marks the taint that moves a Provisioner's pods to its NodePool.
 	drains bool
 }
+
+const (
+	requirementsField = "spec.template.spec.requirements"
+	replicasField     = "spec.replicas"
+)
 
 // userData often holds secrets, and a plan is posted where more people read it than the manifests' diff.
 const withheld = "(not shown)"
@@ -40,7 +48,7 @@ func compare(object id, path []string, before, after *manifest.Node) []Change {
 		return changes
 	}
 	field := strings.Join(path, ".")
-	c := Change{Object: object.String(), Field: "spec." + field, Effect: effectOf(object.kind, path)}
+	c := Change{Object: object.String(), Field: "spec." + field, Effect: effectOf(object.kind, path), before: before, after: after}
 	c.Before, c.After = compact(before), compact(after)
 	switch {
 	case c.Effect == Scales:
@@ -124,11 +132,6 @@ func (c Change) narrowed(before, after *manifest.Node) Change {
 		// Items are combined with exclusive or, so two copies of one cancel out.
 		isOdd := func(text string) bool { return surplus[text]%2 != 0 }
 		harmless = before != nil && after != nil && !slices.ContainsFunc(slices.Concat(gone, come), isOdd)
-	case c.isRequirements():
-		harmless = len(tightened(before, after)) == 0
-	case c.Field == "spec.subnetSelectorTerms" || c.Field == "spec.capacityReservationSelectorTerms":
-		// A node need only be in one of those selected, so more terms drift nothing.
-		harmless = covers(after, before)
 	default:
 		harmless = covers(after, before) && covers(before, after)
 	}
@@ -139,7 +142,7 @@ func (c Change) narrowed(before, after *manifest.Node) Change {
 }
 
 func (c Change) isRequirements() bool {
-	return c.Effect == Depends && strings.HasSuffix(c.Field, ".requirements")
+	return c.Field == requirementsField && c.Effect != Unknown
 }
 
 // covers reports whether a list holds every item of another.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/render/validate"
@@ -69,6 +70,17 @@ func (d *diff) changes(before, after *manifest.Object) []Change {
 	if after.Version() == "v1" {
 		changes = append(changes, d.kubeletChanges(before, after, oldClass, newClass)...)
 	}
+	if len(changes) > 0 {
+		d.fleetOf(before, oldClass).decide(changes)
+		d.checkUpdate(after, changes)
+		if newClass != nil && classOf(before) == classOf(after) {
+			d.checkUpdate(newClass, changes)
+		}
+		d.checkHopLimit(newClass, changes)
+	}
+	if !karpenter.IsForeign(after) {
+		changes = append(changes, d.settingChanges()...)
+	}
 	return changes
 }
 
@@ -118,5 +130,8 @@ func (d *diff) classKubeletChanges(before, after *manifest.Object) []Change {
 	if old == now {
 		return nil
 	}
-	return []Change{{Object: idOf(after).String(), Field: "spec.kubelet", Effect: Hashed, Before: old, After: now}}
+	return []Change{{
+		Object: idOf(after).String(), Field: "spec.kubelet", Effect: Hashed, Before: old, After: now,
+		before: before.Root.At("spec.kubelet"), after: after.Root.At("spec.kubelet"),
+	}}
 }

@@ -15,13 +15,17 @@ type Effect string
 const (
 	// Hashed is a change of the drift hash, which replaces every node.
 	Hashed Effect = "hashed"
-	// Depends is a change that the controller compares with each node: a selector or a requirement.
+	// Drifts is a change of a selector or a requirement that no running node can meet.
+	Drifts Effect = "drifts"
+	// Depends is such a change that some nodes may meet, or a change of a placeholder.
 	Depends Effect = "depends"
 	// Expires is a shorter maximum age, which replaces the nodes that are older.
 	Expires Effect = "expires"
 	// Scales is a lower number of replicas, which deletes nodes.
 	Scales   Effect = "scales"
 	Harmless Effect = "harmless"
+	// Immutable is a change that the API server refuses.
+	Immutable Effect = "immutable"
 	// Unknown is the effect of a field that effectTable does not list.
 	Unknown Effect = "unknown"
 )

@@ -79,6 +79,9 @@ func planOf(t *testing.T, args ...string) result {
 }
 
 func spell(v plan.Verdict) string {
+	if v.Refused {
+		return "refused"
+	}
 	if v.Uncertain {
 		return string(v.Impact) + "?"
 	}

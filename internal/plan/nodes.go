@@ -9,6 +9,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/requirement"
 )
 
 // nodes gives a verdict for each node of the export, most severe first. It follows pools, whose verdicts it starts from.
@@ -42,21 +43,36 @@ func (d *diff) inherit(node *Node, m machine) {
 		node.note(Deleted, fmt.Sprintf("%s has no place in %s, and takes its nodes with it.", owner, d.to))
 	case pool == nil:
 		node.note(Kept, fmt.Sprintf("%s is not in these manifests.", owner))
-	case pool.Outcome() == Uncertain && d.to.AtLeast(release.AlphaRemoved) && d.start.objects[owner] != nil && d.end[owner] != nil:
+	case labelsDecide(pool) && d.to.AtLeast(release.AlphaRemoved) && d.start.objects[owner] != nil && d.end[owner] != nil:
 		d.checkLabels(node, m, pool)
 	case pool.Outcome() != Kept:
 		node.note(pool.Outcome(), pool.Reasons[0])
 	}
 }
 
+func labelsDecide(pool *Pool) bool {
+	return pool.Outcome() == Uncertain || pool.Outcome() == Replaced && pool.byLabels
+}
+
 func (d *diff) checkLabels(node *Node, m machine, pool *Pool) {
 	const path = "template.spec.requirements"
-	for _, r := range tightened(d.spec(d.start.objects[m.pool()]).At(path), d.spec(d.end[m.pool()]).At(path)) {
-		switch label := m.label(r.key); {
-		case label != nil && !r.admits(label.Text()):
-			node.note(Replaced, fmt.Sprintf("Its label %s=%s no longer meets the NodePool's requirements.", r.key, label.Text()))
-		case label == nil && r.operator != "NotIn" && r.operator != "DoesNotExist":
-			node.note(Uncertain, fmt.Sprintf("The export shows no label %s, which the NodePool now requires.", r.key))
+	set, hidden := wanted(d.placeholders(), d.spec(d.start.objects[m.pool()]).At(path), d.spec(d.end[m.pool()]).At(path))
+	if hidden {
+		node.note(Uncertain, "Whether it meets the NodePool's requirements depends on what is filled in for a placeholder.")
+	}
+	// Karpenter goes by the NodeClaim's labels, which are complete once it has an instance type.
+	complete := m.claim != nil && m.claim.Root.Get("metadata", "labels", requirement.InstanceType) != nil
+	for _, key := range set.Keys() {
+		switch label := m.label(key); {
+		case label != nil && !set[key].Has(label.Text()):
+			node.note(Replaced, fmt.Sprintf("Its label %s=%s no longer meets the NodePool's requirements.", key, label.Text()))
+		case label != nil || set[key].AllowsAbsent():
+		case complete:
+			node.note(Replaced, fmt.Sprintf("It has no label %s, which the NodePool now requires.", key))
+		case pool.Outcome() == Replaced:
+			node.note(Replaced, pool.Reasons[0])
+		default:
+			node.note(Uncertain, fmt.Sprintf("The export shows no label %s, which the NodePool now requires.", key))
 		}
 	}
 	for _, doubt := range pool.doubts {

@@ -91,8 +91,10 @@ type Step struct {
 type Verdict struct {
 	Impact finding.Impact `json:"impact"`
 	// Uncertain marks nodes that are kept unless something outside the manifests says otherwise.
-	Uncertain bool     `json:"uncertain"`
-	Reasons   []string `json:"reasons"`
+	Uncertain bool `json:"uncertain"`
+	// Refused marks nodes that are kept because the API server refuses the change.
+	Refused bool     `json:"refused,omitempty"`
+	Reasons []string `json:"reasons"`
 }
 
 // A Pool is a NodePool or Provisioner. One that succeeds the other under the same name is the same pool.
@@ -100,6 +102,8 @@ type Pool struct {
 	Name    string `json:"name"`
 	Cluster string `json:"cluster"`
 	Verdict
+	// Pace is set if the nodes drift, or may because of a change.
+	Pace    Pace     `json:"pace,omitzero"`
 	Changes []Change `json:"changes"`
 
 	resource finding.Resource
@@ -107,6 +111,8 @@ type Pool struct {
 	added    bool
 	// doubts are the reasons for uncertainty that no node's labels can resolve.
 	doubts []string
+	// byLabels says that only its requirements replace nodes, so that a node's own labels can say otherwise.
+	byLabels bool
 	// scaledDown says that replicas is lowered. If some nodes remain, eachNode is the verdict on any single one.
 	scaledDown bool
 	eachNode   *Pool
@@ -129,12 +135,13 @@ type Outcome int
 const (
 	Deleted Outcome = iota
 	Replaced
+	Refused
 	Uncertain
 	Kept
 )
 
 func (o Outcome) String() string {
-	return [...]string{"deleted", "replaced", "may be replaced", "kept"}[o]
+	return [...]string{"deleted", "replaced", "refused", "may be replaced", "kept"}[o]
 }
 
 // Outcome gives the verdict in a word.
@@ -144,6 +151,8 @@ func (v Verdict) Outcome() Outcome {
 		return Deleted
 	case v.Impact == finding.ReplacesNodes:
 		return Replaced
+	case v.Refused:
+		return Refused
 	case v.Uncertain:
 		return Uncertain
 	}
@@ -161,7 +170,7 @@ func (v *Verdict) note(o Outcome, reason string) {
 	}
 	o = min(o, v.Outcome())
 	v.Impact = cmp.Or(map[Outcome]finding.Impact{Deleted: finding.DeletesNodes, Replaced: finding.ReplacesNodes}[o], finding.None)
-	v.Uncertain = o == Uncertain
+	v.Uncertain, v.Refused = o == Uncertain, o == Refused
 }
 
 // doubt is note for an uncertainty that holds for every node of the pool alike.

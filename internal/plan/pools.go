@@ -11,7 +11,6 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
-	"github.com/karpenter-render/karpenter-render/internal/render/convert"
 )
 
 // pools gives a verdict for every NodePool of the start and of the end, most severe first.
@@ -130,17 +129,7 @@ func (d *diff) checkChanged(pool *Pool, before, after *manifest.Object) {
 	for _, reason := range d.start.drifts[pool.Name] {
 		pool.note(Replaced, reason)
 	}
-	for _, effect := range []Effect{Hashed, Unknown, Depends, Expires, Harmless} {
-		for _, c := range pool.Changes {
-			switch o, reason := d.outcomeOf(c); {
-			case c.Effect != effect:
-			case o == Uncertain && !c.isRequirements():
-				pool.doubt(reason)
-			default:
-				pool.note(o, reason)
-			}
-		}
-	}
+	d.noteChanges(pool, d.noteRefusals(pool))
 	d.checkClass(pool, before, after)
 	d.checkLost(after, d.spec(before), d.spec(after))
 	if d.start.unseen != "" && d.start.written[idOf(before)] != nil {
@@ -154,39 +143,29 @@ func (d *diff) checkChanged(pool *Pool, before, after *manifest.Object) {
 	if len(pool.Reasons) == 0 && scales < 0 {
 		pool.note(Kept, "No field that triggers drift changes.")
 	}
-	if pool.Outcome() == Replaced && driftIsFrozen(d.spec(after)) {
-		pool.note(Kept, "A budget of zero holds the replacement back until it is lifted.")
-	}
+	d.checkPace(pool, before, after)
 	if scales >= 0 {
 		pool.scaleDown(pool.Changes[scales])
 	}
 }
 
-// outcomeOf says what one change does.
-func (d *diff) outcomeOf(c Change) (Outcome, string) {
-	switch {
-	case c.Effect == Harmless:
-		return Kept, c.String() + ", which does not trigger drift."
-	case c.Effect == Unknown && c.Field == "spec.replicas":
-		return Uncertain, c.String() + ". A lower number deletes nodes. So does recreating the NodePool, the only way to add or remove replicas."
-	case c.Effect == Unknown:
-		return Uncertain, c.String() + ". karpenter-render does not know what that does to nodes."
-	case c.Effect == Expires:
-		return Uncertain, c.String() + ". Karpenter replaces the nodes that are older than that."
-	case c.drains:
-		return Replaced, c.Object + " is tainted, so that its nodes can be drained onto the NodePool."
-	case d.to.Before(release.AlphaRemoved):
-		return Uncertain, c.String() + ". Below 0.33 that can replace nodes only if the drift feature gate is on."
-	case c.Effect == Hashed:
-		return Replaced, c.String() + ". Karpenter will mark the nodes as drifted and replace them."
-	case c.isRequirements():
-		return Uncertain, c.String() + ". Nodes whose labels no longer fit are replaced."
+// noteChanges gives the reasons in the order of their weight.
+func (d *diff) noteChanges(pool *Pool, changes []Change) {
+	pool.byLabels = pool.Outcome() > Replaced
+	for _, effect := range []Effect{Hashed, Drifts, Unknown, Depends, Expires, Harmless} {
+		for _, c := range changes {
+			if c.Effect != effect {
+				continue
+			}
+			o, reason := d.outcomeOf(c)
+			if o == Uncertain && !c.isRequirements() {
+				pool.doubt(reason)
+			} else {
+				pool.note(o, reason)
+			}
+			pool.byLabels = pool.byLabels && (o > Replaced || c.isRequirements())
+		}
 	}
-	return Uncertain, c.String() + ". Nodes are replaced if that changes what is selected for them."
-}
-
-func driftIsFrozen(spec *manifest.Node) bool {
-	return slices.ContainsFunc(spec.At("disruption.budgets").Items(), convert.StopsDrift)
 }
 
 // report gives a verdict as a finding too, so that strict can fail a pull request on it.
@@ -200,10 +179,14 @@ func (d *diff) report(pool *Pool) {
 		}
 		f = finding.PoolDeleted.New(pool.Reasons[0], fix)
 	case Replaced:
-		f = finding.PoolReplaced.New(pool.Reasons[0], "If that is meant, check that budgets and PodDisruptionBudgets pace it.")
+		fix := "If that is meant, check that budgets and PodDisruptionBudgets pace it."
+		if pool.Pace.Text != "" {
+			fix = "If that is meant, check its pace: " + pool.Pace.Text + "."
+		}
+		f = finding.PoolReplaced.New(pool.Reasons[0], fix)
 	case Uncertain:
 		f = finding.PoolMayDrift.New(pool.Reasons[0], "Compare with the running nodes before applying.")
-	case Kept:
+	case Refused, Kept:
 		return
 	}
 	f.Resource = pool.resource

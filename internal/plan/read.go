@@ -183,7 +183,7 @@ func (m Manifests) restoreText(p *Plan) {
 	for _, c := range p.Clusters {
 		for i := range c.Pools {
 			pool := &c.Pools[i]
-			restore(&pool.Name)
+			restore(&pool.Name, &pool.Pace.Text)
 			for j := range pool.Reasons {
 				restore(&pool.Reasons[j])
 			}

@@ -23,8 +23,8 @@ func TestEditsThatAreNotDrift(t *testing.T) {
 		{"1.14.1", "pool: replicas: 10", "pool: replicas: 9", deleted},
 		{"1.14.1", "pool: replicas: 9", "pool: replicas: 10", kept},
 		{"1.14.1", "pool: replicas: 9", "pool: replicas: '${COUNT}'", uncertain},
-		{"1.14.1", "pool: replicas: 9", "", uncertain},
-		{"1.14.1", "", "pool: replicas: 9", uncertain},
+		{"1.14.1", "pool: replicas: 9", "", "refused"},
+		{"1.14.1", "", "pool: replicas: 9", "refused"},
 		{"1.14.1", "", "pool: novel: 1", uncertain},
 		{"1.14.1", "", "class: novel: 1", uncertain},
 		{"1.14.1", "", "pool: disruption: {consolidateAfter: 0s, novel: 1}", uncertain},
@@ -46,6 +46,51 @@ func TestEditsThatAreNotDrift(t *testing.T) {
 		if d.verdicts() != "web="+c.want {
 			t.Errorf("on %s from %q to %q: got %s, want %s\n%s", c.version, c.before, c.after, d.verdicts(), c.want, d.Findings)
 		}
+	}
+}
+
+func TestWhatDependsOnTheRelease(t *testing.T) {
+	const flex = "requirements: {key: karpenter.k8s.aws/instance-capability-flex, operator: %s, values: ['%t']}, " +
+		"{key: karpenter.k8s.aws/instance-family, operator: In, values: [m5]}"
+	m5 := pair("web", "requirements: {key: karpenter.k8s.aws/instance-family, operator: In, values: [m5]}")
+	notFlex := pair("web", fmt.Sprintf(flex, "In", false))
+	otherRole := strings.Replace(m5, "role: nodes", "role: other", 1)
+	t.Chdir(t.TempDir())
+	write(t, "base.yaml", m5)
+	for _, c := range []struct{ args, head, want string }{
+		{"--from 1.6.3 --version 1.7.1", notFlex, "replaces-nodes"},
+		{"--from 1.6.3 --version 1.7.1", pair("web", fmt.Sprintf(flex, "NotIn", true)), "none"},
+		{"--version 1.7.1", notFlex, "none?"},
+		{"--version 1.14.1", notFlex, "none"},
+		{"--version 1.6.3", otherRole, "refused"},
+		{"--version 1.6.3 --allow update-refused", otherRole, "replaces-nodes"},
+		{"--version 1.6.3", strings.Replace(m5, "role: nodes", "instanceProfile: nodes", 1), "refused"},
+		{"--version 1.6.3", strings.Replace(m5, "role: nodes", "role: '${ROLE}'", 1), "none?"},
+		{"--version 1.6.3", strings.NewReplacer("EC2NodeClass, name: web", "EC2NodeClass, name: new", "web}, spec: {role", "new}, spec: {role").Replace(otherRole), "replaces-nodes"},
+		{"--from 1.6.3 --version 1.7.1", otherRole, "replaces-nodes"},
+		{"--version 1.14.1 --allow update-refused", strings.Replace(m5, "spec: {template", "spec: {replicas: 1, template", 1), "deletes-nodes"},
+	} {
+		write(t, "head.yaml", c.head)
+		d := planOf(t, strings.Fields("head.yaml --base base.yaml --validate=false "+c.args)...)
+		if d.verdicts() != "web="+c.want || d.Findings.Failed() != (c.want == "refused") {
+			t.Errorf("%s: got %s, want %s\n%s%s", c.args, d.verdicts(), c.want, c.head, d.Findings)
+		}
+	}
+}
+
+func TestANodesOwnLabelsDecide(t *testing.T) {
+	const claim = "---\n{apiVersion: karpenter.sh/v1, kind: NodeClaim, metadata: {name: %s, labels: {karpenter.sh/nodepool: web, " +
+		"node.kubernetes.io/instance-type: m5.large, %s}}}\n"
+	t.Chdir(t.TempDir())
+	write(t, "base.yaml", pair("web"))
+	write(t, "head.yaml", pair("web", "requirements: {key: tier, operator: In, values: [a]}"))
+	write(t, "live.yaml", fmt.Sprintf(claim, "fits", "tier: a")+fmt.Sprintf(claim, "other", "tier: b")+fmt.Sprintf(claim, "bare", ""))
+	var got string
+	for _, node := range planOf(t, "head.yaml", "--base", "base.yaml", "--live", "live.yaml", "--version", "1.14.1").Nodes {
+		got += node.Name + "=" + spell(node.Verdict) + " "
+	}
+	if want := "bare=replaces-nodes other=replaces-nodes fits=none "; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

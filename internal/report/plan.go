@@ -124,7 +124,12 @@ func foldEntries(entries []entry) []entry {
 func poolEntries(pools []plan.Pool) []entry {
 	var entries []entry
 	for _, pool := range pools {
-		entries = append(entries, entry{pool.Verdict, []string{pool.Name}})
+		verdict := pool.Verdict
+		if pool.Pace.Text != "" {
+			// Second, so that a long list of reasons does not cut it off.
+			verdict.Reasons = slices.Insert(slices.Clone(verdict.Reasons), 1, "Pace: "+pool.Pace.Text+".")
+		}
+		entries = append(entries, entry{verdict, []string{pool.Name}})
 	}
 	return foldEntries(entries)
 }

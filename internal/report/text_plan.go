@@ -105,7 +105,8 @@ func (p *page) entries(title string, entries []entry) {
 		p.section(title)
 	}
 	hues := [...]color.Attribute{
-		plan.Deleted: color.FgRed, plan.Replaced: color.FgMagenta, plan.Uncertain: color.FgYellow, plan.Kept: color.FgGreen,
+		plan.Deleted: color.FgRed, plan.Replaced: color.FgMagenta, plan.Refused: color.FgRed,
+		plan.Uncertain: color.FgYellow, plan.Kept: color.FgGreen,
 	}
 	for _, e := range entries {
 		names := e.names

@@ -114,6 +114,11 @@ func (r Requirement) Values() ([]string, bool) {
 	return slices.Clone(r.values), true
 }
 
+// Named returns the values that the requirement lists, whether it allows or excludes them.
+func (r Requirement) Named() []string {
+	return slices.Clone(r.values)
+}
+
 // Bounds returns the inclusive range of a requirement that is not a finite list, or false if it has none.
 func (r Requirement) Bounds() (least, most int, ok bool) {
 	return r.least, r.most, r.bounded
