@@ -1,6 +1,6 @@
 //go:build unix
 
-// Command bench times karpenter-render against yq, kustomize and grep, and says whether each target holds.
+// Command bench times karpenter-render against yq, kustomize, helm and grep, and says whether each target holds.
 //
 // It runs whole processes in pairs, ours and the yardstick's in turn, so that a busy machine slows both alike.
 // It exits 1 if a target is missed, and 2 if a run broke.

@@ -101,7 +101,7 @@ func (b bench) time(c command, stdout io.Writer) (sample, error) {
 	}
 	var stderr bytes.Buffer
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = b.dir, stdout, &stderr
+	cmd.Dir, cmd.Stdout, cmd.Stderr = filepath.Join(b.dir, c.dir), stdout, &stderr
 	if stdout == nil {
 		// A pipe, since grep stops at the first match when it writes to /dev/null.
 		cmd.Stdout = io.Discard

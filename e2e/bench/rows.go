@@ -15,6 +15,7 @@ const product = "karpenter-render"
 type command struct {
 	line  string
 	stdin string // a file, if any
+	dir   string // a subfolder to run in, if any
 }
 
 // A row is one piece of work with its target.
@@ -40,6 +41,10 @@ func allRows() []row {
 	small, large := provisioners("provisioners.yaml", 1_000), provisioners("provisioners-x10.yaml", 10_000)
 	yq := command{line: "yq . provisioners.yaml"}
 	validated := command{line: product + " render provisioners.yaml --version 1.14.1"}
+	// This indentation is that of a cluster's objects.
+	const delivered = "\n          \"kind\": \"NodePool\""
+	hundred, thousand := clusters("clusters", 100), clusters("clusters-x10", 1_000)
+	checkClusters := command{line: product + " check --format json", dir: "clusters"}
 	return []row{{
 		name: "fleet", inputs: inputs(small), want: pool, times: 1_000, pairs: 7, maxRatio: 2,
 		ours: command{line: validated.line + " --validate=false"}, yardstick: yq, against: "yq",
@@ -61,6 +66,12 @@ func allRows() []row {
 		name: "check", inputs: inputs(repository), want: listed, times: 100, pairs: 11, maxRatio: 5, maxMiB: 300,
 		ours:      command{line: product + " check repository --format json"},
 		yardstick: command{line: "grep -rI karpenter repository"}, against: "grep",
+	}, {
+		name: "clusters", inputs: inputs(hundred), want: delivered, times: 100, pairs: 5, maxRatio: 0.8,
+		ours: checkClusters, yardstick: command{line: "sh loop.sh", dir: "clusters"}, against: "helm",
+	}, {
+		name: "clusters-x10", inputs: inputs(hundred, thousand), want: delivered, times: 1_000, pairs: 3, maxRatio: 11,
+		ours: command{line: checkClusters.line, dir: "clusters-x10"}, yardstick: checkClusters, against: "clusters",
 	},
 		growth("patches", overlay, 20, "path: /spec/template/spec/expireAfter"),
 		growth("values", helmReleases, 100, " interruptionQueue: "),

@@ -1,0 +1,2 @@
+name: dev
+karpenterVersion: "1.14.1"

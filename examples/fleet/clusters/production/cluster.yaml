@@ -1,0 +1,2 @@
+name: production
+karpenterVersion: "1.14.1"

@@ -1,0 +1,2 @@
+cpuLimit: 2000
+capacityTypes: [on-demand]

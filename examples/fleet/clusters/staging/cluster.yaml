@@ -1,0 +1,2 @@
+name: staging
+karpenterVersion: "1.14.1"

@@ -1,0 +1,1 @@
+cpuLimit: 200
