@@ -179,14 +179,16 @@ func (x *expander) fileSets(key fileKey, generator *manifest.Node) []parameters 
 func (x *expander) readFile(key fileKey, generator *manifest.Node) parameterFile {
 	text, file, err := x.env.Repository.Read(key.url, key.revision.name, key.name)
 	if err != nil {
-		return parameterFile{gap: &Gap{Position: x.position(generator), Cause: fmt.Sprintf("its git generator cannot read %s: %v", key.name, err)}}
+		cause := fmt.Sprintf("its git generator cannot read %s: %v", key.name, err)
+		return parameterFile{gap: &Gap{Position: x.position(generator), Cause: cause}}
 	}
 	x.reads[file] = true
 	x.budget.spend(len(text))
 	start := finding.Position{File: file, Line: 1}
 	root, err := readDocument(manifest.Decode([]byte(text)), start)
 	if err != nil {
-		return parameterFile{gap: &Gap{Position: start, Cause: fmt.Sprintf("its git generator cannot parse %s: %v", key.name, err), IsBroken: true}}
+		cause := fmt.Sprintf("its git generator cannot parse %s: %v", key.name, err)
+		return parameterFile{gap: &Gap{Position: start, Cause: cause, IsBroken: true}}
 	}
 	f := parameterFile{file: file, elements: []*manifest.Node{root}}
 	if root.Is(manifest.List) {

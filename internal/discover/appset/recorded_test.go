@@ -95,6 +95,28 @@ func TestExpandAgreesWithArgoCD(t *testing.T) {
 	}
 }
 
+// Nothing has validated an ApplicationSet in a pull request, so any field may have any type.
+func TestAWrongTypeIsNoCrash(t *testing.T) {
+	repository := &memory{}
+	must(t, yaml.Unmarshal(readData(t, "files.yaml"), &repository.files))
+	for i, r := range recordings(t, "recorded.jsonl") {
+		set := manifest.FromText(`{"spec": ` + string(r.Spec) + "}").Parsed()
+		for _, n := range set.Root.Walk() {
+			written := *n
+			i++
+			*n = []manifest.Node{{}, *manifest.NewInt(1), *manifest.NewString("{{"), *manifest.NewMap(), *manifest.NewStrings("a")}[i%5]
+			n.Key = written.Key
+			for _, gap := range Expand(set, Environment{Repository: repository}).Gaps {
+				if gap.Cause == "" || gap.IsLimit {
+					t.Errorf("%s with another %s gives %+v", r.Name, n.Key, gap)
+				}
+			}
+			want(t, Sketch(set).Kind(), "Application")
+			*n = written
+		}
+	}
+}
+
 // content drops the empty fields, which Argo CD's types add or omit.
 func content(app *manifest.Node) any {
 	var prune func(n *manifest.Node)

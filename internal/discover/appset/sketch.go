@@ -165,9 +165,10 @@ var (
 	// rebindsDot finds the actions within which a field is not a parameter.
 	rebindsDot = regexp.MustCompile(`\{\{-?\s*(else\s+)?(range|with|define|block)\b`)
 	// seesAbsence finds what would take an unknown parameter for one that is not set.
-	seesAbsence = regexp.MustCompile(`[{\s(]\.[\s)|}]|\$|\b(hasKey|dig|get|keys|values|len|toYaml|toJson)\s|\bindex\b.*\bdefault\b|\bdefault\b.*\bindex\b`)
-	onlyTags    = regexp.MustCompile(`(?m)^[ \t]*(\{\{[^\n{}]*\}\}[ \t]*)+$`)
-	hiddenTag   = regexp.MustCompile(`TEMPLATETAG(\d+)X`)
+	seesAbsence = regexp.MustCompile(`[{\s(]\.[\s)|}]|\$|[{\s(|](hasKey|dig|get|keys|values|len|toYaml|toJson)\s|` +
+		`\bindex\b.*\bdefault\b|\bdefault\b.*\bindex\b`)
+	onlyTags  = regexp.MustCompile(`(?m)^[ \t]*(\{\{[^\n{}]*\}\}[ \t]*)+$`)
+	hiddenTag = regexp.MustCompile(`TEMPLATETAG(\d+)X`)
 )
 
 type sketcher struct {
