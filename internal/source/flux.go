@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -107,7 +106,8 @@ func (r *reader) flux(dir string, settings Flux) error {
 	written := kustomize.File(files, dir)
 	name := cmp.Or(written, filepath.Join(dir, konfig.DefaultKustomizationFileName()))
 	view := changedDisk{FileSystem: files, changed: map[string][]byte{disk.Real(name): top}}
-	options := kustomize.Options{FS: view, Unrestricted: true, Root: r.Build.Root, Offline: r.Build.Offline, Wanted: IsFluxInput}
+	options := kustomize.Options{FS: view, Unrestricted: true, Root: r.Build.Root, Wanted: IsFluxInput}
+	options.Offline, options.SkipRemote = r.Build.Offline, r.Build.SkipRemote
 	if err := r.kustomization(dir, options); err != nil {
 		return err
 	}
@@ -149,7 +149,7 @@ func (d *fluxDisk) kustomization(dir string, edits FluxEdits) ([]byte, error) {
 	}
 	var k types.Kustomization
 	if name := kustomize.File(d, dir); name == "" {
-		resources, err := d.scan(dir, ".")
+		resources, err := d.scan(d.options.folderAt(dir), ".")
 		if err != nil {
 			return nil, err
 		}
@@ -194,18 +194,18 @@ func (e FluxEdits) apply(k *types.Kustomization) {
 }
 
 // scan lists the resources below a folder that has no kustomization. A subfolder with one is a resource, and is not entered.
-func (d *fluxDisk) scan(top, below string) ([]string, error) {
-	entries, err := os.ReadDir(filepath.Join(top, below))
+func (d *fluxDisk) scan(f folder, below string) ([]string, error) {
+	entries, err := f.list()
 	if err != nil {
 		return nil, Cause(err)
 	}
 	var resources []string
 	for _, entry := range entries {
 		name := filepath.Join(below, entry.Name())
-		switch path, extension := filepath.Join(top, name), filepath.Ext(name); {
-		case entry.Name() == ".git":
+		switch path, extension := entry.path, filepath.Ext(name); {
+		case entry.ignored:
 		case entry.IsDir() && kustomize.File(d, path) == "":
-			inner, err := d.scan(top, name)
+			inner, err := d.scan(entry.enter(), name)
 			if err != nil {
 				return nil, err
 			}
@@ -218,14 +218,14 @@ func (d *fluxDisk) scan(top, below string) ([]string, error) {
 }
 
 // FluxResources returns the files and the kustomizations' folders that a Flux build of a folder starts from.
-func (w *Workspace) FluxResources(dir string, settings Flux) []string {
-	files := newFluxDisk(w.options, settings)
-	if !w.options.root().Holds(dir) {
+func (t Tree) FluxResources(dir string, settings Flux) []string {
+	files := newFluxDisk(t.w.options, settings)
+	if !t.Exists(dir) {
 		return nil
 	}
 	names := []string{"."}
 	if kustomize.File(files, dir) == "" {
-		names, _ = files.scan(dir, ".") // the build reports it
+		names, _ = files.scan(t.w.options.folderAt(dir), ".") // the build reports it
 	}
 	var paths []string
 	for _, name := range slices.Concat(names, settings.Components) {

@@ -24,7 +24,7 @@ const fluxIgnored = ".git/ .gitignore .gitmodules .gitattributes *.jpg *.jpeg *.
 // A fluxDisk is a source as source-controller packs it: without the files that it ignores.
 type fluxDisk struct {
 	filesys.FileSystem
-	bound disk.Root
+	options Options
 	// top is the real path of the source.
 	top string
 	// own are the rules of spec.ignore, which win. byFolder has those that hold in each folder, by its path from top.
@@ -34,7 +34,7 @@ type fluxDisk struct {
 
 func newFluxDisk(options Options, settings Flux) *fluxDisk {
 	return &fluxDisk{
-		FileSystem: cmp.Or(options.Build.FS, filesys.MakeFsOnDisk()), bound: options.root(), top: disk.Real(cmp.Or(settings.Root, ".")),
+		FileSystem: cmp.Or(options.Build.FS, filesys.MakeFsOnDisk()), options: options, top: disk.Real(cmp.Or(settings.Root, ".")),
 		own: fluxPatterns(settings.Ignore, nil), byFolder: map[string][]gitignore.Pattern{},
 	}
 }
@@ -70,7 +70,7 @@ func (d *fluxDisk) readSmall(name string) ([]byte, error) {
 	if info, err := os.Stat(name); err == nil && (!info.Mode().IsRegular() || info.Size() > maxIgnoreFile) {
 		return nil, &fs.PathError{Op: "open", Path: filepath.Base(name), Err: fs.ErrInvalid}
 	}
-	if !d.bound.Holds(name) {
+	if !d.options.root().Holds(name) {
 		return nil, &fs.PathError{Op: "open", Path: filepath.Base(name), Err: fs.ErrPermission}
 	}
 	return d.FileSystem.ReadFile(name)

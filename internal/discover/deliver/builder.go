@@ -54,6 +54,9 @@ func New(w *source.Workspace, options Options) *Builder {
 	return &Builder{workspace: w, options: options}
 }
 
+// Workspace is the one whose apps are built.
+func (b *Builder) Workspace() *source.Workspace { return b.workspace }
+
 // Count notes more apps, and reports whether all are within MaxApps. A reader stops once they are not.
 func (b *Builder) Count(apps int) bool {
 	return b.apps.Add(int64(apps)) <= MaxApps

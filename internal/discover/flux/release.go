@@ -1,0 +1,219 @@
+package flux
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source"
+)
+
+// mayMatter decides by a HelmRelease's own text whether to look up what it refers to.
+func (r *reader) mayMatter(o *manifest.Object) bool {
+	spec := o.Root.Get("spec")
+	from := cmp.Or(spec.At("chart.spec.sourceRef"), spec.Get("chartRef"))
+	if kind := from.Get("kind").Text(); kind == gitRepository || kind == "Bucket" || kind == "HelmChart" {
+		return true
+	}
+	if hasVariable(spec.At("chart.spec.chart").Text()+from.Get("name").Text()) || suggestsKarpenter(textOf(o)) {
+		return true
+	}
+	isRelated := func(n *manifest.Node) bool { return r.isRelated(n.Get("name").Text()) }
+	return isRelated(from) || slices.ContainsFunc(spec.Get("valuesFrom").Items(), isRelated)
+}
+
+func (d *delivery) releaseMatters(s *step) bool {
+	s.isSought = s.isSought || d.Had(s.app) || d.mayMatter(s.Object) || slices.ContainsFunc(d.references(s), func(ref reference) bool {
+		o, ok := d.delivered(ref)
+		return ok && suggestsKarpenter(textOf(o.Object))
+	})
+	return s.isSought
+}
+
+// hasLocalChart reports whether a HelmRelease, as it is written, names a folder with Karpenter's objects.
+func (r *reader) hasLocalChart(ctx context.Context, o *manifest.Object) bool {
+	dir := fromTop(o.Root.At("spec.chart.spec.chart").Text())
+	t, err := r.Locate(ctx, deliver.Reference{Path: dir, From: o.File})
+	return err == nil && o.Root.At("spec.chart.spec.sourceRef.kind").Text() == gitRepository &&
+		r.Reach(t, source.Spec{Path: path.Join(t.Top, dir), Helm: &source.Helm{}}).Defines
+}
+
+// A release is a HelmRelease on its way to deliver.Install.
+type release struct {
+	deliver.Release
+	// chart is the spec that names the chart: the release's own, or a HelmChart's.
+	chart *manifest.Node
+	// from is the chart's source, if the repository defines it.
+	from        object
+	unavailable *deliver.Unavailable
+	// defines says that a local chart has templates of Karpenter's objects, and isNamed that an unavailable one is likely to.
+	defines, isNamed bool
+	hidden           []hidden
+	// reads are the files of the ConfigMaps that hold its values.
+	reads []string
+	// problems are faults in its values, which are ours to report only if the release has to do with Karpenter.
+	problems finding.List
+}
+
+// install takes helm-controller's steps for one HelmRelease.
+func (d *delivery) install(ctx context.Context, s *step) error {
+	r := &release{hidden: slices.Clone(s.hidden)}
+	r.Position, r.Source = s.app.Position, string(cluster.HelmRelease)
+	r.Helm.ReleaseName, r.Helm.Namespace = releaseName(s.object), cmp.Or(s.spec().Get("targetNamespace").Text(), s.Namespace())
+	r.Helm.SkipTests = true
+	r.Helm.SkipSchemaValidation = s.spec().At("install.disableSchemaValidation").Text() == "true"
+	d.findChart(ctx, s, r)
+	d.addValues(s, r)
+	values := deliver.Text(deliver.WithParameters(deliver.Merge(r.Values...), r.Parameters))
+	if r.unavailable != nil {
+		if d.Had(s.app) || deliver.IsNamedForKarpenter(s.Name()+" "+r.Chart) || deliver.ReachOfText(values).Defines || r.isNamed {
+			basis := deliver.Digest(r.Chart, values, r.from.text())
+			deliver.NotRead(s.app, s.app.Position, r.unavailable.Cause, r.unavailable.Fix, basis)
+		}
+	} else if err := d.render(ctx, s, r, hasVariable(values)); err != nil {
+		return err
+	}
+	d.finish(s, r)
+	return nil
+}
+
+func (o object) text() string {
+	if o.Object == nil {
+		return ""
+	}
+	return deliver.Text(o.spec())
+}
+
+func (d *delivery) render(ctx context.Context, s *step, r *release, hasPlaceholders bool) error {
+	rendered, err := d.Install(ctx, s.app, r.Release)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(s.app.Unread, func(f finding.Finding) bool { return f.Code == finding.BuildFailed })
+	if i >= 0 && (r.IsPartial || hasPlaceholders) && r.Tree.Exists(r.Dir) {
+		// The chart may fail only for want of those values.
+		cause := "some of its values are not known, and without them it does not render: " + strings.TrimSuffix(s.app.Unread[i].Message, ".")
+		s.app.Unread = slices.Delete(s.app.Unread, i, i+1)
+		values := deliver.Text(deliver.WithParameters(deliver.Merge(r.Values...), r.Parameters))
+		deliver.NotRead(s.app, s.app.Position, cause, deliver.Supply, d.Basis(r.Tree, s.app.Reads, values))
+	}
+	isOurs := slices.ContainsFunc(rendered, karpenter.IsAnyProvider) || d.Had(s.app)
+	for _, renderer := range s.spec().Get("postRenderers").Items() {
+		edits, err := source.ReadFluxEdits(renderer.Get("kustomize"))
+		if err == nil {
+			rendered, err = source.PostRender(rendered, edits)
+		}
+		if err != nil {
+			d.reportPostRenderer(s, r, renderer, err, isOurs)
+			return nil
+		}
+	}
+	var objects []object
+	for _, o := range rendered {
+		objects = append(objects, object{Object: source.WithCommonMetadata(o, s.spec().Get("commonMetadata")), written: o, by: s})
+	}
+	d.take(s, objects)
+	return nil
+}
+
+func (d *delivery) reportPostRenderer(s *step, r *release, renderer *manifest.Node, err error, isOurs bool) {
+	at, cause := cmp.Or(renderer.Position, s.app.Position), strings.TrimSuffix(err.Error(), ".")
+	chart, _ := r.Tree.Read(path.Join(r.Dir, "Chart.yaml"))
+	switch {
+	case !isOurs:
+	case strings.Contains(chart, "dependencies:") || r.IsPartial: // its target may be in what was left out
+		values := deliver.Text(deliver.WithParameters(deliver.Merge(r.Values...), r.Parameters))
+		deliver.NotRead(s.app, at, "a post-renderer fails here. "+cause, deliver.Supply, d.Basis(r.Tree, s.app.Reads, values))
+	default:
+		s.app.Unread.Add(finding.BuildFailed.New(fmt.Sprintf("%s has a post-renderer that fails. %s.", deliver.Subject(s.app), cause),
+			"Correct its patches.").At(at))
+	}
+}
+
+// finish adds what only a release that has to do with Karpenter needs.
+func (d *delivery) finish(s *step, r *release) {
+	app := s.app
+	hasObjects := slices.ContainsFunc(app.Objects, karpenter.IsAnyProvider)
+	if !hasObjects && len(app.Pins)+len(app.Installations)+len(app.Unread) == 0 && !d.Had(app) && !r.defines {
+		return
+	}
+	for i, f := range app.Unread {
+		if f.Basis != "" {
+			app.Unread[i].Basis = deliver.Digest(f.Basis, deliver.Text(s.spec().Get("postRenderers")), digestOf(r.hidden),
+				r.from.revision(), deliver.Text(r.chart.Get("valuesFiles")))
+		}
+	}
+	app.Unread.Add(r.problems...)
+	app.Reads = append(app.Reads, app.File)
+	d.claim(app, r.from)
+	app.Reads = append(app.Reads, r.reads...)
+	reportHidden(app, slices.DeleteFunc(r.hidden, func(h hidden) bool { return !h.isWritten && !hasObjects && !r.defines }))
+}
+
+func (o object) revision() string {
+	if o.Object == nil {
+		return ""
+	}
+	return deliver.Text(o.spec().Get("ref"))
+}
+
+// findChart follows chart.spec or chartRef to a folder, or to a chart in a registry.
+func (d *delivery) findChart(ctx context.Context, s *step, r *release) {
+	owner := s.object
+	r.chart = s.spec().At("chart.spec")
+	ref := owner.refer(cmp.Or(s.spec().Get("chartRef"), r.chart.Get("sourceRef")))
+	from, isFound := d.find(ref)
+	if isFound && ref.kind == "HelmChart" {
+		r.hidden, r.chart, ref = append(r.hidden, from.hidden...), from.spec(), from.refer(from.spec().Get("sourceRef"))
+		from, isFound = d.find(ref)
+	}
+	r.Chart, r.Version, r.from = r.chart.Get("chart").Text(), r.chart.Get("version"), from
+	if isFound {
+		r.Repository, r.hidden = from.spec().Get("url").Text(), append(r.hidden, from.hidden...)
+	}
+	switch {
+	case ref.kind == "HelmRepository":
+	case ref.kind == "OCIRepository" && isFound:
+		// A digest wins over both, but names no release. The tag beside it is taken to.
+		r.Chart, r.Repository, r.Source = r.Repository, "", ref.kind
+		r.Version = cmp.Or(from.spec().At("ref.semver"), from.spec().At("ref.tag"))
+	case deliver.IsUpstreamGit(r.Repository):
+		r.Version = revisionOf(from)
+	case ref.kind == gitRepository || ref.kind == "Bucket":
+		r.Version = nil
+		r.Tree, r.Dir, r.unavailable = d.open(ctx, ref, from, fromTop(r.Chart))
+		r.defines = r.unavailable == nil && d.Reach(r.Tree, source.Spec{Path: r.Dir, Helm: &r.Helm}).Defines
+		r.isNamed = deliver.IsNamedForKarpenter(r.Repository) || d.hasLocalChart(ctx, s.Object)
+	default:
+		r.isNamed = deliver.IsNamedForKarpenter(ref.name)
+		r.unavailable = &deliver.Unavailable{
+			Cause: fmt.Sprintf("its chart comes from the %s, which is not in this repository", ref),
+			Fix:   "Keep that object beside the HelmRelease. Or: " + deliver.Supply,
+		}
+	}
+}
+
+// releaseName follows helm-controller, which shortens a name that Helm would refuse.
+func releaseName(o object) string {
+	const longest, hashLength = 53, 12
+	name := o.Name()
+	if namespace := o.spec().Get("targetNamespace").Text(); namespace != "" {
+		name = namespace + "-" + name
+	}
+	name = cmp.Or(o.spec().Get("releaseName").Text(), name)
+	// Helm refuses a placeholder in a name.
+	name = manifest.Placeholders{}.Replace(name, "unknown")
+	if len(name) <= longest {
+		return name
+	}
+	return fmt.Sprintf("%s-%x", name[:longest-hashLength-1], sha256.Sum256([]byte(name)))[:longest]
+}
