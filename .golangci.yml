@@ -29,35 +29,38 @@ linters:
     depguard:
       rules:
         cli:
-          files: ["**/internal/{report,check,plan,migrate,scan,discover,argocd,source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          files: ["**/internal/{report,check,plan,migrate,scan,discover,argocd,source,render,lint,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
           deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/cli}]
         report:
-          files: ["**/internal/{check,plan,migrate,scan,discover,argocd,source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          files: ["**/internal/{check,plan,migrate,scan,discover,argocd,source,render,lint,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
           deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/report}]
         check:
-          files: ["**/internal/{plan,migrate,scan,discover,argocd,source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          files: ["**/internal/{plan,migrate,scan,discover,argocd,source,render,lint,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
           deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/check}]
         plan:
-          files: ["**/internal/{check,migrate,scan,discover,argocd,source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          files: ["**/internal/{check,migrate,scan,discover,argocd,source,render,lint,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
           deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/plan}]
         migrate:
-          files: ["**/internal/{scan,discover,argocd,source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          files: ["**/internal/{scan,discover,argocd,source,render,lint,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
           deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/migrate}]
         scan:
-          files: ["**/internal/{discover,argocd,source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          files: ["**/internal/{discover,argocd,source,render,lint,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
           deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/scan}]
         discover:
-          files: ["**/internal/{argocd,source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          files: ["**/internal/{argocd,source,render,lint,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
           deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/discover}]
         argocd:
-          files: ["**/internal/{source,render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          files: ["**/internal/{source,render,lint,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
           deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/argocd}]
         source:
-          files: ["**/internal/{render,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          files: ["**/internal/{render,lint,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
           deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/source}]
         render:
-          files: ["**/internal/{cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          files: ["**/internal/{lint,cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
           deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/render}]
+        lint:
+          files: ["**/internal/{cluster,config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
+          deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/lint}]
         cluster:
           files: ["**/internal/{config,karpenter,manifest,finding,journal,shellword}/**", "!$test"]
           deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/cluster}]
@@ -71,8 +74,8 @@ linters:
           files: ["**/internal/{finding,journal,shellword}/**", "!$test"]
           deny: [{pkg: github.com/karpenter-render/karpenter-render/internal/manifest}]
         pure:
-          files: ["**/internal/{render,cluster,config}/**", "!$test", "!**/e2e/**"]
-          deny: [{pkg: os}, {pkg: net}]
+          files: ["**/internal/{render,lint,cluster,config}/**", "!$test", "!**/e2e/**"]
+          deny: [{pkg: os}, {pkg: net$}, {pkg: net/http}]
     lll:
       line-length: 140
       tab-width: 1

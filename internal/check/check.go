@@ -40,8 +40,10 @@ type Cluster struct {
 	// Version is the one that the repository sets for the cluster, and zero if it sets none.
 	Version     release.Release `json:"version"`
 	KubeVersion string          `json:"kubeVersion"`
-	Apps        []cluster.App   `json:"apps"`
-	Objects     []Object        `json:"objects"`
+	// FeatureGates has the gates whose state is known, by the names that the controller uses.
+	FeatureGates map[string]bool `json:"featureGates"`
+	Apps         []cluster.App   `json:"apps"`
+	Objects      []Object        `json:"objects"`
 }
 
 // An Object is one of Karpenter's, and where it is written.

@@ -11,6 +11,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
+	"github.com/karpenter-render/karpenter-render/internal/lint"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 )
@@ -94,12 +95,7 @@ func (c *checker) checkAt(one cluster.Cluster, settings cluster.Settings) (findi
 	if slices.ContainsFunc(request.Objects, karpenter.IsKarpenter) || len(settings.Controllers) > 0 {
 		findings.Add(render.Guard(request, settings)...)
 	}
-	converted, err := c.convert(one, settings)
-	for i, f := range converted {
-		if f.Code.IsCertain() {
-			converted[i].Severity = finding.Error
-		}
-	}
+	converted, err := c.convert(one, settings, lint.ForReview)
 	return append(findings, converted...), err
 }
 
@@ -113,7 +109,7 @@ func (c *checker) checkUpgrade(one cluster.Cluster, own cluster.Settings) (findi
 	if own.Release.AtLeast(release.V1API) && own.Release.Before(release.BetaRemoved) {
 		newest.Options.From = own.Release
 	}
-	findings, err := c.convert(one, newest)
+	findings, err := c.convert(one, newest, lint.ForUpgrade)
 	for i, f := range findings {
 		if f.Severity == finding.Error && (f.Code.IsSafeguard() || f.Code == finding.HopLimitUnknown) {
 			findings[i].Severity = finding.Warning
@@ -122,18 +118,20 @@ func (c *checker) checkUpgrade(one cluster.Cluster, own cluster.Settings) (findi
 	return findings, err
 }
 
-// convert converts each app by itself, as its delivery tool would have it rendered.
-func (c *checker) convert(one cluster.Cluster, settings cluster.Settings) (finding.List, error) {
+// convert converts each app by itself, as its delivery tool would have it rendered, and lints them together if it is given rules.
+func (c *checker) convert(one cluster.Cluster, settings cluster.Settings, rules func(lint.Input) finding.List) (finding.List, error) {
 	// Whatever a render is told to do with workloads, their old keys are still in the files.
 	if settings.Options.Workloads != "" {
 		settings.Options.Workloads = config.WorkloadsReport
 	}
 	var findings finding.List
+	var converted []*manifest.Object
 	all := one.Objects()
 	for _, app := range one.Apps {
 		request := c.request.Render
 		request.Objects, request.Cluster = slices.Concat(app.Objects, one.Inherited), all
-		_, found, err := render.Convert(request, settings)
+		objects, found, err := render.Convert(request, settings)
+		converted = append(converted, objects...)
 		if app.HasDefaultValues {
 			excuseBlanks(app, found)
 		}
@@ -141,7 +139,16 @@ func (c *checker) convert(one cluster.Cluster, settings cluster.Settings) (findi
 			return findings, err
 		}
 	}
-	return findings, nil
+	if rules == nil {
+		return findings, nil
+	}
+	linted := rules(lint.Input{Settings: settings, Objects: converted, Cluster: &one, Said: findings})
+	for _, app := range one.Apps {
+		if app.HasDefaultValues {
+			excuseBlanks(app, linted)
+		}
+	}
+	return append(findings, linted...), nil
 }
 
 // excuseBlanks lowers the errors on a chart's objects that have a blank value, since each cluster's own values may fill it in.
@@ -190,6 +197,7 @@ func merge(own, upgrade finding.List) finding.List {
 
 func (c *checker) summarise(one cluster.Cluster, own cluster.Settings) Cluster {
 	summary := Cluster{Name: one.Name, Version: own.Release, KubeVersion: own.Options.KubeVersion, Apps: one.Apps, Objects: []Object{}}
+	summary.FeatureGates = own.Setup(one.Installations(), one.Objects()).Gates()
 	for _, o := range one.Objects() {
 		if karpenter.IsKarpenter(o) {
 			summary.Objects = append(summary.Objects, c.objectOf(o))

@@ -166,7 +166,7 @@ func (c *checker) acceptances(clusters []checkedCluster, next release.Release, o
 	for _, one := range clusters {
 		settings := one.cluster.Settings(c.layers(next))
 		settings.Options.Workloads = config.WorkloadsReport
-		findings, _ := c.convert(one.cluster, settings) // the command itself reports a run that breaks
+		findings, _ := c.convert(one.cluster, settings, nil) // the command itself reports a run that breaks
 		for _, f := range findings {
 			switch entry, _ := f.Code.Entry(); {
 			case !settings.Options.Refuses(f):

@@ -20,6 +20,8 @@ type Entry struct {
 	// Safeguard marks a code that, as an error, leaves the conversion complete: it only waits for the
 	// user to accept what the output does to a live cluster.
 	Safeguard bool
+	// IsLint marks a code that is one step less severe in a render than in check and plan.
+	IsLint bool
 	// Allowed says what a render does once the user allows this error.
 	// An error without it cannot be allowed.
 	Allowed string
@@ -40,6 +42,7 @@ var entries = sync.OnceValue(func() []Entry {
 		nameCodes(),
 		releaseCodes(),
 		objectCodes(),
+		lintCodes(),
 		overlayCodes(),
 		alphaCodes(),
 		v1Codes(),
@@ -77,6 +80,9 @@ func (e Entry) Explanation() string {
 	text := e.Detail + "\n\nSeverity: " + string(e.Severity) + ". Impact: " + string(cmp.Or(e.Impact, None)) + "."
 	if e.ErrorIfHidden {
 		text += " Argo CD and Helm do not show warnings, so there it is an error unless it is allowed."
+	}
+	if e.IsLint {
+		text += " That is in check and plan. In a render an error is a warning, and a warning is an info."
 	}
 	if e.Allowed != "" {
 		text += " It can be allowed: " + e.Allowed

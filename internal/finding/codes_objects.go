@@ -21,10 +21,6 @@ const (
 	HiddenIDList       Code = "hidden-id-list"
 )
 
-// IsCertain reports whether the code means that the controller cannot use the object. A render may give it as a warning, so that
-// it blocks no sync, and a review then makes it an error.
-func (c Code) IsCertain() bool { return c == KubeletRejected }
-
 func objectCodes() []Entry {
 	return []Entry{
 		{
@@ -70,7 +66,7 @@ func objectCodes() []Entry {
 			Code: EmptySelector, Severity: Warning, Allowed: "the term is applied as written.",
 			Summary: "A selector term has only tags: {}, which matches everything or nothing, depending on the release",
 			Detail: "A subnet, security group or AMI term with no tag matches nothing from 1.9.4 and 1.14.4 within those minor versions, and " +
-				"from 1.15.3 on. In other releases it matches everything. In a plan it is an error if the change leaves nothing selected. " +
+				"from 1.15.3 on. In other releases it matches everything. It is an error in check and plan if nothing is left selected. " +
 				"Select by a tag or by id.",
 		},
 		{

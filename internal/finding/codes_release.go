@@ -81,15 +81,16 @@ func releaseCodes() []Entry {
 				"Karpenter's chart in the input, from the CRD source under --trust-crd-source, or from the files that crdDigest pins.",
 		},
 		{
-			Code: BadRelease, Severity: Warning,
+			Code: BadRelease, Severity: Warning, Allowed: "the version is used as pinned.",
 			Summary: "The target version has a known bug",
-			Detail:  "A later patch of the same minor version fixes it. The finding names that patch.",
+			Detail: "The finding names the release that fixes it. A bug that needs a certain setting is reported only where the input has that " +
+				"setting, and is an error in check and plan if the controller would not start.",
 		},
 		{
 			Code: KubernetesRange, Severity: Warning,
 			Summary: "The Karpenter version does not list the cluster's Kubernetes version as supported",
 			Detail: "The range comes from Karpenter's compatibility matrix. The combination may still work, so this never fails a render, even " +
-				"with strict.",
+				"with strict. 1.1.0 and 1.1.1 do not start outside their range, which is reported as bad-release.",
 		},
 		{
 			Code: StopSkipped, Severity: Error,

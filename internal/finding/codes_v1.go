@@ -47,7 +47,7 @@ func v1Codes() []Entry {
 			Detail:  "v1beta1 ignores tags, name and owner in a term that has an id, and v1 rejects them. The same AMI is selected.",
 		},
 		{
-			Code: AL2Ends, Severity: Warning,
+			Code: AL2Ends, Severity: Warning, Allowed: asWritten,
 			Summary: "There are no AL2 AMIs for Kubernetes 1.33 or later",
 			Detail: "An EC2NodeClass with an al2 alias launches no node on such a cluster. Switch to al2023 or bottlerocket first. " +
 				"AL2 is also the default of an AWSNodeTemplate that has no amiFamily.",

@@ -136,6 +136,14 @@ func (n conditions) rulesOut(feature release.Feature) bool {
 		return !n.uses("RAID0")
 	case release.PlacementGroups:
 		return !n.uses("placementGroupSelector")
+	case release.MinValues:
+		return !n.uses("minValues")
+	case release.CustomFamily:
+		return !n.uses("Custom")
+	case release.Reservations:
+		return !n.uses("capacityReservationSelectorTerms")
+	case release.NoConsolidation:
+		return !n.uses("Never")
 	case release.PoolKubelet:
 		return !n.kubelet
 	case release.Expiry:

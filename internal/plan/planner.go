@@ -169,7 +169,7 @@ func (p *planner) fill(planned *Cluster) error {
 	}
 	// A safeguard still fails the plan, but the verdicts show what the user is asked to accept. So does a rejection.
 	unconverted := slices.ContainsFunc(p.findings, func(f finding.Finding) bool { return p.refuses(f) && !f.Code.IsSafeguard() })
-	p.gradeRejections(start, end)
+	p.lint(start, end)
 	p.checkEmptyTerms(start, end)
 	if unconverted {
 		return nil

@@ -1,6 +1,6 @@
 // Package render is the pipeline that every command and integration runs:
 //
-//	options and version -> safety checks -> convert -> workloads -> validate -> annotate -> CRDs
+//	options and version -> safety checks -> convert -> workloads -> validate -> lint -> annotate -> CRDs
 //
 // It is a pure function of its Request, and never learns who called it. Each step adds its
 // findings and the run goes on, so that one run reports everything.
@@ -16,6 +16,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/crd"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
+	"github.com/karpenter-render/karpenter-render/internal/lint"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/render/convert"
 	"github.com/karpenter-render/karpenter-render/internal/render/convert/workload"
@@ -35,6 +36,8 @@ type run struct {
 	// origins is filled only for a release that is not known.
 	origins  map[*manifest.Object]origin
 	findings finding.List
+	// advice are the lint findings of a run that rewrites the source, which strict does not make errors.
+	advice finding.List
 }
 
 func newRun(request Request, settings cluster.Settings) *run {
@@ -57,7 +60,7 @@ func Run(request Request) (Result, error) {
 		}
 	}
 	objects, err := r.render()
-	result := Result{Release: r.target, Options: r.options, Findings: r.policy().Apply(r.findings)}
+	result := Result{Release: r.target, Options: r.options, Findings: append(r.policy().Apply(r.findings), r.advice...).Sorted()}
 	if err == nil && !result.Findings.Failed() {
 		result.Objects = objects
 	}
@@ -100,6 +103,7 @@ func (r *run) render() ([]*manifest.Object, error) {
 		return nil, err
 	}
 	r.checkOutput(objects)
+	r.lint(objects)
 
 	var placed placement
 	if r.emitsCRDs() {
@@ -110,6 +114,16 @@ func (r *run) render() ([]*manifest.Object, error) {
 		objects = r.annotate(objects, &placed)
 	}
 	return placed.before(objects)
+}
+
+func (r *run) lint(objects []*manifest.Object) {
+	settings := cluster.Settings{Release: r.target, Options: r.options, Controllers: r.controllers}
+	found := lint.ForRender(lint.Input{Settings: settings, Objects: objects, Said: r.findings})
+	if r.RewritesSource {
+		r.advice = found
+	} else {
+		r.findings.Add(found...)
+	}
 }
 
 // convert returns the converted objects, and the CRDs if they were needed.

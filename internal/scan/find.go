@@ -36,7 +36,8 @@ func Find(texts map[string]string, target release.Release) finding.List {
 
 // FindIn is Find for files that have been parsed.
 func FindIn(installs *discover.Installs, target release.Release) finding.List {
-	findings := append(installs.Unread(), removedValues(installs.Values(), target)...)
+	values := installs.Values()
+	findings := slices.Concat(installs.Unread(), removedValues(values, target), unknownValues(values, target))
 	inv, scanner := newInventory(installs.Files), newScanner(installs, target)
 	// Where two searches find the same name, the one that knows more about its context comes first.
 	for _, search := range []func(*outline.File, release.Release) finding.List{

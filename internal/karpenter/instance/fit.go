@@ -81,15 +81,8 @@ func UnknownValues(r requirement.Requirement) []string {
 	if len(listed) == 0 || !Describes(r.Key) {
 		return nil
 	}
-	for t := range All() {
-		if value, ok := t.Label(r.Key); ok {
-			if i, found := slices.BinarySearch(listed, value); found {
-				listed = slices.Delete(listed, i, i+1)
-			}
-		}
-		if len(listed) == 0 {
-			return nil
-		}
-	}
-	return listed
+	return slices.DeleteFunc(listed, func(value string) bool {
+		_, known := slices.BinarySearch(KnownValues(r.Key), value)
+		return known
+	})
 }

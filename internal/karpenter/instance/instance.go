@@ -5,6 +5,7 @@ package instance
 import (
 	_ "embed"
 	"iter"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +25,8 @@ const absent = "-"
 type table struct {
 	labels, resources map[string]int
 	types             []Type
+	// values has the distinct values of each label, which are collected when they are first needed.
+	values map[string]func() []string
 }
 
 var load = sync.OnceValue(func() *table {
@@ -42,6 +45,10 @@ var load = sync.OnceValue(func() *table {
 	for _, line := range lines[1:] {
 		cells := strings.Split(line, "\t")
 		t.types = append(t.types, Type{Name: cells[0], cells: cells})
+	}
+	t.values = make(map[string]func() []string, len(t.labels))
+	for key, column := range t.labels {
+		t.values[key] = sync.OnceValue(func() []string { return distinct(slices.Values(t.types), column) })
 	}
 	return t
 })
@@ -104,12 +111,26 @@ func (t Type) number(column int) int64 {
 
 // Values returns the distinct values that types have for a label, in order. That is what minValues counts.
 func Values(types iter.Seq[Type], key string) []string {
-	var values []string
-	for t := range types {
-		if value, ok := t.Label(key); ok {
-			values = append(values, value)
-		}
+	column, ok := load().labels[key]
+	if !ok {
+		return nil
 	}
-	slices.Sort(values)
-	return slices.Compact(values)
+	return distinct(types, column)
+}
+
+// KnownValues is Values for all types. The caller must not change the result.
+func KnownValues(key string) []string {
+	if values, ok := load().values[key]; ok {
+		return values()
+	}
+	return nil
+}
+
+func distinct(types iter.Seq[Type], column int) []string {
+	seen := map[string]bool{}
+	for t := range types {
+		seen[t.cells[column]] = true
+	}
+	delete(seen, absent)
+	return slices.Sorted(maps.Keys(seen))
 }

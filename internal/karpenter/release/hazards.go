@@ -21,6 +21,16 @@ const (
 	PlacementGroups Feature = "placement-groups"
 	PoolKubelet     Feature = "pool-kubelet"
 	Expiry          Feature = "expiry"
+	MinValues       Feature = "min-values"
+	CustomFamily    Feature = "custom-family"
+	Reservations    Feature = "reservations"
+	NoConsolidation Feature = "no-consolidation"
+	// These are uses of the controller or of the cluster, which NodePools and EC2NodeClasses do not show.
+	OtherKubernetes Feature = "other-kubernetes"
+	NoCPURequest    Feature = "no-cpu-request"
+	NoLabelSelector Feature = "no-label-selector"
+	IsolatedVPC     Feature = "isolated-vpc"
+	EmptyGate       Feature = "empty-gate"
 )
 
 // defects are the bugs that a later release fixes. Unless use names a minor version, the fix is in the release's own.
@@ -52,6 +62,38 @@ var defects = []struct {
 		in: "1.1 - 1.5", use: noFix, concerns: PoolKubelet,
 		text: "The controller exits at start if a NodePool still has the v1beta1 kubelet annotation.",
 	},
+	{in: "1.0.0 - 1.0.6", concerns: MinValues, text: "With minValues, consolidating several nodes can make the controller panic."},
+	{
+		in: "1.0.0 - 1.0.8 || 1.1.0 - 1.1.3 || 1.2.0 - 1.2.1", concerns: CustomFamily,
+		text: "Under the AMI family Custom, a node that starts without the taint karpenter.sh/unregistered never registers.",
+	},
+	{in: "1.1.0 - 1.1.1", concerns: OtherKubernetes, text: "The controller panics at start on Kubernetes outside 1.25 to 1.31."},
+	{in: "1.3.0", text: "No EC2NodeClass passes validation in an account that has no default VPC."},
+	{in: "1.3.0 - 1.3.1", text: "With the ReservedCapacity gate off, a node that lands in an open capacity reservation drifts."},
+	{
+		in: "1.5.0 - 1.5.2", concerns: Reservations,
+		text: "Each pod on a new node is counted against the selected capacity reservations, and then the controller panics.",
+	},
+	{in: "1.5.0 - 1.5.3 || 1.6.0 - 1.6.2", concerns: NoConsolidation, text: "With consolidation off, empty drifted nodes are never removed."},
+	{in: "1.6.0", text: "It retries an eviction that a PodDisruptionBudget blocks every 100 ms."},
+	{in: "1.7.0", concerns: NoCPURequest, text: "The controller does not start without a CPU request, and the chart sets none by default."},
+	{
+		in: "1.7.0", concerns: NoLabelSelector,
+		text: "The controller panics on a pod whose topology spread constraint or pod affinity term has no labelSelector.",
+	},
+	{
+		in: "1.7.0 - 1.8.2", use: "1.8", concerns: IsolatedVPC,
+		text: "It calls IAM despite isolatedVPC, so deleting an EC2NodeClass hangs where IAM cannot be reached.",
+	},
+	{
+		in: "1.8.0", concerns: EmptyGate,
+		text: "Unless settings.featureGates.staticCapacity is set, its chart leaves that gate empty, and the controller panics at start.",
+	},
+	{
+		in: "1.10.0 || 1.11.0 - 1.11.1", concerns: Reservations,
+		text: "The controller panics on a selected capacity reservation for which EC2 omits the field Interruptible.",
+	},
+	{in: "1.11.0 || 1.11.2", text: "The controller's CPU use is high, and grows with the number of NodePools."},
 }
 
 const (

@@ -28,6 +28,10 @@ const (
 	V1API = "1.0"
 	// BetaRemoved serves only v1, and no longer reads the kubelet compatibility annotation.
 	BetaRemoved = "1.1"
+	// ReservedCapacity added the capacity type reserved.
+	ReservedCapacity = "1.3"
+	// MinValuesPolicy can relax minValues.
+	MinValuesPolicy = "1.6"
 	// OpenKubelet takes any kubelet block, checks it in the controller, and hashes it as JSON text.
 	OpenKubelet = "1.15"
 	// RebootForRepair can reboot a node to repair it, behind a feature gate.
@@ -46,4 +50,7 @@ func (r Release) AdmissionWebhooksOffByDefault() bool {
 
 // EmptyTagsMatchNothing reports whether a subnet, security group or AMI term with only tags: {} matches nothing in r.
 // Elsewhere it matches everything. The change came as a patch to three minor versions, and not to those between them.
-func (r Release) EmptyTagsMatchNothing() bool { return r.Satisfies("~1.9.4 || ~1.14.4 || >=1.15.3") }
+func (r Release) EmptyTagsMatchNothing() bool { return r.Satisfies(EmptyTagsMatchNothingIn) }
+
+// EmptyTagsMatchNothingIn is the constraint that those releases meet.
+const EmptyTagsMatchNothingIn = "~1.9.4 || ~1.14.4 || >=1.15.3"

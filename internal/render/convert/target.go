@@ -9,7 +9,7 @@ func targetStage() stage {
 		pool: []rule{correctReference, reservedAsText, doNotConsolidate, dropObsoleteAnnotations, tooNew, omittedDelay, freezeDrift},
 		class: []rule{
 			commasInTags, volumeSizesAsText, restrictedTags, placeholderImage, al2Images, dropObsoleteAnnotations, tooNew,
-			emptySelectors, rejectedKubelet, openKubeletDown,
+			newKubeletOnOldFamily, openKubeletDown,
 		},
 		join: (*objectSet).reportClassDrift,
 	}

@@ -11,49 +11,24 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// rejectedKubelet has the controller's rules for an open kubelet block that neither the kubelet's types nor the older CRDs give
-// (karpenter-provider-aws v1.15.3, pkg/apis/v1/kubeletconfiguration_validation.go and pkg/controllers/nodeclass/validation.go).
-func rejectedKubelet(e *Edit) {
-	kubelet := e.at(classKubelet)
-	if len(kubelet.Entries()) == 0 || !e.target.HasOpenKubelet() {
+// newKubeletOnOldFamily refuses a setting that no CRD ever admitted, on a family that cannot take it
+// (karpenter-provider-aws v1.15.3, pkg/controllers/nodeclass/validation.go). It stands in for validation, so it is no lint rule.
+func newKubeletOnOldFamily(e *Edit) {
+	kubelet, family := e.at(classKubelet), e.family()
+	if len(kubelet.Entries()) == 0 || !e.target.HasOpenKubelet() || e.placeholders.In(family) ||
+		family != "AL2" && family != "Bottlerocket" && !strings.HasPrefix(family, "Windows") {
 		return
 	}
-	// What the older CRDs admitted only warns, since it must not block the sync that fixes something else.
-	reject := func(severity finding.Severity, problem, fix string, below ...string) {
-		message := fmt.Sprintf("%s Karpenter %s rejects that, and launches no node for the EC2NodeClass.", problem, release.OpenKubelet)
-		if e.target.Line() != release.OpenKubelet {
-			message += fmt.Sprintf(" %s is assumed to do the same.", e.target)
-		}
-		if len(e.findings) < finding.MostForAnObject {
-			e.findings.Add(e.finding(finding.KubeletRejected, keys(classKubelet, below...), message, fix).As(severity))
-		}
-	}
-	for _, key := range []string{"evictionHard", "evictionSoft"} {
-		for _, signal := range kubelet.Get(key).Entries() {
-			if strings.HasPrefix(signal.Text(), "-") && strings.ContainsAny(signal.Text(), "123456789") {
-				reject(finding.Warning, fmt.Sprintf("The threshold %q is negative.", signal.Text()),
-					"Write a positive quantity or a percentage.", key, signal.Key)
-			}
-		}
-	}
-
-	family := e.family()
-	if family != "AL2" && family != "Bottlerocket" && !strings.HasPrefix(family, "Windows") || e.placeholders.In(family) {
-		return
-	}
-	if servers := kubelet.Get("clusterDNS").Items(); len(servers) > 1 {
-		reject(finding.Warning, fmt.Sprintf("clusterDNS has %d entries, and the AMI family %s takes one.", len(servers), family),
-			fmt.Sprintf("Keep only the first, %q. That replaces the nodes.", servers[0].Text()), "clusterDNS")
-	}
-	if podsPerCore := kubelet.Get("podsPerCore"); family == "Bottlerocket" && podsPerCore.Exists() {
-		reject(finding.Warning, fmt.Sprintf("podsPerCore is %s, and the AMI family Bottlerocket has no such setting.", podsPerCore.Value),
-			"Remove it, and limit pods with maxPods. That replaces the nodes.", "podsPerCore")
+	effect := fmt.Sprintf("Karpenter %s rejects that, and launches no node for the EC2NodeClass.", release.OpenKubelet)
+	if e.target.Line() != release.OpenKubelet {
+		effect += fmt.Sprintf(" %s is assumed to do the same.", e.target)
 	}
 	for _, field := range newKubeletFields(kubelet, e.target) {
 		// No family may set registerWithTaints, which validation reports.
-		if field.Key != "registerWithTaints" {
-			reject(finding.Error, fmt.Sprintf("The AMI family %s cannot take the kubelet setting %s.", family, field.Key),
-				"Remove it and set it in userData, or use AL2023.", field.Key)
+		if field.Key != "registerWithTaints" && len(e.findings) < finding.MostForAnObject {
+			e.findings.Add(e.finding(finding.KubeletRejected, keys(classKubelet, field.Key),
+				fmt.Sprintf("The AMI family %s cannot take the kubelet setting %s. %s", family, field.Key, effect),
+				"Remove it and set it in userData, or use AL2023."))
 		}
 	}
 }

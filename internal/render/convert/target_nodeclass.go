@@ -141,10 +141,11 @@ func placeholderImage(e *Edit) {
 	}
 }
 
+// al2Images warns when a conversion writes the alias. Where the cluster is known to be past it, a lint rule reports it instead.
 func al2Images(e *Edit) {
 	kubernetes, err := semver.NewVersion(strings.TrimSuffix(e.options.KubeVersion, "+"))
 	affected := err == nil && kubernetes.Minor() >= 33
-	if strings.HasPrefix(e.text(amiTerms+".0.alias"), "al2@") && (e.converted() || affected) {
+	if strings.HasPrefix(e.text(amiTerms+".0.alias"), "al2@") && e.converted() && !affected {
 		e.report(finding.AL2Ends, amiTerms,
 			"There are no AL2 AMIs for Kubernetes 1.33 or later, so Karpenter cannot launch nodes for this EC2NodeClass on such a cluster.",
 			"Switch to the alias al2023 or bottlerocket before you upgrade Kubernetes to 1.33.")

@@ -1,10 +1,9 @@
-package convert
+package karpenter
 
 import (
 	"fmt"
 	"slices"
 
-	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
@@ -23,11 +22,11 @@ func EmptyTerms(class *manifest.Object) []EmptyTerm {
 	for _, t := range []EmptyTerm{
 		{Field: "spec.subnetSelectorTerms", Noun: "subnet"},
 		{Field: "spec.securityGroupSelectorTerms", Noun: "security group"},
-		{Field: amiTerms, Noun: "AMI"},
+		{Field: "spec.amiSelectorTerms", Noun: "AMI"},
 	} {
 		terms := class.Root.At(t.Field).Items()
 		if i := slices.IndexFunc(terms, hasOnlyEmptyTags); i >= 0 {
-			t.Path = item(t.Field, i)
+			t.Path = fmt.Sprintf("%s.%d", t.Field, i)
 			t.Alone = !slices.ContainsFunc(terms, func(term *manifest.Node) bool { return !hasOnlyEmptyTags(term) })
 			found = append(found, t)
 		}
@@ -40,20 +39,4 @@ func hasOnlyEmptyTags(term *manifest.Node) bool {
 	tags := term.Get("tags")
 	return tags.Is(manifest.Map) && !slices.ContainsFunc(tags.Entries(), (*manifest.Node).Exists) &&
 		!slices.ContainsFunc(term.Entries(), func(field *manifest.Node) bool { return field.Exists() && field.Text() != "" })
-}
-
-func emptySelectors(e *Edit) {
-	terms := EmptyTerms(e.Object)
-	if len(terms) == 0 || !e.target.EmptyTagsMatchNothing() {
-		return
-	}
-	for _, t := range terms {
-		effect := "Nodes that rely on it may drift."
-		if t.Alone {
-			effect = "No other term selects one, so no node can be launched."
-		}
-		e.report(finding.EmptySelector, t.Path,
-			fmt.Sprintf("The term has only tags: {}. That used to match every %s, and on Karpenter %s matches none. %s", t.Noun, e.target, effect),
-			"Select by a tag or by id.")
-	}
 }

@@ -1,0 +1,8 @@
+# version=1.14.4
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata: {name: empty}
+spec:
+  amiSelectorTerms: [{alias: "al2023@latest"}]
+  subnetSelectorTerms: [{tags: {}}]
+  securityGroupSelectorTerms: [{tags: {}}, {id: sg-1}]

@@ -1,0 +1,46 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/lint"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// lint says what the controller will not be able to use. A fault that the base has already is no error of this change, even under strict.
+func (p *planner) lint(start *state, end objectSet) {
+	settings := p.pair.head.Settings(p.layers)
+	found := lint.ForReview(lintInput(p.pair.head, settings, end, p.findings))
+	var before finding.List
+	if p.base != nil && len(found) > 0 {
+		old := p.pair.base.Settings(cluster.Layers{Defaults: p.layers.Defaults})
+		old.Release = p.from
+		if old.Options.KubeVersion == "" {
+			old.Options.KubeVersion = settings.Options.KubeVersion
+		}
+		before = lint.ForReview(lintInput(p.pair.base, old, start.written, nil))
+	}
+	for _, f := range found {
+		switch inherited := lint.Inherited(f, before); {
+		case f.Code == finding.ClassMissing && knowsClassOf(start, end[id{f.Resource.Kind, f.Resource.Name}]):
+			continue
+		case inherited && p.options.Strict:
+			f.Severity = finding.Info
+		case inherited && f.Severity == finding.Error:
+			f.Severity = finding.Warning
+		}
+		p.findings.Add(f)
+	}
+}
+
+// knowsClassOf reports whether a NodePool's EC2NodeClass is live, or leaves the manifests, which has its own finding.
+func knowsClassOf(start *state, pool *manifest.Object) bool {
+	return pool != nil && start.objects[classOf(pool)] != nil
+}
+
+func lintInput(c cluster.Cluster, settings cluster.Settings, converted objectSet, said finding.List) lint.Input {
+	others := slices.DeleteFunc(c.Objects(), isPoolOrClass)
+	return lint.Input{Settings: settings, Objects: append(converted.sorted(), others...), Cluster: &c, Said: said}
+}
