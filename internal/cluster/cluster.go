@@ -55,6 +55,8 @@ type App struct {
 	AsWritten bool `json:"-"`
 	// KeepsObjects says that removing the app leaves its objects in the cluster.
 	KeepsObjects bool `json:"-"`
+	// Terraform is set for an app of that kind.
+	Terraform *TerraformResource `json:"-"`
 	// Pins are the versions at which it installs the controller or its CRDs, and Installations the controller's values.
 	Pins          []Pin          `json:"-"`
 	Installations []Installation `json:"-"`

@@ -37,6 +37,8 @@ type Object struct {
 	source *Object
 	// origin is where a built object is written, if that is known.
 	origin finding.Position
+	// filled are the placeholders that its delivery tool is certain to substitute.
+	filled []string
 }
 
 // New returns an object that no file holds yet.

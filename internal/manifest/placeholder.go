@@ -42,3 +42,18 @@ func (m Placeholders) Split(text string) []string {
 func (m Placeholders) Replace(text, with string) string {
 	return usualPlaceholder.ReplaceAllLiteralString(text, with)
 }
+
+// WithFilled returns the object with another root, some of whose placeholders its delivery tool is certain to substitute.
+func (o *Object) WithFilled(root *Node, placeholders []string) *Object {
+	filled := *o
+	filled.Root, filled.text, filled.filled = root, "", placeholders
+	return &filled
+}
+
+// Unfilled returns a text of the object without the placeholders that are certain to be substituted.
+func (o *Object) Unfilled(text string) string {
+	for _, placeholder := range o.Source().filled {
+		text = strings.ReplaceAll(text, placeholder, "")
+	}
+	return text
+}

@@ -48,7 +48,7 @@ func (r *run) reportPlaceholders() {
 			continue
 		}
 		for path, n := range o.Root.Walk() {
-			if (r.placeholders.In(n.Value) || r.placeholders.In(n.Key)) && !karpenter.IsFreeText(path) {
+			if (r.placeholders.In(o.Unfilled(n.Value)) || r.placeholders.In(o.Unfilled(n.Key))) && !karpenter.IsFreeText(path) {
 				found.Add(o.FindingAt(finding.Placeholder, path, "", "Make sure that a later step substitutes each one."))
 			}
 		}

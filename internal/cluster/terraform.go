@@ -1,0 +1,37 @@
+package cluster
+
+import "github.com/karpenter-render/karpenter-render/internal/finding"
+
+// A TerraformResource is what Terraform knows an app by, and what makes it delete the app's objects.
+type TerraformResource struct {
+	// Root is the folder that Terraform or Terragrunt is run in, from the top of the repository.
+	Root string
+	// Address is empty if no resource is known to apply the objects.
+	Address string
+	// Moves are the root module's, and those of the modules below it.
+	Moves []Move
+	// IsUndecided says that its count or for_each is unknown, so that Address lacks a key.
+	IsUndecided bool
+
+	// Release is the namespace and name of a Helm release. HasCRDs says that its chart is karpenter-crd.
+	Release string
+	HasCRDs bool
+	// Text is a digest of a manifest as it is written.
+	Text string
+	// ForceNew and UpdatesVersion are kubectl_manifest's force_new and upgrade_api_version. Its apply_only is App.KeepsObjects.
+	ForceNew, UpdatesVersion bool
+	IgnoresChanges           bool
+
+	// Hidden holds the values that only an apply can give, by their placeholders.
+	Hidden map[string]HiddenValue
+}
+
+// A Move is a moved block. With no To it is a removed block that leaves the objects in the cluster.
+type Move struct{ From, To string }
+
+// A HiddenValue is what is behind a placeholder.
+type HiddenValue struct {
+	finding.Position
+	// Basis is a digest of all in the repository that decides it.
+	Basis string
+}

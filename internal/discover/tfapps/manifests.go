@@ -1,0 +1,168 @@
+package tfapps
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source/terraform/eval"
+)
+
+// header finds Karpenter's API version in YAML, JSON and HCL, on a line that is no comment.
+var header = regexp.MustCompile(`(?m)^[ \t]*(?:[^#/\s].*?)??\bapiVersion\W{1,16}karpenter\.(?:sh|k8s\.aws)/`)
+
+// readManifest reads a kubectl_manifest or a kubernetes_manifest.
+func (r *run) readManifest(app *cluster.App, resource *eval.Resource) {
+	argument := "manifest"
+	if resource.Type == "kubectl_manifest" {
+		argument = "yaml_body"
+	}
+	body := resource.Argument(argument)
+	if body.IsNull() {
+		return
+	}
+	app.AsWritten, app.KeepsObjects = true, resource.Argument("apply_only").IsTrue()
+	t := app.Terraform
+	t.Address, t.Text, t.IgnoresChanges = app.Name, deliver.Digest(r.Show(body.Text())), resource.IgnoresChanges(argument)
+	t.ForceNew, t.UpdatesVersion = resource.Argument("force_new").IsTrue(), resource.Argument("upgrade_api_version").IsTrue()
+	if body.IsUnknown() {
+		if body.MentionsKarpenter() || deliver.IsNamedForKarpenter(resource.Block+" "+path.Base(resource.At.File)) || r.repository.builder.Had(app) {
+			r.unknown(app, "its "+argument, body)
+		}
+		return
+	}
+	objects := r.objectsOf(body)
+	if len(objects) == 0 {
+		return
+	}
+	// The key may be the whole text.
+	if strings.Contains(resource.Key, `\n`) || len(resource.Key) > 200 {
+		app.Name = r.Show(fmt.Sprintf("%s[<the text of %s>]", resource.Block, objects[0].Resource()))
+	}
+	for _, o := range objects[1:] {
+		if karpenter.IsAnyProvider(o) {
+			message := fmt.Sprintf("%s applies only the first document of its text, so Terraform does not create this %s.", app.Name, o.Kind())
+			f := o.Finding(finding.TerraformSkips, "", message, "Give it a resource of its own, or split the text with kubectl_file_documents.")
+			f.Resource.Name = r.Show(f.Resource.Name)
+			app.Unread.Add(f.As(finding.Warning))
+		}
+	}
+	r.keep(app, body, objects[:1])
+}
+
+func (r *run) objectsOf(v *eval.Value) []*manifest.Object {
+	if v.IsMap() {
+		return []*manifest.Object{v.Object()}
+	}
+	return r.Documents(v)
+}
+
+// keep adds the objects that matter, and reports what is missing from them.
+func (r *run) keep(app *cluster.App, body *eval.Value, objects []*manifest.Object) {
+	for _, o := range objects {
+		text, _ := o.YAML() // what cannot be printed is not Karpenter's
+		reach := deliver.ReachOfText(text)
+		isOurs := karpenter.IsAnyProvider(o) || o.IsBrokenKarpenter()
+		switch {
+		case !reach.Matters():
+		case o.Problem != nil && isOurs && len(r.Gaps(body)) > 0 && o.Problem.Code != finding.LimitExceeded:
+			r.unknown(app, "a part of its YAML", body)
+		case o.Problem != nil && isOurs:
+			app.Objects = append(app.Objects, o)
+		case o.Problem != nil:
+		case reach.Defines && len(r.GapsIn(o.APIVersion()+o.Kind())) > 0, isOurs && len(o.Repeats) > 0 && len(body.Guesses()) > 0:
+			r.unknown(app, "a part of its object", body)
+		default:
+			if deliver.Keep(app, []*manifest.Object{o}); isOurs {
+				r.reportGaps(app, o, body.Guesses())
+			}
+		}
+	}
+}
+
+// reportGaps lets a placeholder pass, unless it comes from a fault or stands for most of the object.
+func (r *run) reportGaps(app *cluster.App, o *manifest.Object, guesses []*eval.Gap) {
+	report := func(at finding.Position, gaps []*eval.Gap, format string, args ...any) {
+		f := finding.NotRead.New(fmt.Sprintf(format, args...), setVariables).At(at)
+		f.Basis = r.BasisOf(gaps)
+		app.Unread.Add(f)
+	}
+	for keys, n := range o.Root.Walk() {
+		gaps, field := r.GapsIn(n.Key+" "+n.Value), strings.Join(keys, ".")
+		if cause := eval.Cause(gaps); cause != nil {
+			report(n.Position, gaps, "In %s, %s of %s is not checked, because %s.", app.Name, field, o.Resource(), clause(cause.Problem))
+		} else if len(gaps) > 0 && slices.Contains([]string{"spec", "spec.template", "spec.template.spec"}, field) {
+			report(n.Position, gaps, "In %s, %s of %s is not checked, because it depends on %s, which the repository does not give.",
+				app.Name, field, o.Resource(), gaps[0].Reference())
+		}
+	}
+	for _, g := range guesses {
+		report(g.At, []*eval.Gap{g}, "In %s, these lines of the template are checked as if they were there once. They depend on %s, "+
+			"which the repository does not give.", app.Name, g.Reference())
+	}
+}
+
+// readLocalFile reads manifests that Terraform writes for another tool to apply. A committed copy is not read again.
+func (r *run) readLocalFile(app *cluster.App, resource *eval.Resource) {
+	r.gather(app, resource.Argument("content"))
+	if name, err := r.Locate(resource.Argument("filename").Text()); err == nil && len(app.Objects) > 0 && !resource.IsOff {
+		app.Reads = append(app.Reads, r.repository.path(name))
+	}
+}
+
+// gather reads Karpenter's objects in a value that no known resource applies.
+func (r *run) gather(app *cluster.App, v *eval.Value) {
+	isObject := v.Get("metadata") != nil && strings.HasPrefix(v.Get("apiVersion").Text(), "karpenter.")
+	if !isObject && !header.MatchString(v.Text()) {
+		for _, item := range v.Items() {
+			if item.MentionsKarpenter() {
+				r.gather(app, item)
+			}
+		}
+		return
+	}
+	objects := r.objectsOf(v)
+	isBroken := func(o *manifest.Object) bool { return o.Problem != nil && startsManifest.MatchString(v.Text()) }
+	if !slices.ContainsFunc(objects, karpenter.IsAnyProvider) && !slices.ContainsFunc(objects, isBroken) {
+		r.notRead(app, cmp.Or(v.LineOf(header), app.Position), "its objects are inside other text", v)
+		return
+	}
+	r.keep(app, v, slices.DeleteFunc(objects, r.isKnown))
+}
+
+var startsManifest = regexp.MustCompile(`^(?:\s*(?:#.*|---)\n)*\s*(?:apiVersion|kind):`)
+
+// isKnown finds an object that another app of the run has.
+func (r *run) isKnown(o *manifest.Object) bool {
+	isSame := func(other *manifest.Object) bool {
+		return other.Position == o.Position && other.Resource() == o.Resource()
+	}
+	return slices.ContainsFunc(r.apps, func(app *cluster.App) bool { return slices.ContainsFunc(app.Objects, isSame) })
+}
+
+// readUnused reads the objects in a module's files that no known resource applies, as one that runs kubectl does.
+func (r *run) readUnused(m *eval.Instance) {
+	for _, name := range m.Files {
+		text := r.repository.text(name)
+		if !mentionsKarpenter(text) {
+			continue
+		}
+		at, counted := finding.Position{File: r.repository.path(name), Line: 1}, 0
+		for _, match := range header.FindAllStringIndex(text, -1) {
+			at.Line, counted = at.Line+strings.Count(text[counted:match[0]], "\n"), match[0]
+			if address, v := m.UnusedAt(at); v != nil && !m.IsOff() {
+				app := r.newApp(address, at)
+				r.gather(app, v)
+				r.add(app)
+			}
+		}
+	}
+}

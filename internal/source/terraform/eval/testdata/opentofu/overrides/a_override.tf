@@ -1,0 +1,2 @@
+locals { b = "a_override" }
+variable "size" { default = 2 }

@@ -1,0 +1,1 @@
+unset = "never loaded"
