@@ -1,7 +1,5 @@
 package cluster
 
-import "github.com/karpenter-render/karpenter-render/internal/finding"
-
 // A TerraformResource is what Terraform knows an app by, and what makes it delete the app's objects.
 type TerraformResource struct {
 	// Root is the folder that Terraform or Terragrunt is run in, from the top of the repository.
@@ -22,16 +20,9 @@ type TerraformResource struct {
 	ForceNew, UpdatesVersion bool
 	IgnoresChanges           bool
 
-	// Hidden holds the values that only an apply can give, by their placeholders.
-	Hidden map[string]HiddenValue
+	// Hidden holds, for each placeholder, a digest of all in the repository that decides its value.
+	Hidden map[string]string
 }
 
 // A Move is a moved block. With no To it is a removed block that leaves the objects in the cluster.
 type Move struct{ From, To string }
-
-// A HiddenValue is what is behind a placeholder.
-type HiddenValue struct {
-	finding.Position
-	// Basis is a digest of all in the repository that decides it.
-	Basis string
-}

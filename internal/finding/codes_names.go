@@ -107,10 +107,11 @@ func nameCodes() []Entry {
 		},
 		{
 			Code: TerraformRecreates, Severity: Error, Impact: DeletesNodes,
-			Allowed: "the files are written. Make the change to Terraform's state before the next apply.",
-			Summary: "Terraform would delete an object that migrate edits",
+			Allowed: "migrate writes the files, and plan passes. Make the change to Terraform's state before the next apply.",
+			Summary: "Terraform would delete an object that migrate or the planned change edits",
 			Detail: "A kubectl_manifest or kubernetes_manifest is replaced when its object's apiVersion, kind or name changes, or when " +
-				"its for_each key does. Deleting a NodePool deletes its nodes. A kubectl_manifest with apply_only = true passes, and so " +
+				"its address or for_each key does and no moved block says so. A helm_release is replaced when its address, name or " +
+				"namespace changes. Deleting a NodePool deletes its nodes. A kubectl_manifest with apply_only = true passes, and so " +
 				"does one with upgrade_api_version = true if only the apiVersion changes. It is a warning where the manifest goes to a " +
 				"module that is not in the repository, or where the path of the applied file is not known.",
 		},

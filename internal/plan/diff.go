@@ -21,12 +21,14 @@ type diff struct {
 	defaulters map[string]*validate.Validator
 	specs      map[*manifest.Object]*manifest.Node
 	verdicts   map[id]*Pool
+	terraform  terraformChange
 	err        error
 }
 
 func (p *planner) newDiff(start *state, end objectSet) *diff {
 	return &diff{
 		planner: p, from: p.from, to: p.to, start: p.bridged(start), end: end,
+		terraform:  terraformChange{terraformSideOf(p.pair.base), terraformSideOf(p.pair.head)},
 		defaulters: map[string]*validate.Validator{}, specs: map[*manifest.Object]*manifest.Node{}, verdicts: map[id]*Pool{},
 	}
 }

@@ -69,6 +69,7 @@ func (d *diff) pool(o *manifest.Object) *Pool {
 	default:
 		d.checkChanged(pool, before, after)
 	}
+	d.checkTerraform(pool, i)
 	return pool
 }
 

@@ -165,6 +165,7 @@ func (p Parameter) value(text string) *manifest.Node {
 	list := manifest.NewList()
 	for _, item := range listItem.FindAllString(text[1:len(text)-1], -1) {
 		list.Append(p.scalar(item))
+		list.Children[len(list.Children)-1].Position = p.Position
 	}
 	return list
 }

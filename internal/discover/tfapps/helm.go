@@ -129,6 +129,9 @@ func (r *run) addValues(h *helmRelease, argument func(name string) *eval.Value) 
 			if name == "set_sensitive" || name == "set_wo" {
 				value = r.Redact(value, name)
 			}
+			if name == "set_list" && value.IsUnknown() {
+				value = eval.List([]*eval.Value{value}, value.At)
+			}
 			switch {
 			case entry.IsUnknown() || key.IsUnknown():
 				h.missing = append(h.missing, entry)

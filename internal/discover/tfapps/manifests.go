@@ -19,6 +19,9 @@ import (
 // header finds Karpenter's API version in YAML, JSON and HCL, on a line that is no comment.
 var header = regexp.MustCompile(`(?m)^[ \t]*(?:[^#/\s].*?)??\bapiVersion\W{1,16}karpenter\.(?:sh|k8s\.aws)/`)
 
+// forCRDs matches the name of something that downloads Karpenter's CRDs, which hold no other object.
+var forCRDs = regexp.MustCompile(`(?i)[._/-]crds?([._/ -][^.]*)?$`)
+
 // readManifest reads a kubectl_manifest or a kubernetes_manifest.
 func (r *run) readManifest(app *cluster.App, resource *eval.Resource) {
 	argument := "manifest"
@@ -34,7 +37,8 @@ func (r *run) readManifest(app *cluster.App, resource *eval.Resource) {
 	t.Address, t.Text, t.IgnoresChanges = app.Name, deliver.Digest(r.Show(body.Text())), resource.IgnoresChanges(argument)
 	t.ForceNew, t.UpdatesVersion = resource.Argument("force_new").IsTrue(), resource.Argument("upgrade_api_version").IsTrue()
 	if body.IsUnknown() {
-		if body.MentionsKarpenter() || deliver.IsNamedForKarpenter(resource.Block+" "+path.Base(resource.At.File)) || r.repository.builder.Had(app) {
+		isNamed := body.MentionsKarpenter() || deliver.IsNamedForKarpenter(resource.Block+" "+path.Base(resource.At.File))
+		if isNamed && !forCRDs.MatchString(resource.Block) || r.repository.builder.Had(app) {
 			r.unknown(app, "its "+argument, body)
 		}
 		return

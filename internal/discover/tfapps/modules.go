@@ -56,7 +56,7 @@ func (r *run) readRemote(app *cluster.App, source string, inputs *eval.Value) {
 	}
 	r.gather(app, inputs)
 	name := app.Name[strings.LastIndex(app.Name, "module.")+1:] + " " + eval.ShortSource(source)
-	isNamed := mentionsKarpenter(name) && !accessModule.MatchString(name)
+	isNamed := mentionsKarpenter(name) && !accessModule.MatchString(name) && !forCRDs.MatchString(name)
 	var concerned []*eval.Value
 	for _, key := range inputs.Keys() {
 		v := inputs.Get(key)

@@ -201,7 +201,8 @@ func (r *run) finish(problems []eval.Problem) {
 		r.apps, r.isPastLimit, whole.Unread = nil, true, finding.List{*past}
 	}
 	// A removed block matters most once its resource is gone.
-	if !isEmpty(whole) || len(r.apps) == 0 && len(r.moves) > 0 && mentions {
+	removes := slices.ContainsFunc(r.moves, func(move cluster.Move) bool { return move.To == "" })
+	if !isEmpty(whole) || len(r.apps) == 0 && removes && mentions {
 		r.apps = append(r.apps, whole)
 	}
 	slices.Sort(r.reads)
@@ -262,9 +263,9 @@ func (r *run) show(app *cluster.App) {
 	for i, o := range app.Objects {
 		app.Objects[i] = r.showObject(o, hidden)
 	}
-	app.Terraform.Hidden = map[string]cluster.HiddenValue{}
+	app.Terraform.Hidden = map[string]string{}
 	for placeholder, gaps := range hidden {
-		app.Terraform.Hidden[placeholder] = cluster.HiddenValue{Position: gaps[0].At, Basis: r.BasisOf(gaps)}
+		app.Terraform.Hidden[placeholder] = r.BasisOf(gaps)
 	}
 	for _, installation := range app.Installations {
 		for _, n := range installation.Values.Walk() {

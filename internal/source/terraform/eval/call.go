@@ -122,7 +122,7 @@ func (c call) takesTokens() bool {
 // library calls a function that works on go-cty's values, and finds out where the parts of its result are written.
 func (c call) library(f function.Function) *Value {
 	all := List(c.args, c.at)
-	if all.isOpen && !c.takesTokens() || !c.spend(all.size+c.growth(), c.at) {
+	if all.isOpen && !c.takesTokens() || !c.spend(all.size*stepsPerValue+c.growth(), c.at) {
 		return c.unknownResult()
 	}
 	result, err := c.apply(f, c.args)
@@ -131,7 +131,7 @@ func (c call) library(f function.Function) *Value {
 		return c.refuse(why)
 	}
 	v := c.lift(result, nil, c.at)
-	if !c.spend(v.size, c.at) || !c.fits(len(v.Text()), c.at) || c.name == "replace" && len(c.Gaps(v)) < len(c.GapsIn(c.args[0].Text())) {
+	if !c.spend(v.size*stepsPerValue, c.at) || !c.fits(len(v.Text()), c.at) || c.name == "replace" && len(c.Gaps(v)) < len(c.GapsIn(c.args[0].Text())) {
 		return c.unknownResult()
 	}
 	if v.items != nil {

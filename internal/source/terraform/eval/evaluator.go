@@ -25,6 +25,8 @@ const (
 	maxNesting     = 2_000
 	// bytesPerStep makes handling text cost about as much as evaluating expressions.
 	bytesPerStep = 64
+	// stepsPerValue is what it costs to hand a value to one of go-cty's functions, or to take one back.
+	stepsPerValue = 12
 )
 
 // An Evaluator evaluates one root module with one set of variables.

@@ -183,7 +183,11 @@ func (s scope) index(v, key *Value, at finding.Position) *Value {
 		if !hclsyntax.ValidIdentifier(name) {
 			step = "[" + name + "]"
 		}
-		return s.derivedAs(Gap{Name: v.gap.Name + step, At: at}, "index", []*Value{v, key})
+		g := Gap{Name: v.gap.Name + step, At: at}
+		if v.gap.reference != v.gap.Name {
+			g.reference = v.gap.reference
+		}
+		return s.derivedAs(g, "index", []*Value{v, key})
 	case v.hasOpenKey():
 		return s.derived("lookup", at, v, key)
 	}

@@ -51,7 +51,7 @@ func (s scope) logical(x *hclsyntax.BinaryOpExpr, at finding.Position) *Value {
 
 func (s scope) operate(op *hclsyntax.Operation, at finding.Position, operands ...*Value) *Value {
 	for _, operand := range operands {
-		if operand.isOpen || !s.spend(operand.size, at) {
+		if operand.isOpen || !s.spend(operand.size*stepsPerValue, at) {
 			return s.derived("expression", at, append(operands, String(operatorName(op), at))...)
 		}
 	}

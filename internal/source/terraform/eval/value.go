@@ -3,9 +3,12 @@ package eval
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"maps"
+	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -159,6 +162,15 @@ func (v *Value) Text() string {
 	if v.IsNull() || !v.cty.Type().IsPrimitiveType() {
 		return ""
 	}
+	if v.cty.Type() == cty.String {
+		return v.cty.AsString()
+	}
+	if v.cty.Type() == cty.Number {
+		// go-cty takes microseconds to print one.
+		if whole, accuracy := v.cty.AsBigFloat().Int64(); accuracy == big.Exact {
+			return strconv.FormatInt(whole, 10)
+		}
+	}
 	text, _ := convert.Convert(v.cty, cty.String) // every primitive converts
 	return text.AsString()
 }
@@ -219,7 +231,7 @@ func (v *Value) digest() string {
 
 func digestOf(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return fmt.Sprintf("%x", sum[:12])
+	return hex.EncodeToString(sum[:12])
 }
 
 // lift makes a Value of one of go-cty's. Its parts take their places from those of like, which may be nil.

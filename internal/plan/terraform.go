@@ -1,0 +1,277 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// A terraformSide is the apps that Terraform delivers to a cluster, before or after the change.
+type terraformSide struct {
+	apps      []cluster.App
+	byAddress map[string][]cluster.App
+	byObject  map[id]held
+	// moves are by root module. Each root has a key.
+	moves map[string][]cluster.Move
+}
+
+// held is an object as an app has it.
+type held struct {
+	app    cluster.App
+	object *manifest.Object
+}
+
+func terraformSideOf(c cluster.Cluster) terraformSide {
+	s := terraformSide{byAddress: map[string][]cluster.App{}, byObject: map[id]held{}, moves: map[string][]cluster.Move{}}
+	for _, app := range c.Apps {
+		if t := app.Terraform; t != nil {
+			s.apps, s.byAddress[t.Address], s.moves[t.Root] = append(s.apps, app), append(s.byAddress[t.Address], app), t.Moves
+			for i, o := range objectSetOf(app.Objects) {
+				s.byObject[i] = held{app, o}
+			}
+		}
+	}
+	return s
+}
+
+// rootsFor returns the root modules that may hold the state of an earlier one. If it is gone, its folder may have been renamed.
+func (s terraformSide) rootsFor(root string, base terraformSide) []string {
+	if _, isThere := s.moves[root]; isThere {
+		return []string{root}
+	}
+	var roots []string
+	for other := range s.moves {
+		if _, wasThere := base.moves[other]; !wasThere {
+			roots = append(roots, other)
+		}
+	}
+	slices.Sort(roots)
+	return roots
+}
+
+// follow applies moved blocks to an address. It is not ok if a removed block takes it out of the state.
+func follow(address string, moves []cluster.Move) (moved string, ok bool) {
+	left := slices.Clone(moves)
+	for i := 0; i < len(left); i++ {
+		move := left[i]
+		rest, matches := strings.CutPrefix(address, move.From)
+		if move.To == "" { // it names every instance
+			rest, matches = strings.CutPrefix(withoutKeys(address), withoutKeys(move.From))
+		}
+		// With a key on either side a block moves one instance, and otherwise all of them.
+		isOfInstance := strings.HasSuffix(move.From, "]") || strings.HasSuffix(move.To, "]")
+		if !matches || rest != "" && rest[0] != '.' && (rest[0] != '[' || isOfInstance) {
+			continue
+		}
+		if move.To == "" {
+			return "", false
+		}
+		address, left, i = move.To+rest, slices.Delete(left, i, i+1), -1
+	}
+	return address, true
+}
+
+func withoutKeys(address string) string {
+	var bare strings.Builder
+	depth := 0
+	for _, c := range address {
+		if c == '[' {
+			depth++
+		} else if c == ']' {
+			depth--
+		} else if depth == 0 {
+			bare.WriteRune(c)
+		}
+	}
+	return bare.String()
+}
+
+// A terraformChange tells what Terraform does about the change.
+type terraformChange struct{ base, head terraformSide }
+
+// successor returns the apps that take over an app's place in the state. It is not ok if the app leaves the state undeleted.
+func (c terraformChange) successor(old cluster.App) (apps []cluster.App, ok bool) {
+	for _, root := range c.head.rootsFor(old.Terraform.Root, c.base) {
+		address, isKept := follow(old.Terraform.Address, c.head.moves[root])
+		if !isKept {
+			return nil, false
+		}
+		// Terraform itself moves a resource that gains or loses count.
+		found := slices.Concat(c.head.byAddress[address], c.head.byAddress[address+"[0]"])
+		if bare, hasCount := strings.CutSuffix(address, "[0]"); hasCount {
+			found = append(found, c.head.byAddress[bare]...)
+		}
+		for _, app := range c.head.apps {
+			if isUnsure := app.Terraform.IsUndecided || old.Terraform.IsUndecided; isUnsure && withoutKeys(app.Terraform.Address) == withoutKeys(address) {
+				found = append(found, app)
+			}
+		}
+		apps = append(apps, slices.DeleteFunc(found, func(app cluster.App) bool { return app.Terraform.Root != root })...)
+	}
+	return apps, true
+}
+
+// A recreation is why Terraform deletes an object, as a clause, and what prevents that.
+type recreation struct {
+	cause, fix string
+	at         finding.Position
+}
+
+const (
+	keepInState = "Or take it out of the state with terraform state rm before the apply, which leaves the object in the cluster."
+	applyOnly   = "Set apply_only = true on a kubectl_manifest, and apply that first. " + keepInState
+)
+
+// recreates is zero for an object that Terraform leaves in the cluster, and for one that is simply removed.
+func (c terraformChange) recreates(i id, isDelivered bool) recreation {
+	old, now := c.base.byObject[i], c.head.byObject[i]
+	if old.object == nil || old.app.Terraform.Address == "" || old.app.KeepsObjects ||
+		old.app.Terraform.Release != "" && old.object.Annotation("helm.sh/resource-policy").Text() == "keep" {
+		return recreation{}
+	}
+	successors, isInState := c.successor(old.app)
+	isHome := func(app cluster.App) bool { return objectSetOf(app.Objects)[i] != nil }
+	isUnread := func(app cluster.App) bool { return slices.ContainsFunc(app.Unread, hidesObjects) }
+	switch home := slices.IndexFunc(successors, isHome); {
+	case !isInState:
+	case home >= 0:
+		return edited(old, held{successors[home], objectSetOf(successors[home].Objects)[i]})
+	case slices.ContainsFunc(successors, isUnread):
+	case len(successors) > 0 && old.app.Terraform.Release == "":
+		if successors[0].Terraform.IgnoresChanges {
+			break
+		}
+		return recreation{old.app.Name + " now holds an object of another kind or name", applyOnly, successors[0].Position}
+	case now.object != nil && now.app.Terraform.Address != "":
+		return readdressed(old.app, now.app, len(successors) > 0)
+	case isDelivered:
+		const fix = "Add a removed block with destroy = false for it. "
+		return recreation{old.app.Name + " no longer holds it, and something else delivers it", fix + keepInState, old.app.Position}
+	}
+	return recreation{}
+}
+
+func readdressed(old, now cluster.App, isStillThere bool) recreation {
+	from, to := old.Terraform.Address, now.Terraform.Address
+	switch {
+	case old.Name != from && withoutKeys(from) == withoutKeys(to):
+		return recreation{"its text, which is the key of the for_each in " + withoutKeys(from) + ", changes",
+			"Key the for_each by name, as the attribute manifests does, and move the state with terraform state mv. " + applyOnly, now.Position}
+	case old.Terraform.Root != now.Terraform.Root && from == to:
+		return recreation{fmt.Sprintf("%s moves from the root module in %s to that in %s", old.Name, old.Terraform.Root, now.Terraform.Root),
+			"Add a removed block with destroy = false to the first, and import it into the second.", now.Position}
+	case isStillThere:
+		return recreation{fmt.Sprintf("it leaves the release %s for %s", old.Name, now.Name),
+			"Annotate it with helm.sh/resource-policy: keep, and apply that first.", now.Position}
+	}
+	return recreation{fmt.Sprintf("its address changes from %s to %s with no moved block", old.Name, now.Name),
+		fmt.Sprintf("Add a moved block with from = %s and to = %s.", old.Name, now.Name), now.Position}
+}
+
+// edited is for an object that keeps its place in the state.
+func edited(old, now held) recreation {
+	before, after := old.app.Terraform, now.app.Terraform
+	switch {
+	case before.Release != after.Release:
+		return recreation{fmt.Sprintf("the namespace and name of its release change from %s to %s", before.Release, after.Release),
+			"Keep them. Or annotate the object with helm.sh/resource-policy: keep, and apply that first.", now.app.Position}
+	case after.Release != "" || after.IgnoresChanges:
+	case old.object.APIVersion() != now.object.APIVersion() && !after.UpdatesVersion:
+		return recreation{fmt.Sprintf("its apiVersion changes from %q to %q", old.object.APIVersion(), now.object.APIVersion()),
+			"With the provider alekc/kubectl 2.2 or later, set upgrade_api_version = true. " + applyOnly,
+			now.object.Root.Get("apiVersion").Position}
+	case after.ForceNew && before.Text != after.Text:
+		return recreation{"it is edited while force_new is set", "Remove force_new from " + now.app.Name + ".", now.app.Position}
+	}
+	return recreation{}
+}
+
+// reinstallsCRDs finds a release of karpenter-crd that Terraform uninstalls and installs again.
+func (c terraformChange) reinstallsCRDs() recreation {
+	hasCRDs := func(app cluster.App) bool { return app.Terraform.HasCRDs }
+	old, now := slices.IndexFunc(c.base.apps, hasCRDs), slices.IndexFunc(c.head.apps, hasCRDs)
+	if old < 0 || now < 0 {
+		return recreation{}
+	}
+	before, after := c.base.apps[old], c.head.apps[now]
+	var r recreation
+	if successors, isInState := c.successor(before); isInState && !slices.ContainsFunc(successors, hasCRDs) {
+		r = readdressed(before, after, false)
+	} else if isInState {
+		r = edited(held{app: before}, held{app: after})
+	}
+	if r.cause != "" {
+		r.cause = "it uninstalls the chart that holds Karpenter's CRDs: " + r.cause
+	}
+	return r
+}
+
+// checkTerraform adds what Terraform does to a NodePool and its EC2NodeClass, whatever their fields say.
+func (d *diff) checkTerraform(pool *Pool, i id) {
+	before, after := d.start.objects[i], d.end[i]
+	if before == nil {
+		return
+	}
+	r := d.terraform.recreates(i, after != nil)
+	if r.cause == "" {
+		r = d.terraform.reinstallsCRDs()
+	}
+	if r.cause != "" {
+		reason := fmt.Sprintf("Terraform deletes %s, because %s. All of its nodes are deleted at once.", i, r.cause)
+		pool.note(Deleted, reason)
+		f := finding.TerraformRecreates.New(reason, r.fix).At(r.at)
+		f.Resource = pool.resource
+		d.planner.findings.Add(f)
+	}
+	if after == nil {
+		return
+	}
+	class := classOf(after)
+	if r := d.terraform.recreates(class, d.end[class] != nil); r.cause != "" && d.end[class] != nil {
+		reason := fmt.Sprintf("Terraform deletes %s and creates it again, because %s. "+
+			"The deletion waits until no node uses it, and no node can be launched from it meanwhile.", class, r.cause)
+		pool.doubt(reason)
+		f := finding.TerraformRecreates.New(reason, r.fix).At(r.at)
+		f.Resource, f.Impact = d.end[class].Resource(), finding.None
+		d.planner.findings.Add(f)
+	}
+	d.checkHidden(pool, i)
+	d.checkHidden(pool, class)
+}
+
+// checkHidden keeps a NodePool from being called kept when a placeholder stays, and what decides its value changes.
+func (d *diff) checkHidden(pool *Pool, i id) {
+	old, now := d.terraform.base.byObject[i], d.terraform.head.byObject[i]
+	if old.object == nil || now.object == nil {
+		return
+	}
+	placeholders := slices.Sorted(maps.Keys(now.app.Terraform.Hidden))
+	for keys, n := range now.object.Root.Walk() {
+		field := strings.Join(keys, ".")
+		if field != "metadata.name" && !strings.HasPrefix(field, "spec") || isInPlace(field) {
+			continue
+		}
+		for _, placeholder := range placeholders {
+			hidden := now.app.Terraform.Hidden[placeholder]
+			before, wasThere := old.app.Terraform.Hidden[placeholder]
+			if !wasThere || before == hidden || !strings.Contains(n.Key+" "+n.Value, placeholder) {
+				continue
+			}
+			reason := fmt.Sprintf("%s has %s in %s. Its value is not in the repository, and the change edits what decides it.", i, placeholder, field)
+			pool.doubt(reason)
+			d.planner.findings.Add(finding.NotRead.New(reason, "Run terraform plan, and see whether it changes that field.").At(n.Position))
+		}
+	}
+}
+
+// isInPlace finds the fields of a NodePool that never replace a node.
+func isInPlace(field string) bool {
+	return slices.ContainsFunc([]string{"spec.limits", "spec.weight", "spec.disruption"}, func(prefix string) bool {
+		return strings.HasPrefix(field, prefix)
+	})
+}
