@@ -81,14 +81,15 @@ func ReadFluxEdits(spec *manifest.Node) (FluxEdits, error) {
 	return edits, nil
 }
 
-var fluxInputKind = regexp.MustCompile(`(?m)^["']?kind["']?: *["']?(ConfigMap|Secret|SealedSecret|ExternalSecret|Application|ApplicationSet)\b`)
+var fluxInputKind = regexp.MustCompile(
+	`(?m)^["']?kind["']?: *["']?(ConfigMap|Secret|SealedSecret|ExternalSecret|Application|ApplicationSet)\b`)
 
 // IsFluxInput reports whether a document can steer what Flux delivers.
 func IsFluxInput(text string) bool {
 	if strings.Contains(text, "kind: CustomResourceDefinition") && strings.Contains(text, "openAPIV3Schema") {
 		return false
 	}
-	return strings.Contains(text, ".toolkit.fluxcd.io/v") || strings.Contains(text, "fluxcd.controlplane.io/v") ||
+	return strings.Contains(text, ".fluxcd.io/v") || strings.Contains(text, "fluxcd.controlplane.io/v") ||
 		fluxInputKind.MatchString(text)
 }
 

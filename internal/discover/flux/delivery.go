@@ -79,8 +79,9 @@ func (d *delivery) add(o object) {
 				deliver.Digest(text))
 		}
 	default:
-		key := anyNamespace(o.reference())
-		d.objects[key] = append(d.objects[key], o)
+		for _, ref := range o.references() {
+			d.objects[anyNamespace(ref)] = append(d.objects[anyNamespace(ref)], o)
+		}
 	}
 }
 

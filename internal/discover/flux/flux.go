@@ -6,6 +6,7 @@ package flux
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -37,7 +38,7 @@ func Releases(ctx context.Context, b *deliver.Builder, objects, neighbours []*ma
 		return nil, nil
 	}
 	d := newReader(b).newDelivery(cluster.Destination{}, objects[i].File)
-	d.neighbours = func(string) []*manifest.Object { return neighbours }
+	d.neighbours = func(string) []*manifest.Object { return slices.Concat(neighbours, d.inFolder(path.Dir(d.from))) }
 	for _, o := range inputsOf(objects) {
 		if !isKustomization(o) && !isInstance(o) {
 			d.add(object{Object: o, written: o, by: &step{}})
@@ -57,6 +58,8 @@ type reader struct {
 	reaches   map[string]reach
 	// related are the names of the sources and ConfigMaps that mention Karpenter. It is nil until it is needed.
 	related map[string]bool
+	// makers are the texts of the Terraform files that make a ConfigMap or a Secret. It too is nil until then.
+	makers []string
 }
 
 func newReader(b *deliver.Builder) *reader {
@@ -75,11 +78,26 @@ func (r *reader) written(t deliver.Tree, name string) []*manifest.Object {
 
 // parseFile gives nothing for a file that cannot be read. The walk or the build reports that.
 func parseFile(t deliver.Tree, name string) []*manifest.Object {
+	if !source.IsManifestName(name) {
+		return nil
+	}
 	text, ok := t.Read(name)
-	if !ok || !source.IsManifestName(name) || new(manifest.Budget).AdmitAll(name, text) != nil {
+	if !ok || new(manifest.Budget).AdmitAll(name, text) != nil {
 		return nil
 	}
 	return manifest.Parse(name, []byte(text)).Objects
+}
+
+// inFolder returns the objects of a folder's own files, which the walk keeps only if they mention Karpenter.
+func (d *delivery) inFolder(dir string) []*manifest.Object {
+	t := d.Here(d.from)
+	var objects []*manifest.Object
+	for _, name := range d.List(t, dir) {
+		if path.Dir(name) == dir {
+			objects = append(objects, d.written(t, name)...)
+		}
+	}
+	return objects
 }
 
 // isRelated reports whether a source or a ConfigMap of some name mentions Karpenter.

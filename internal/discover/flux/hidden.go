@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source"
+	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 )
 
 // A hidden value is one that is not read: a Secret's, an encrypted one, or one from an object that the repository lacks.
@@ -64,9 +66,62 @@ func masked(o object) object {
 	return o
 }
 
-func digestOf(uses []hidden) string {
+// unlisted describes a ConfigMap or Secret whose keys are not known.
+func unlisted(ref reference, from object, at finding.Position) hidden {
+	if from.Object != nil {
+		return hidden{"", ref.String(), from.Origin(), deliver.Digest(deliver.Text(from.Root)), true}
+	}
+	return hidden{holder: ref.String(), at: at}
+}
+
+var (
+	makesConfig = regexp.MustCompile(`kubernetes_(config_map|secret)|kind\W{1,4}(ConfigMap|Secret)`)
+	assignment  = regexp.MustCompile(`(?m)^\s*"?([\w.-]+)"?\s*[=:]\s*(.*)$`)
+	localUse    = regexp.MustCompile(`\blocal\.([\w-]+)`)
+)
+
+// inTerraform returns the text that may give a value, where Terraform makes a ConfigMap or a Secret. For a variable,
+// that is its line and those of the locals in it. For chart values, it is each file that names the object.
+func (r *reader) inTerraform(h hidden) []string {
+	if r.makers == nil {
+		r.makers = []string{}
+		files, _, _ := r.Workspace().Files() // discovery has reported the error
+		for _, f := range files {
+			if terraform.Is(f.Path) && makesConfig.MatchString(f.Text()) {
+				r.makers = append(r.makers, f.Text())
+			}
+		}
+	}
+	_, name, _ := strings.Cut(h.holder, " ")
+	var texts []string
+	for _, text := range r.makers {
+		if h.variable == "" && strings.Contains(text, name) {
+			texts = append(texts, text)
+		}
+		assignments := assignment.FindAllStringSubmatch(text, -1)
+		for names, i := []string{h.variable}, 0; i < len(names); i++ {
+			for _, match := range assignments {
+				if match[1] != names[i] {
+					continue
+				}
+				texts = append(texts, match[2])
+				for _, use := range localUse.FindAllStringSubmatch(match[2], -1) {
+					if !slices.Contains(names, use[1]) {
+						names = append(names, use[1])
+					}
+				}
+			}
+		}
+	}
+	return texts
+}
+
+func (r *reader) digestOf(uses []hidden) string {
 	var parts []string
 	for _, h := range uses {
+		if !h.isWritten {
+			h.digest = deliver.Digest(r.inTerraform(h)...)
+		}
 		parts = append(parts, h.variable+"="+h.digest)
 	}
 	slices.Sort(parts)
@@ -74,7 +129,7 @@ func digestOf(uses []hidden) string {
 }
 
 // reportHidden gives a notice for each object whose values are placeholders in an app. Its basis makes a change to them show in a plan.
-func reportHidden(app *cluster.App, uses []hidden) {
+func (r *reader) reportHidden(app *cluster.App, uses []hidden) {
 	byHolder := map[string][]hidden{}
 	for _, h := range uses {
 		byHolder[h.holder] = append(byHolder[h.holder], h)
@@ -87,7 +142,7 @@ func reportHidden(app *cluster.App, uses []hidden) {
 		}
 		f := finding.NotRead.New(fmt.Sprintf("%s takes values from the %s, %s. They are not checked, and the rest is.",
 			deliver.Subject(app), holder, why), fix).At(cmp.Or(first.at, app.Position)).As(finding.Info)
-		f.Basis = digestOf(byHolder[holder])
+		f.Basis = r.digestOf(byHolder[holder])
 		app.Unread.Add(f)
 	}
 }

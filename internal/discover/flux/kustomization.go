@@ -3,6 +3,7 @@ package flux
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -69,7 +70,8 @@ func (d *delivery) buildPlace(ctx context.Context, s *step, reach deliver.Reach)
 		}
 	}
 	built, err := d.Build(ctx, s.app, p.tree, p.spec, reach)
-	mayLack := hasVariable(strings.Join(p.spec.Flux.Components, " ")) || p.repository.Object != nil && !p.repository.spec().Get("include").Empty()
+	mayLack := hasVariable(strings.Join(p.spec.Flux.Components, " ")) ||
+		p.repository.Object != nil && !p.repository.spec().Get("include").Empty()
 	for i, f := range s.app.Unread {
 		if f.File == p.spec.Path {
 			s.app.Unread[i].Position = s.app.Position
@@ -132,6 +134,9 @@ func (d *delivery) reportUnavailable(ctx context.Context, s *step) {
 		likely = d.at(ctx, d.from, known)
 		likely = likely.With(d.beyond(ctx, d.Here(d.from), likely.Files))
 	}
+	for _, folder := range copiedFolders(repository, s.spec().At("sourceRef.name").Text()) {
+		likely = likely.With(d.ReachOf(d.Here(d.from), d.List(d.Here(d.from), path.Join(d.Here(d.from).Top, folder))...))
+	}
 	if !d.isNamed(s) && !likely.Mentions {
 		return
 	}
@@ -141,7 +146,7 @@ func (d *delivery) reportUnavailable(ctx context.Context, s *step) {
 		}
 	}
 	v := d.variables(s, nil)
-	basis += fmt.Sprint(v.Values) + digestOf(slices.Concat(uses, v.hidden))
+	basis += fmt.Sprint(v.Values) + d.digestOf(slices.Concat(uses, v.hidden))
 	deliver.NotRead(s.app, s.app.Position, s.place.unavailable.Cause, s.place.unavailable.Fix, d.Basis(d.Here(d.from), likely.Files, basis))
 }
 
@@ -165,5 +170,5 @@ func (d *delivery) take(s *step, objects []object) {
 		}
 	}
 	deliver.Keep(s.app, kept)
-	reportHidden(s.app, uses)
+	d.reportHidden(s.app, uses)
 }

@@ -75,6 +75,20 @@ func TestAChangedSecretChangesTheBasis(t *testing.T) {
 	}
 }
 
+func TestAVariableThatTerraformSetsChangesTheBasis(t *testing.T) {
+	basis := func(weight, other string) string {
+		apps := read(t, prod(kustomization("pools", "pools", from("ConfigMap", "vars"))).with(files{
+			"pools/pool.yaml": nodePool("a", "${weight}"),
+			"main.tf": "# karpenter\nlocals {\n  w = " + weight + "\n}\nresource \"kubernetes_config_map\" \"vars\" {\n" +
+				"  data = {\n    weight = local.w\n    other = " + other + "\n  }\n}\n",
+		}))
+		return appNamed(t, apps, "pools").Unread[0].Basis
+	}
+	if basis("1", "1") == basis("2", "1") || basis("1", "1") != basis("1", "2") {
+		t.Error("the basis must follow the variable that the NodePool has, and no other")
+	}
+}
+
 func TestSources(t *testing.T) {
 	pools := files{"pools/pool.yaml": nodePool("a", "1")}
 	ref := func(kind string) string { return "sourceRef: {kind: " + kind + ", name: other}" }
@@ -102,6 +116,16 @@ func TestSources(t *testing.T) {
 					"include: [{repository: {name: shared}, fromPath: pools, toPath: vendor}]"),
 				kustomization("pools", "vendor", ref("GitRepository"), "suspend: true"))),
 			[]string{"prod pools: a=1"},
+		},
+		"generated artifacts": {
+			pools.with(prod(
+				document("source.extensions.fluxcd.io/v1beta1", "ArtifactGenerator", "split", `spec:
+  sources: [{alias: repo, kind: GitRepository, name: flux-system}]
+  artifacts:
+    - {name: other, copy: [{from: "@repo/pools/**", to: "@artifact/"}]}
+    - {name: mixed, copy: [{from: "@repo/pools/*.yaml", to: "@artifact/"}]}`),
+				kustomization("a", "./", ref("ExternalArtifact")), kustomization("b", "./", "sourceRef: {kind: ExternalArtifact, name: mixed}"))),
+			[]string{"prod a: a=1", "prod b: warning not-read"},
 		},
 		"a path that is not known": {
 			pools.with(prod(kustomization("all", "all", from("Secret", "absent")))).with(files{"all/ks.yaml": kustomization("pools", "pools/${env}")}),

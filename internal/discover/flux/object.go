@@ -18,9 +18,10 @@ const (
 	sourceGroup    = "source.toolkit.fluxcd.io"
 	operatorGroup  = "fluxcd.controlplane.io"
 
-	configMap     = "ConfigMap"
-	secret        = "Secret"
-	gitRepository = "GitRepository"
+	configMap        = "ConfigMap"
+	secret           = "Secret"
+	gitRepository    = "GitRepository"
+	externalArtifact = "ExternalArtifact"
 	// bootstrapName is that of the namespace, the source and the Kustomization that flux bootstrap makes.
 	bootstrapName = "flux-system"
 )
@@ -57,6 +58,18 @@ func (o object) reference() reference {
 		ref.kind, ref.name = secret, cmp.Or(o.Root.At("spec.target.name").Text(), ref.name)
 	}
 	return ref
+}
+
+// references is reference, or for an ArtifactGenerator that of each artifact.
+func (o object) references() []reference {
+	if o.Kind() != "ArtifactGenerator" {
+		return []reference{o.reference()}
+	}
+	var refs []reference
+	for _, artifact := range o.spec().Get("artifacts").Items() {
+		refs = append(refs, reference{o.by.target, externalArtifact, o.Namespace(), artifact.Get("name").Text()})
+	}
+	return refs
 }
 
 // isKustomization leaves out a patch of one.

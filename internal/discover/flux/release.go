@@ -21,7 +21,7 @@ import (
 func (r *reader) mayMatter(o *manifest.Object) bool {
 	spec := o.Root.Get("spec")
 	from := cmp.Or(spec.At("chart.spec.sourceRef"), spec.Get("chartRef"))
-	if kind := from.Get("kind").Text(); kind == gitRepository || kind == "Bucket" || kind == "HelmChart" {
+	if kind := from.Get("kind").Text(); kind == gitRepository || kind == "Bucket" || kind == "HelmChart" || kind == externalArtifact {
 		return true
 	}
 	if hasVariable(spec.At("chart.spec.chart").Text()+from.Get("name").Text()) || suggestsKarpenter(textOf(o)) {
@@ -148,7 +148,7 @@ func (d *delivery) finish(s *step, r *release) {
 	}
 	for i, f := range app.Unread {
 		if f.Basis != "" {
-			app.Unread[i].Basis = deliver.Digest(f.Basis, deliver.Text(s.spec().Get("postRenderers")), digestOf(r.hidden),
+			app.Unread[i].Basis = deliver.Digest(f.Basis, deliver.Text(s.spec().Get("postRenderers")), d.digestOf(r.hidden),
 				r.from.revision(), deliver.Text(r.chart.Get("valuesFiles")))
 		}
 	}
@@ -156,7 +156,7 @@ func (d *delivery) finish(s *step, r *release) {
 	app.Reads = append(app.Reads, app.File)
 	d.claim(app, r.from)
 	app.Reads = append(app.Reads, r.reads...)
-	reportHidden(app, slices.DeleteFunc(r.hidden, func(h hidden) bool { return !h.isWritten && !hasObjects && !r.defines }))
+	d.reportHidden(app, slices.DeleteFunc(r.hidden, func(h hidden) bool { return !h.isWritten && !hasObjects && !r.defines }))
 }
 
 func (o object) revision() string {
@@ -188,7 +188,7 @@ func (d *delivery) findChart(ctx context.Context, s *step, r *release) {
 		r.Version = cmp.Or(from.spec().At("ref.semver"), from.spec().At("ref.tag"))
 	case deliver.IsUpstreamGit(r.Repository):
 		r.Version = revisionOf(from)
-	case ref.kind == gitRepository || ref.kind == "Bucket":
+	case ref.kind == gitRepository || ref.kind == "Bucket" || ref.kind == externalArtifact && isFound:
 		r.Version = nil
 		r.Tree, r.Dir, r.unavailable = d.open(ctx, ref, from, fromTop(r.Chart))
 		r.defines = r.unavailable == nil && d.Reach(r.Tree, source.Spec{Path: r.Dir, Helm: &r.Helm}).Defines

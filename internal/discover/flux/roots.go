@@ -187,7 +187,8 @@ func (d *delivery) undelivered(name string) []*manifest.Object {
 	})
 	t := d.entries[0].tree
 	for _, file := range d.List(t, d.destination.Folder) {
-		if !d.reached[file] && !d.Workspace().Kustomized(file) && (d.destination.Folder != t.Top || path.Dir(file) == t.Top) {
+		isNear := d.destination.Folder != t.Top || path.Dir(file) == t.Top
+		if isNear && !d.reached[file] && !d.Workspace().Kustomized(file) {
 			objects = append(objects, d.written(t, file)...)
 		}
 	}

@@ -27,7 +27,7 @@ func (d *delivery) addValues(s *step, r *release) {
 		case r.chart.Get("ignoreMissingValuesFiles").Text() == "true" && !r.Tree.Exists(full):
 		case hasVariable(full):
 			r.IsPartial = true
-			r.problems.Add(d.unknownFile(s, name))
+			r.problems.Add(unknownFile(s, name))
 		default:
 			if problem := d.AddValuesFile(s.app, &r.Release, r.Tree, full); problem != nil {
 				r.problems.Add(*problem)
@@ -44,9 +44,10 @@ func (d *delivery) addValues(s *step, r *release) {
 	}
 }
 
-func (d *delivery) unknownFile(s *step, name *manifest.Node) finding.Finding {
-	return finding.NotRead.New(fmt.Sprintf("%s has the values file %s, whose name has a variable that is not known. It is rendered without it.",
-		deliver.Subject(s.app), name.Text()), deliver.Supply).At(cmp.Or(name.Position, s.app.Position))
+func unknownFile(s *step, name *manifest.Node) finding.Finding {
+	message := fmt.Sprintf("%s is rendered without the values file %s, whose name has a variable that is not known.",
+		deliver.Subject(s.app), name.Text())
+	return finding.NotRead.New(message, deliver.Supply).At(cmp.Or(name.Position, s.app.Position))
 }
 
 // withoutDefaults returns a null for each of the chart's own values that no layer sets, since valuesFiles replace values.yaml.
@@ -98,7 +99,7 @@ func (d *delivery) addValuesFrom(s *step, r *release, entry *manifest.Node) {
 		r.IsPartial = true
 		return
 	case value == nil:
-		r.hidden = append(r.hidden, d.unlisted(ref, from, entry.Position))
+		r.hidden = append(r.hidden, unlisted(ref, from, entry.Position))
 	case isSecret(from):
 		r.hidden = append(r.hidden, hidden{"", ref.String(), from.Origin(), deliver.Digest(value.Value), true})
 	default:

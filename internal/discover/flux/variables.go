@@ -12,7 +12,6 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source"
-	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 )
 
 // variables are those of a Kustomization's postBuild.
@@ -36,7 +35,7 @@ func (d *delivery) variables(s *step, built []*manifest.Object) variables {
 		data, isListed := dataOf(from)
 		if !isFound || !isListed {
 			v.IsPartial = true
-			v.hidden = append(v.hidden, d.unlisted(ref, from, entry.Position))
+			v.hidden = append(v.hidden, unlisted(ref, from, entry.Position))
 			continue
 		}
 		d.claim(s.app, from)
@@ -70,25 +69,7 @@ func (d *delivery) findOrOwn(s *step, ref reference, built []*manifest.Object) (
 	return d.find(ref)
 }
 
-// unlisted describes a ConfigMap or Secret whose keys are not known. If Terraform makes it, an edit there is a change.
-func (d *delivery) unlisted(ref reference, from object, at finding.Position) hidden {
-	if from.Object != nil {
-		return hidden{"", ref.String(), from.Origin(), deliver.Digest(deliver.Text(from.Root)), true}
-	}
-	files, _, _ := d.Workspace().Files() // discovery has reported the error
-	var makers []string
-	for _, f := range files {
-		if terraform.Is(f.Path) && strings.Contains(f.Text(), `"`+ref.name+`"`) && makesConfig.MatchString(f.Text()) {
-			makers = append(makers, f.Text())
-		}
-	}
-	return hidden{"", ref.String(), at, deliver.Digest(makers...), false}
-}
-
-var (
-	makesConfig  = regexp.MustCompile(`kubernetes_(config_map|secret)|kind\W{1,4}(ConfigMap|Secret)`)
-	variableName = regexp.MustCompile(`^[_[:alpha:]][_[:alnum:]]*$`)
-)
+var variableName = regexp.MustCompile(`^[_[:alpha:]][_[:alnum:]]*$`)
 
 // substitute takes the steps that follow a build: decryption, variables and commonMetadata.
 func (d *delivery) substitute(s *step, built []*manifest.Object) ([]object, *finding.Finding) {
