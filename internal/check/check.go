@@ -7,13 +7,15 @@ package check
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+
+	"github.com/sourcegraph/conc/iter"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/discover"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 	"github.com/karpenter-render/karpenter-render/internal/scan"
@@ -29,6 +31,11 @@ type Report struct {
 	Clusters []Cluster       `json:"clusters"`
 	Findings finding.List    `json:"findings"`
 	Next     []Step          `json:"next"`
+	// Ignored counts the findings that an entry of ignore accepts.
+	Ignored int `json:"ignored"`
+	// Base says how --base was read, and InBase counts the findings that are left out because it has them too.
+	Base   string `json:"base,omitempty"`
+	InBase int    `json:"inBase"`
 
 	// Asked is the version or constraint that the user gave, if any.
 	Asked string `json:"-"`
@@ -58,6 +65,11 @@ type Request struct {
 	Workspace *source.Workspace
 	// Render has the flags and the CRDs. Its objects are ignored.
 	Render render.Request
+	// Base, if set, is a git ref or a folder whose findings are left out.
+	Base string
+	// Only limits the check to the clusters that these globs match.
+	Only    []string
+	Outside discover.Outside
 }
 
 // Matters chooses the files that a check needs.
@@ -67,52 +79,133 @@ func Matters(path string, text []byte) bool {
 
 // A checker is one check in progress.
 type checker struct {
-	request Request
-	flags   config.Options
-	found   discover.Result
+	request  Request
+	flags    config.Options
+	badFlags finding.List
+	found    discover.Result
+	// chosen says which of the clusters that were found are checked.
+	chosen []bool
+	owners owners
 	// target is the release that was asked about, or else the newest.
 	target release.Release
 	// unmask shows a name as it is written in a Terraform heredoc.
 	unmask func(string) string
+	tokens map[finding.Position]string
 }
 
 // Run checks. A problem in the files is a finding; an error means that the run itself broke.
 func Run(ctx context.Context, request Request) (Report, error) {
-	flags, badFlags := config.Resolve(request.Render.Overrides)
-	target, err := release.Resolve(cmp.Or(flags.Version, release.Newest().String()))
+	request.Render.NotPruned, request.Render.Validators = true, &render.Validators{}
+	var before *base
+	if request.Base != "" {
+		var err error
+		if before, err = checkBase(ctx, request); err != nil {
+			return Report{}, fmt.Errorf("reading the base: %w", err)
+		}
+		request.Workspace = request.Workspace.Remaining(ctx)
+	}
+	request.Workspace, _ = request.Workspace.Without(request.Base, request.Outside.SecretsFile)
+	c, err := newChecker(ctx, request)
 	if err != nil {
 		return Report{}, err
 	}
-	found, err := discover.Clusters(ctx, request.Workspace, discover.Options{Flags: request.Render.Overrides})
+	report, checked, err := c.run()
 	if err != nil {
 		return Report{}, err
 	}
-	c := &checker{request: request, flags: flags, found: found, target: target, unmask: found.Manifests.Unmasker()}
-	c.request.Render.NotPruned = true
-	c.request.Render.Validators = &render.Validators{}
-	report := Report{Version: target, Pins: found.Pins, Objects: []Object{}, Clusters: []Cluster{}, Asked: flags.Version}
-
-	var checked []checkedCluster
-	for i, one := range slices.Concat(found.Clusters, found.Others) {
-		result, err := c.checkCluster(one)
-		if err != nil {
-			return Report{}, err
-		}
-		report.Findings.Add(result.own.Options.Policy().Apply(result.findings)...)
-		if i < len(found.Clusters) {
-			checked = append(checked, result)
-			report.Clusters = append(report.Clusters, result.summary)
-			report.Objects = append(report.Objects, result.summary.Objects...)
-		}
+	ignores := c.found.Ignores(request.Workspace.Paths())
+	if before != nil {
+		ignores = ignores.Since(before.declared, nil)
 	}
-	report.Objects = sortedObjects(report.Objects)
-
-	names := scan.Unsaid(scan.FindIn(found.Installs, target), report.Findings)
-	c.nameObjects(names)
-	report.Findings.Add(c.applyPolicies(slices.Concat(badFlags, found.Unread, names))...)
-	report.Findings = report.Findings.Sorted()
-	report.Next = c.nextSteps(report, checked)
+	raw := report.Findings
+	findings, sifted := c.sift(raw, ignores)
+	all := findings
+	if report.Ignored = sifted.Ignored; before != nil {
+		findings, report.InBase = before.subtract(findings, c.everyCluster(), request.Workspace)
+		findings.Add(slices.Concat(sifted.Added, before.gaps)...)
+		report.Base = before.reading
+	}
+	report.Findings = findings.Merged().Folded()
+	// An error that is left out of the report still stops the commands that would come next.
+	report.Next = c.nextSteps(report, checked, slices.ContainsFunc(all, stopsPlan), raw.Failed())
 	return report, nil
+}
+
+func newChecker(ctx context.Context, request Request) (*checker, error) {
+	c := &checker{request: request}
+	c.flags, c.badFlags = config.Resolve(request.Render.Overrides)
+	var err error
+	if c.target, err = release.Resolve(cmp.Or(c.flags.Version, release.Newest().String())); err != nil {
+		return nil, err
+	}
+	if c.found, err = discover.Clusters(ctx, request.Workspace, request.Outside.Options(request.Render.Overrides, request.Base)); err != nil {
+		return nil, err
+	}
+	if c.chosen, err = cluster.Select(c.found.Clusters, request.Only); err != nil {
+		return nil, err
+	}
+	c.owners, c.unmask, c.tokens = newOwners(c.found.Clusters, c.chosen), c.found.Manifests.Unmasker(), c.bareTokens()
+	return c, nil
+}
+
+// run returns a report that has every finding once for each cluster, and no next steps.
+func (c *checker) run() (Report, []checkedCluster, error) {
+	report := Report{Version: c.target, Pins: c.chosenPins(), Objects: []Object{}, Clusters: []Cluster{}, Asked: c.flags.Version}
+	var clusters []cluster.Cluster
+	for i, one := range c.found.Clusters {
+		if c.chosen[i] {
+			clusters = append(clusters, one)
+		}
+	}
+	own := len(clusters)
+	results, err := iter.MapErr(append(clusters, c.found.Others...), c.checkCluster)
+	if err != nil {
+		return Report{}, nil, err
+	}
+	for _, result := range results[:own] {
+		report.Findings.Add(result.findings.In(result.cluster.Name)...)
+		report.Clusters = append(report.Clusters, result.summary)
+		report.Objects = append(report.Objects, result.summary.Objects...)
+	}
+	for _, result := range results[own:] {
+		for _, f := range result.findings {
+			chosen, isOwned := c.owners.of(f.File)
+			if f.Clusters = chosen; chosen != "" || !isOwned {
+				report.Findings.Add(f)
+			}
+		}
+	}
+	report.Objects, report.Findings = sortedObjects(report.Objects), c.found.Manifests.Unmask(report.Findings)
+	report.Findings.Add(slices.Concat(c.badFlags, c.fileFindings(report.Findings))...)
+	return report, results[:own], nil
+}
+
+// sift leaves out what the repository ignores, and adds the findings on the entries that match nothing.
+func (c *checker) sift(findings finding.List, ignores discover.Ignores) (finding.List, discover.Sifting) {
+	if slices.Contains(c.chosen, false) {
+		ignores = ignores.Narrowed()
+	}
+	sifted := ignores.Sift(findings, func(code finding.Code) bool { return !code.IsOnlyPlans() })
+	return slices.Concat(sifted.Kept, c.applyPolicies(sifted.Unused)), sifted
+}
+
+func (c *checker) chosenPins() []cluster.Pin {
+	pins := []cluster.Pin{}
+	for _, pin := range c.found.Pins {
+		if chosen, isOwned := c.owners.of(pin.File); chosen != "" || !isOwned {
+			pins = append(pins, pin)
+		}
+	}
+	return pins
+}
+
+// everyCluster has the names and objects of those that are not checked too.
+func (c *checker) everyCluster() []Cluster {
+	var all []Cluster
+	for _, one := range c.found.Clusters {
+		all = append(all, c.summarise(one, cluster.Settings{}))
+	}
+	return all
 }
 
 // sortedObjects lists an object that several clusters share once.
@@ -121,36 +214,4 @@ func sortedObjects(objects []Object) []Object {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
 	})
 	return slices.Compact(objects)
-}
-
-// applyPolicies is for the findings that no cluster has made. Each takes the options of its file.
-func (c *checker) applyPolicies(findings finding.List) finding.List {
-	byFile := map[string]finding.List{}
-	for _, f := range findings {
-		byFile[f.File] = append(byFile[f.File], f)
-	}
-	var applied finding.List
-	for file, own := range byFile {
-		settings, _ := c.found.SettingsAt(file, nil, c.layers(c.target))
-		applied.Add(settings.Options.Policy().Apply(own)...)
-	}
-	return applied
-}
-
-// nameObjects names the object in the finding on its apiVersion, which needs no edit by hand.
-func (c *checker) nameObjects(findings finding.List) {
-	byHeader := map[finding.Position]finding.Resource{}
-	for _, one := range c.found.Clusters {
-		for _, o := range one.Objects() {
-			header := o.Root.Get("apiVersion")
-			if header != nil && header.Line > 0 && (karpenter.IsNodePool(o) || karpenter.IsNodeClass(o)) {
-				byHeader[header.Position] = cmp.Or(byHeader[header.Position], c.objectOf(o).Resource)
-			}
-		}
-	}
-	for i, f := range findings {
-		if resource, ok := byHeader[f.Position]; ok && f.Code == finding.DeadAPI {
-			findings[i].Resource, findings[i].Fix = resource, "Convert the object with the migrate command, or during each render."
-		}
-	}
 }

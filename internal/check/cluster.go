@@ -14,9 +14,10 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/lint"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/render"
+	"github.com/karpenter-render/karpenter-render/internal/render/convert"
 )
 
-// A checkedCluster is the result for one cluster. No policy has been applied to its findings.
+// A checkedCluster is the result for one cluster. Its own policy has been applied to its findings.
 type checkedCluster struct {
 	cluster cluster.Cluster
 	summary Cluster
@@ -37,7 +38,8 @@ func (c *checker) layers(version release.Release) cluster.Layers {
 	return layers
 }
 
-func (c *checker) checkCluster(one cluster.Cluster) (checkedCluster, error) {
+func (c *checker) checkCluster(slot *cluster.Cluster) (checkedCluster, error) {
+	one := *slot
 	own := one.Settings(c.layers(release.Release{}))
 	result := checkedCluster{cluster: one, own: own, summary: c.summarise(one, own)}
 	var findings finding.List
@@ -47,7 +49,11 @@ func (c *checker) checkCluster(one cluster.Cluster) (checkedCluster, error) {
 	} else {
 		findings, err = c.checkOwnAndNewest(one, own)
 	}
-	result.findings = c.found.Manifests.Unmask(slices.Concat(one.Unread, one.Conflicts, disagreement(one.Pins), findings))
+	findings = slices.Concat(one.Unread, one.Conflicts, disagreement(one.Pins), foreignPools(one), findings)
+	result.findings = own.Options.Policy().Apply(slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		// Advice for the move to 1.0 comes too late for a cluster that has made it.
+		return f.Code == finding.ForcefulExpiry && cmp.Or(own.Options.From, own.Release).AtLeast(release.V1API)
+	}))
 	return result, err
 }
 
@@ -59,7 +65,16 @@ func (c *checker) checkAsked(one cluster.Cluster, own cluster.Settings) (finding
 		asked.Options.From = cmp.Or(own.Release, asked.Options.From)
 	}
 	asked.MoveFrom(own.Release)
-	return c.checkAt(one, asked)
+	if own.Release == c.target {
+		return c.checkAt(one, asked, one.AsWritten())
+	}
+	findings, err := c.checkAt(one, asked, nil)
+	// What the cluster refuses today stays an error, whatever a conversion for another release would give.
+	if written := one.AsWritten(); !own.Release.IsZero() {
+		objects := manifest.Filter(one.Objects(), func(o *manifest.Object) bool { return written[o] })
+		findings.Add(convert.NotServed(objects, own.Release).On(own.Release.String())...)
+	}
+	return findings, err
 }
 
 func (c *checker) checkOwnAndNewest(one cluster.Cluster, own cluster.Settings) (finding.List, error) {
@@ -73,7 +88,7 @@ func (c *checker) checkOwnAndNewest(one cluster.Cluster, own cluster.Settings) (
 		}
 	} else {
 		var err error
-		if findings, err = c.checkAt(one, own); err != nil || own.Release.Compare(c.target) >= 0 {
+		if findings, err = c.checkAt(one, own, one.AsWritten()); err != nil || own.Release.Compare(c.target) >= 0 {
 			return findings, err
 		}
 	}
@@ -81,8 +96,8 @@ func (c *checker) checkOwnAndNewest(one cluster.Cluster, own cluster.Settings) (
 	return merge(findings, upgrade), err
 }
 
-// checkAt gives the findings of a render of each app.
-func (c *checker) checkAt(one cluster.Cluster, settings cluster.Settings) (finding.List, error) {
+// checkAt gives the findings of a render of each app, and of the objects that are delivered as written.
+func (c *checker) checkAt(one cluster.Cluster, settings cluster.Settings, asWritten map[*manifest.Object]bool) (finding.List, error) {
 	var findings finding.List
 	for _, f := range settings.Findings {
 		// The report shows each cluster's version, and where it is set.
@@ -91,11 +106,11 @@ func (c *checker) checkAt(one cluster.Cluster, settings cluster.Settings) (findi
 		}
 	}
 	request := c.request.Render
-	request.Objects = one.Objects()
-	if slices.ContainsFunc(request.Objects, karpenter.IsKarpenter) || len(settings.Controllers) > 0 {
-		findings.Add(render.Guard(request, settings)...)
+	request.Objects, request.AsWritten = one.Objects(), asWritten
+	if slices.ContainsFunc(request.Objects, karpenter.IsKarpenter) || len(settings.Controllers)+len(one.Pins) > 0 {
+		findings.Add(atPin(render.Guard(request, settings), one.Pins, settings.Release)...)
 	}
-	converted, err := c.convert(one, settings, lint.ForReview)
+	converted, err := c.convert(one, settings, asWritten, lint.ForReview)
 	return append(findings, converted...), err
 }
 
@@ -109,7 +124,7 @@ func (c *checker) checkUpgrade(one cluster.Cluster, own cluster.Settings) (findi
 	if own.Release.AtLeast(release.V1API) && own.Release.Before(release.BetaRemoved) {
 		newest.Options.From = own.Release
 	}
-	findings, err := c.convert(one, newest, lint.ForUpgrade)
+	findings, err := c.convert(one, newest, nil, lint.ForUpgrade)
 	for i, f := range findings {
 		if f.Severity == finding.Error && (f.Code.IsSafeguard() || f.Code == finding.HopLimitUnknown) {
 			findings[i].Severity = finding.Warning
@@ -119,7 +134,8 @@ func (c *checker) checkUpgrade(one cluster.Cluster, own cluster.Settings) (findi
 }
 
 // convert converts each app by itself, as its delivery tool would have it rendered, and lints them together if it is given rules.
-func (c *checker) convert(one cluster.Cluster, settings cluster.Settings, rules func(lint.Input) finding.List) (finding.List, error) {
+func (c *checker) convert(one cluster.Cluster, settings cluster.Settings, asWritten map[*manifest.Object]bool,
+	rules func(lint.Input) finding.List) (finding.List, error) {
 	// Whatever a render is told to do with workloads, their old keys are still in the files.
 	if settings.Options.Workloads != "" {
 		settings.Options.Workloads = config.WorkloadsReport
@@ -130,11 +146,13 @@ func (c *checker) convert(one cluster.Cluster, settings cluster.Settings, rules 
 	for _, app := range one.Apps {
 		request := c.request.Render
 		request.Objects, request.Cluster = slices.Concat(app.Objects, one.Inherited), all
+		request.AsWritten = asWritten
 		objects, found, err := render.Convert(request, settings)
 		converted = append(converted, objects...)
 		if app.HasDefaultValues {
 			excuseBlanks(app, found)
 		}
+		c.excuseTokens(found)
 		if findings.Add(found...); err != nil {
 			return findings, err
 		}
@@ -148,23 +166,33 @@ func (c *checker) convert(one cluster.Cluster, settings cluster.Settings, rules 
 			excuseBlanks(app, linted)
 		}
 	}
-	return append(findings, linted...), nil
+	return append(findings, linted.On(settings.Release.String())...), nil
 }
 
-// excuseBlanks lowers the errors on a chart's objects that have a blank value, since each cluster's own values may fill it in.
-func excuseBlanks(app cluster.App, findings finding.List) {
-	hasBlank := map[finding.Resource]bool{}
-	for _, o := range app.Objects {
-		for _, n := range o.Root.Get("spec").Walk() {
-			hasBlank[o.Resource()] = hasBlank[o.Resource()] || n.Kind < manifest.Map && n.Empty()
-		}
-	}
+// atPin places the findings on a release that no option names at the pin that sets it.
+func atPin(findings finding.List, pins []cluster.Pin, r release.Release) finding.List {
 	for i, f := range findings {
-		if f.Severity == finding.Error && hasBlank[f.Resource] {
-			findings[i].Severity = finding.Warning
-			findings[i].Message += " The chart was rendered with its default values, which leave part of this object blank."
+		if f.File != "" || f.Field != "version" {
+			continue
+		}
+		if pin := slices.IndexFunc(pins, func(pin cluster.Pin) bool { return r.Satisfies(pin.Version) }); pin >= 0 {
+			findings[i].Position = pins[pin].Position
 		}
 	}
+	return findings
+}
+
+// foreignPools says which NodePools are not validated, because their CRDs are not the AWS provider's.
+func foreignPools(one cluster.Cluster) finding.List {
+	var findings finding.List
+	for _, o := range one.Objects() {
+		if karpenter.IsNodePool(o) && !o.Fragment && karpenter.IsForeign(o) {
+			findings.Add(o.Finding(finding.NotValidated, karpenter.ReferencePath(o),
+				"This NodePool is for EKS Auto Mode or another provider, whose CRDs differ from Karpenter's, so it is not validated.",
+				"Validate it against its cluster, with kubectl apply --dry-run=server.").As(finding.Info))
+		}
+	}
+	return findings
 }
 
 // merge says each thing once: for the cluster's own version, unless it is more severe on the newest.

@@ -15,6 +15,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/render"
 	"github.com/karpenter-render/karpenter-render/internal/scan"
 	"github.com/karpenter-render/karpenter-render/internal/shellword"
+	"github.com/karpenter-render/karpenter-render/internal/source"
 	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 )
 
@@ -35,12 +36,17 @@ func step(why, command string, paths []string, flags ...string) Step {
 	return Step{Command: shellword.Join(append(words, flags...)), Why: why}
 }
 
-func (c *checker) nextSteps(report Report, clusters []checkedCluster) []Step {
+// mostSteps is how many commands of one kind are worth listing.
+const mostSteps = 5
+
+// nextSteps is told what the findings stop, those that the report leaves out too.
+func (c *checker) nextSteps(report Report, clusters []checkedCluster, planFails, renderFails bool) []Step {
 	steps := []Step{}
 	if report.Findings.Failed() {
 		steps = append(steps, step("Fix the errors first: they stop a render and a migration.", "explain", nil, string(report.Findings[0].Code)))
 	}
-	if slices.ContainsFunc(report.Findings, stopsPlan) {
+	// A stream cannot be read again.
+	if w := c.request.Workspace; planFails || w.HasPipe() || slices.Contains(w.Paths(), source.Stdin) {
 		return steps
 	}
 	// Only the user knows the live value, and plan and migrate would refuse without it.
@@ -48,19 +54,19 @@ func (c *checker) nextSteps(report Report, clusters []checkedCluster) []Step {
 		return append(steps, step("Look up the live hop limit, and run check again with --imds-hop-limit.", "explain", nil,
 			string(finding.HopLimitUnknown)))
 	}
-	for _, one := range clusters {
-		steps = append(steps, c.planStep(one, len(clusters) > 1)...)
-	}
-	if !report.Findings.Failed() {
+	steps = append(steps, c.planSteps(clusters)...)
+	if !renderFails && !slices.Contains(c.chosen, false) {
 		steps = append(steps, c.migrateStep(report, clusters)...)
 	}
 	switch {
 	case len(steps) > 0:
 	case report.Findings.Count(finding.Warning) > 0:
 		steps = append(steps, step("What is left has to be edited by hand.", "explain", nil, string(report.Findings[0].Code)))
-	default:
+	case !renderFails:
 		for _, one := range clusters {
-			steps = append(steps, c.renderSteps(one)...)
+			if len(steps) < mostSteps {
+				steps = append(steps, c.renderSteps(one)...)
+			}
 		}
 	}
 	return steps
@@ -97,17 +103,47 @@ func (c *checker) conversionFlags() []string {
 	return flags
 }
 
-func (c *checker) planStep(one checkedCluster, oneOfSeveral bool) []Step {
+// planSteps gives a command for each cluster. For many, it gives one for each release that they run.
+func (c *checker) planSteps(clusters []checkedCluster) []Step {
+	var steps []Step
+	for _, one := range clusters {
+		steps = append(steps, c.planStep(one, 0)...)
+	}
+	if len(steps) <= mostSteps {
+		return steps
+	}
+	alike, first := map[release.Release]int{}, []checkedCluster(nil)
+	for _, one := range clusters {
+		from := c.running(one)
+		if alike[from]++; alike[from] == 1 {
+			first = append(first, one)
+		}
+	}
+	steps = nil
+	for _, one := range first {
+		steps = append(steps, c.planStep(one, alike[c.running(one)]-1)...)
+	}
+	return steps
+}
+
+func (c *checker) planStep(one checkedCluster, alike int) []Step {
 	from := c.running(one)
 	if from.IsZero() || from == c.target || c.flags.Version == "" && from.Compare(c.target) > 0 {
 		return nil
 	}
 	why, flags := "See the upgrade steps, and what they do to nodes.", []string{"--from", from.String(), "--version", c.target.String()}
-	if oneOfSeveral {
+	if len(c.found.Clusters) > 1 {
 		why = fmt.Sprintf("See the upgrade steps for %s, and what they do to nodes.", one.cluster.Name)
 		flags = append([]string{"--cluster", literalGlob(one.cluster.Name)}, flags...)
 	}
-	return []Step{step(why, "plan", c.request.Workspace.Paths(), append(flags, c.conversionFlags()...)...)}
+	if alike > 0 {
+		why += fmt.Sprintf(" %d other clusters run %s too.", alike, from)
+	}
+	if stops := release.Stops(from, c.target); len(stops) > 0 && len(one.own.Controllers) > 0 {
+		why += fmt.Sprintf(" Move the controller in %s to %s before you run migrate, which follows its image.",
+			one.own.Controllers[0].Origin().File, stops[0])
+	}
+	return []Step{step(why, "plan", c.request.Workspace.Paths(), slices.Concat(flags, c.conversionFlags(), c.request.Outside.Arguments)...)}
 }
 
 func literalGlob(name string) string {
@@ -127,10 +163,12 @@ func (c *checker) migrateStep(report Report, clusters []checkedCluster) []Step {
 	}
 	next = cmp.Or(next, c.target)
 	// One NodePool's kubelet cannot move to the EC2NodeClasses of several clusters.
-	for i, o := range objects {
-		if cluster.HasKubelet(o) && slices.Contains(objects[:i], o) {
+	seen := map[*manifest.Object]bool{}
+	for _, o := range objects {
+		if cluster.HasKubelet(o) && seen[o] {
 			return nil
 		}
+		seen[o] = true
 	}
 	isOld := func(o *manifest.Object) bool { return karpenter.UsesAWS(o) && next.Storage(o.Kind()) != o.APIVersion() }
 	if !slices.ContainsFunc(objects, isOld) && !c.canRewrite(report.Findings) {
@@ -166,7 +204,7 @@ func (c *checker) acceptances(clusters []checkedCluster, next release.Release, o
 	for _, one := range clusters {
 		settings := one.cluster.Settings(c.layers(next))
 		settings.Options.Workloads = config.WorkloadsReport
-		findings, _ := c.convert(one.cluster, settings, nil) // the command itself reports a run that breaks
+		findings, _ := c.convert(one.cluster, settings, nil, nil) // the command itself reports a run that breaks
 		for _, f := range findings {
 			switch entry, _ := f.Code.Entry(); {
 			case !settings.Options.Refuses(f):
@@ -209,7 +247,7 @@ func (c *checker) renderSteps(one checkedCluster) []Step {
 		version = cmp.Or(one.own.Release, c.target)
 	}
 	for _, app := range one.cluster.Apps {
-		if len(app.Paths) == 0 || !slices.ContainsFunc(app.Objects, karpenter.IsKarpenter) {
+		if len(app.Paths) == 0 || !slices.ContainsFunc(app.Objects, karpenter.UsesAWS) {
 			continue
 		}
 		why, flags := "Nothing has to change. This prints the manifests with their CRDs.", []string{"--version", version.String()}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"maps"
@@ -20,6 +21,7 @@ import (
 func (a *app) checkCommand() *cobra.Command {
 	var format string
 	var all bool
+	var request check.Request
 	formats := map[string]func(io.Writer, check.Report) error{
 		"text":   func(w io.Writer, r check.Report) error { return report.CheckText(w, r, screenOf(w, all)) },
 		"json":   report.JSON[check.Report],
@@ -27,7 +29,7 @@ func (a *app) checkCommand() *cobra.Command {
 		"sarif":  report.SARIF,
 	}
 	cmd := &cobra.Command{
-		Use:   "check [PATH...]",
+		Use:   "check [PATH...|-]",
 		Short: "Check a repository for problems with a Karpenter version",
 		Long: `Show each cluster's Karpenter version and where it is set, the objects by API version, what would go wrong
 on that version and on the target version, and the command to run next. It changes nothing.
@@ -36,11 +38,15 @@ It reads every text file that git does not ignore, and also finds removed names 
 Terraform, roles, policies and alerts. It exits with 1 only if a finding is an error; --strict makes warnings errors.`,
 		Example: `  karpenter-render check
   karpenter-render check clusters/prod --version 1.0.14
-  karpenter-render check --strict --format github`,
+  karpenter-render check --base origin/main --format github
+  cdk8s synth --stdout | karpenter-render check - --version 1.14.1`,
 	}
 	flags := optionFlags(cmd, nil, "version", "from", "role", "instanceProfile", "legacy", "sharedKubelet", "imdsHopLimit", "ipv6",
 		"kubeVersion", "validate", "placeholders", "strict", "allow")
 	cmd.Flag("version").Usage = "The version to check against, such as 1.0.14, or a constraint such as ~1.0 (default the newest known)"
+	cmd.Flags().StringVar(&request.Base, "base", "", "Report only the findings that this git ref or folder lacks")
+	cmd.Flags().StringArrayVar(&request.Only, "cluster", nil, "Check only the clusters whose `name` matches this glob (repeatable)")
+	outside := outsideFlags(cmd)
 	cmd.Flags().StringVar(&format, "format", "text", "text, json, github or sarif")
 	cmd.Flags().BoolVar(&all, "all", false, "On a terminal, show every version and finding instead of a summary")
 	// The error is for a flag that does not exist.
@@ -51,10 +57,17 @@ Terraform, roles, policies and alerts. It exits with 1 only if a finding is an e
 		if !ok {
 			return fmt.Errorf("--format takes text, json, github or sarif, not %q", format)
 		}
+		if request.Base == "" && cmd.Flags().Changed("base") {
+			return errEmptyBase
+		}
 		if len(paths) == 0 {
 			paths = []string{"."}
 		}
-		result, err := a.check(cmd, paths, flags())
+		var err error
+		if request.Outside, err = outside(); err != nil {
+			return err
+		}
+		result, err := a.check(cmd.Context(), paths, flags(), request)
 		if err == nil {
 			err = write(a.Out, result)
 		}
@@ -66,14 +79,15 @@ Terraform, roles, policies and alerts. It exits with 1 only if a finding is an e
 	return cmd
 }
 
-func (a *app) check(cmd *cobra.Command, paths []string, flags config.Layer) (check.Report, error) {
-	count, done := a.fileProgress()
+// check fills in the workspace and the render of a request, and runs it.
+func (a *app) check(ctx context.Context, paths []string, flags config.Layer, request check.Request) (check.Report, error) {
+	count, done := a.progress()
 	defer done()
 	// A check fetches nothing but CRDs, and does not hold a kustomization to kustomize's default restrictions.
-	options := source.Options{Keep: check.Matters, Progress: count}
+	options := source.Options{Keep: check.Matters, Progress: count, Stdin: a.In}
 	options.Build.Unrestricted, options.Build.Offline, options.Chart.Offline, options.Chart.SkipCRDs = true, true, true, true
-	workspace := source.Open(cmd.Context(), paths, options)
-	return check.Run(cmd.Context(), check.Request{Workspace: workspace, Render: a.request(cmd.Context(), nil, nil, flags)})
+	request.Workspace, request.Render = source.Open(ctx, paths, options), a.request(ctx, nil, nil, flags)
+	return check.Run(ctx, request)
 }
 
 func screenOf(w io.Writer, all bool) report.Screen {

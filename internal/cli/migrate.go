@@ -42,7 +42,7 @@ builds the same result. If anything is an error, no file changes. If a run is ki
 				return err
 			}
 		}
-		count, done := a.fileProgress()
+		count, done := a.progress()
 		migration, err := migrator.Plan(cmd.Context(), paths, count)
 		done()
 		if err := cmp.Or(err, a.present(migration.Release, migration.Findings)); err != nil {

@@ -19,6 +19,8 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
+var errEmptyBase = errors.New("--base is empty: name a folder, a file or a git ref")
+
 // planFlags are the flags that only plan has.
 type planFlags struct {
 	base, live, format string
@@ -51,24 +53,32 @@ With --live it starts from what the cluster holds, and gives a verdict for each 
 	// The error is for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 	overrides := optionFlags(cmd, nil)
-	sources := a.sourceFlags(cmd)
+	sources, outside := a.sourceFlags(cmd), outsideFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		switch {
 		case !slices.Contains(formats, own.format):
 			return fmt.Errorf("--format must be text, markdown or json, not %q", own.format)
 		case own.base == "" && cmd.Flags().Changed("base"):
-			return errors.New("--base is empty: name a folder, a file or a git ref")
+			return errEmptyBase
 		case own.live == source.Stdin && slices.Contains(paths, source.Stdin):
 			return errors.New("the manifests and --live cannot both be read from stdin")
-		case own.base != "" && len(paths) == 0:
+		case len(paths) == 0 && (own.base != "" || len(own.clusters) > 0):
 			paths = []string{"."}
 		}
 		named := plan.Sources{Paths: paths, Options: sources(overrides()), Flags: overrides(), Base: own.base, Live: own.live}
+		var err error
+		if named.Outside, err = outside(); err != nil {
+			return err
+		}
+		count, done := a.progress()
+		defer done()
+		named.Options.Progress = count
 		request, err := a.planRequest(cmd.Context(), named, own.clusters, overrides())
 		if err != nil {
 			return err
 		}
 		planned, err := plan.Run(request)
+		done()
 		if err != nil {
 			return a.abort(planned.Version, planned.Findings, err)
 		}

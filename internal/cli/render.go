@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -16,12 +18,24 @@ func (a *app) renderCommand() *cobra.Command {
 Karpenter's migrated to the pinned release. It changes no input file. With no path it reads stdin,
 or the current folder if stdin is a terminal.`,
 		Example: `  karpenter-render render examples/alpha --version 1.14.1
+  karpenter-render render --cluster prod
   helm template pools ./chart | karpenter-render render - --version 1.0.14 --crds never`,
 	}
 	overrides := optionFlags(cmd, nil)
 	sources := a.sourceFlags(cmd)
 	outputDir := cmd.Flags().String("output-dir", "", "Write one file an object to this folder, in place of stdout")
+	name := cmd.Flags().String("cluster", "", "Print the Karpenter objects that this cluster of the repository receives")
+	outside := outsideFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		given, err := outside()
+		switch {
+		case err != nil:
+			return err
+		case cmd.Flags().Changed("cluster"):
+			return a.renderCluster(cmd.Context(), clusterRender{*name, paths, sources(overrides()), overrides(), given, *outputDir})
+		case len(given.Arguments) > 0:
+			return errors.New("--repo and --cluster-secrets need --cluster: without it, render follows no app")
+		}
 		if len(paths) == 0 && a.isTyped() {
 			paths = []string{"."}
 		} else if len(paths) == 0 {

@@ -30,6 +30,9 @@ type Result struct {
 	Unread finding.List
 	// Inputs reads what the objects may depend on, and no finder evaluates. Only a comparison needs it.
 	Inputs func() []Input
+	// Declared is what the repository's config.ClustersFile says, and Top the folder that its paths start at.
+	Declared config.Clusters
+	Top      string
 }
 
 // Options are what a search knows besides the files.
@@ -96,7 +99,7 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 	delivered, targets := s.placeAtLinks(slices.Clone(apps))
 	delivered = s.setTargetsApart(s.earlier.withoutLeftOvers(delivered), targets)
 	result := Result{Manifests: s.manifests, Installs: ReadFiles(files), Inputs: inputs}
-	result.Unread = slices.Concat(unread, s.manifests.Unread, unevaluated)
+	result.Unread = slices.Concat(unread, s.manifests.Unread, unevaluated, result.readDeclared(w))
 	for _, f := range s.manifests.Plain {
 		result.Unread.Add(BrokenOthers(f.Objects)...)
 	}
@@ -107,6 +110,20 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 	result.Unread.Add(Unfinished(dirs)...)
 	result.Repository = cluster.NewRepository(delivered, s.vendored.withPins(result.Installs.Pins()))
 	return result, s.lendCRDs(ctx, result.Clusters, options.Flags)
+}
+
+// readDeclared reads the config.ClustersFile at the top of the repository, if there is one.
+func (r *Result) readDeclared(w *source.Workspace) (findings finding.List) {
+	if len(w.Paths()) == 0 {
+		return nil
+	}
+	tree := w.Trees(path.Join(w.Paths()[0], config.ClustersFile))[0]
+	r.Top = tree.Top
+	file := path.Join(tree.Top, config.ClustersFile)
+	if text, ok := tree.Read(file); ok {
+		r.Declared, findings = config.ReadClusters(file, text)
+	}
+	return findings
 }
 
 // Named returns the paths that the user gave, spelt as the workspace's files are.

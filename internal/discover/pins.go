@@ -35,7 +35,9 @@ func (s *Installs) Pins() []cluster.Pin {
 	}
 	for _, r := range s.releases {
 		if r.owner == controller || r.owner == crdChart {
-			add(s.resolve(r.file, r.version), r.holder)
+			for _, version := range r.file.Branches(r.version) {
+				add(s.resolve(r.file, version), r.holder)
+			}
 		}
 	}
 	for _, v := range s.Values() {
@@ -132,10 +134,17 @@ func pinIn(f *outline.File, m *manifest.Node) (version *manifest.Node, source st
 		return m.Get("default"), "Terraform"
 	case m.Key == "karpenter" && isRelease(m.Get("version").Text()):
 		return m.Get("version"), "setting"
+	case m.Key == "karpenter" && isRelease(chartVersionIn(m).Text()):
+		return chartVersionIn(m), "setting"
 	case isRelease(m.Get("karpenter").Text()):
 		return m.Get("karpenter"), "setting"
 	}
 	return nil, ""
+}
+
+// chartVersionIn reads the values by which an app of apps hands a version to its Application's template.
+func chartVersionIn(m *manifest.Node) *manifest.Node {
+	return cmp.Or(m.Get("targetRevision"), m.Get("chartVersion"), m.At("source.targetRevision"))
 }
 
 // isUpstreamChart recognises a copy of the controller's chart.

@@ -39,6 +39,7 @@ var entries = sync.OnceValue(func() []Entry {
 		argoCDCodes(),
 		inputCodes(),
 		planCodes(),
+		reviewCodes(),
 		nameCodes(),
 		releaseCodes(),
 		objectCodes(),

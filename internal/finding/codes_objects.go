@@ -31,9 +31,10 @@ func objectCodes() []Entry {
 				"converted, and compute.k8s.aws was only a draft.",
 		},
 		{
-			Code: UnknownField, Severity: Error,
+			Code: UnknownField, Severity: Error, Allowed: "the field is left out, as the API server would leave it out.",
 			Summary: "The object's API version has no such field",
-			Detail: "The API server drops unknown fields, so a misspelt or misindented one has no effect. " +
+			Detail: "The API server drops unknown fields, so a misspelt or misindented one has no effect. If the client asks for strict " +
+				"validation, as kubectl does, it refuses the object. " +
 				"It is not copied to another API version, where it might start to apply. Delete it, or fix its spelling or indentation.",
 		},
 		{

@@ -130,7 +130,8 @@ func releaseCodes() []Entry {
 			Detail: "The conversion and its own checks ran, but schema validation did not. Set a CRD source, or set validate: false to accept " +
 				"that. For a known release that is newer than the built-in one the severity is info, because the built-in CRDs and the list of " +
 				"that release's fields are used instead. A release newer than this tool knows is validated against the nearest known one: " +
-				"a field, kind, listed value or label that this lacks may be new, and is only a warning.",
+				"a field, kind, listed value or label that this lacks may be new, and is only a warning. check also gives this " +
+				"notice for a NodePool of EKS Auto Mode or another provider, whose CRDs it does not have.",
 		},
 		{
 			Code: CRDKept, Severity: Warning,

@@ -73,7 +73,13 @@ type Finding struct {
 	// Basis is a digest of all that a place which was not read depends on. If both sides of a change
 	// have the same, the change has not touched that place. Without one, that is not known.
 	Basis string `json:"-"`
+	// Release is the one that the object was checked against. Clusters on different releases can share a fault.
+	Release string `json:"-"`
 	Position
+	// Clusters are those that have the fault, as far as check or plan can tell.
+	Clusters Names `json:"clusters"`
+	// Repeats is nil unless the finding stands for several equal notices.
+	*Repeats
 }
 
 // About returns the finding with a subject.
@@ -137,9 +143,14 @@ func (l List) Sorted() List {
 			cmp.Compare(a.Code, b.Code),
 			cmp.Compare(a.Field, b.Field),
 			cmp.Compare(a.Message, b.Message),
+			cmp.Compare(a.Fix, b.Fix),
+			cmp.Compare(a.Clusters, b.Clusters),
 		)
 	})
-	return slices.Compact(sorted)
+	return slices.CompactFunc(sorted, func(a, b Finding) bool {
+		a.Release = b.Release
+		return a == b
+	})
 }
 
 // A Report is the document that --report writes.

@@ -11,7 +11,7 @@ func (f Finding) String() string {
 	if where := f.where(); where != "" {
 		line += where + ": "
 	}
-	line += f.Message
+	line += f.Says()
 	if f.Impact != None {
 		line += " [" + string(f.Impact) + "]"
 	}

@@ -149,6 +149,6 @@ func (p *planner) needsWebhookLocation(at release.Release, options map[string]st
 }
 
 // checkCommand looks through the whole repository, since workloads and alerts lie outside Karpenter's folder.
-func checkCommand(u upgradeStep) string {
-	return "karpenter-render check --version " + u.to.String()
+func (p *planner) checkCommand(u upgradeStep) string {
+	return shellword.Join(append([]string{"karpenter-render", "check", "--version", u.to.String()}, p.request.Manifests.outsideFlags...))
 }

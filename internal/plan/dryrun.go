@@ -36,6 +36,10 @@ func (p *planner) dryRun(route []Stop) (objectSet, error) {
 	var end []*manifest.Object
 	for _, commit := range commits {
 		request, settings := p.renderRequest(commit), p.settingsAt(commit)
+		if p.isStillOnBase(settings.Release) {
+			continue
+		}
+		request.AsWritten = p.asWritten(p.pair.head, settings.Release)
 		objects, findings, err := render.Convert(request, settings)
 		for _, f := range append(render.Guard(request, settings), findings...) {
 			if !p.isCoveredByRoute(f) {
@@ -48,6 +52,12 @@ func (p *planner) dryRun(route []Stop) (objectSet, error) {
 		end = objects
 	}
 	return objectSetOf(end), nil
+}
+
+// isStillOnBase reports whether a stop comes before the change's v1 objects can be applied, so that it runs with the base's.
+func (p *planner) isStillOnBase(at release.Release) bool {
+	isV1 := func(o *manifest.Object) bool { return karpenter.GenerationOf(o) == karpenter.V1 }
+	return p.base != nil && at.Before(release.V1API) && p.to.AtLeast(release.V1API) && p.written.has(isV1)
 }
 
 func layerOf(options map[string]string) config.Layer {
@@ -66,7 +76,7 @@ func (p *planner) settingsAt(commit config.Layer) cluster.Settings {
 func (p *planner) renderRequest(commit config.Layer) render.Request {
 	return render.Request{
 		Objects: p.objects, Pins: p.pair.head.Pins, Defaults: p.layers.Defaults, Overrides: commit,
-		CRDs: p.request.CRDs, Namespace: p.request.Namespace, NotPruned: true,
+		CRDs: p.request.CRDs, Namespace: p.request.Namespace, NotPruned: true, Validators: p.request.validators,
 	}
 }
 
@@ -82,9 +92,9 @@ func (p *planner) isCoveredByRoute(f finding.Finding) bool {
 	}
 }
 
-// refuses reports whether a finding is an error that neither the user nor the route allows.
+// refuses reports whether a finding is an error that neither the user nor the route accepts.
 func (p *planner) refuses(f finding.Finding) bool {
-	return p.options.Refuses(f) && !slices.Contains(p.accepted, f.Code)
+	return p.options.Refuses(f) && !slices.Contains(p.accepted, f.Code) && !p.ignores(f)
 }
 
 // finalFindings says each thing once, though every commit may have said it, and applies strict and allow.

@@ -26,6 +26,8 @@ type Plan struct {
 	Nodes    []Node       `json:"nodes"`
 	Clusters []Cluster    `json:"clusters"`
 	Findings finding.List `json:"findings"`
+	// Ignored counts the findings that an entry of ignore accepts.
+	Ignored int `json:"ignored"`
 	// Base says how --base was read.
 	Base string `json:"base,omitempty"`
 	// Incomplete says that some manifests could not be read.

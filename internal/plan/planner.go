@@ -54,7 +54,7 @@ func (p *planner) plan() (Cluster, error) {
 	}
 	err := p.resolve()
 	planned.From, planned.Version = p.from, p.to
-	failed := p.to.IsZero() || slices.ContainsFunc(p.findings, p.options.Refuses)
+	failed := p.to.IsZero() || p.from.IsZero() || slices.ContainsFunc(p.findings, p.refuses)
 	p.findings.Add(p.pair.head.Unread...)
 	if err != nil || failed {
 		return planned, err
@@ -169,6 +169,7 @@ func (p *planner) fill(planned *Cluster) error {
 	}
 	// A safeguard still fails the plan, but the verdicts show what the user is asked to accept. So does a rejection.
 	unconverted := slices.ContainsFunc(p.findings, func(f finding.Finding) bool { return p.refuses(f) && !f.Code.IsSafeguard() })
+	p.checkServedNow()
 	p.lint(start, end)
 	p.checkEmptyTerms(start, end)
 	if unconverted {

@@ -23,7 +23,8 @@ type Sources struct {
 	// Flags are the options that the user gave, which may name further placeholders.
 	Flags config.Layer
 	// Live is the file of the live export, which is no manifest even if it lies among them.
-	Live string
+	Live    string
+	Outside discover.Outside
 }
 
 // Manifests are the clusters as they are to be, and as they were.
@@ -44,6 +45,9 @@ type Manifests struct {
 	changed []discover.Input
 	// holdsOthers says that the base or the live export lies within the paths.
 	holdsOthers bool
+	ignores     discover.Ignores
+	// outsideFlags are those that every command needs to find the same clusters.
+	outsideFlags []string
 }
 
 // A Base is the manifests that the clusters received last.
@@ -62,7 +66,10 @@ type Base struct {
 	earlier discover.Earlier
 	inputs  []discover.Input
 	// labels rewrites a temporary folder to the name of its git ref.
-	labels *strings.Replacer
+	labels   *strings.Replacer
+	declared config.Clusters
+	// now gives the name that one of its files has now.
+	now func(file string) string
 }
 
 // Read finds the clusters of the paths and of their base.
@@ -74,7 +81,7 @@ func Read(ctx context.Context, s Sources) (Manifests, error) {
 	m := Manifests{Named: true}
 	var err error
 	var sides []cluster.Cluster
-	options := discover.Options{Flags: s.Flags}
+	options := s.Outside.Options(s.Flags, s.Base)
 	if s.Base != "" {
 		m.Base, err = readBase(ctx, workspace, s)
 		if err != nil {
@@ -82,14 +89,16 @@ func Read(ctx context.Context, s Sources) (Manifests, error) {
 		}
 		workspace, sides, options.Earlier = workspace.Remaining(ctx), m.Base.Clusters, m.Base.earlier
 	}
-	workspace, m.holdsOthers = workspace.Without(s.Base, s.Live)
+	workspace, m.holdsOthers = workspace.Without(s.Base, s.Live, s.Outside.SecretsFile)
 	m.Paths = workspace.Paths()
 	found, err := discover.Clusters(ctx, workspace, options)
 	if err != nil {
 		return Manifests{}, err
 	}
 	m.Clusters, m.unread, m.texts = found.Clusters, found.Unread, found.Manifests
+	m.ignores, m.outsideFlags = found.Ignores(m.Paths), s.Outside.Arguments
 	if m.Base != nil {
+		m.ignores = m.ignores.Since(m.Base.declared, m.Base.now)
 		m.changed = changedInputs(m.Base.inputs, found.Inputs())
 	}
 	return m, s.checkValuesUsed(slices.Concat(sides, m.Clusters))
@@ -117,13 +126,13 @@ func readBase(ctx context.Context, workspace *source.Workspace, s Sources) (*Bas
 		return nil, err
 	}
 	defer before.Close()
-	found, err := discover.Clusters(ctx, before.Workspace, discover.Options{Flags: s.Flags})
+	found, err := discover.Clusters(ctx, before.Without(s.Outside.SecretsFile), s.Outside.Options(s.Flags, s.Base))
 	if err != nil {
 		return nil, err
 	}
 	base := &Base{
 		Clusters: found.Clusters, Reading: before.Reading, Gaps: before.Gaps,
-		unread: found.Unread, texts: found.Manifests, labels: before.Labels(),
+		unread: found.Unread, texts: found.Manifests, labels: before.Labels(), declared: found.Declared, now: before.Counterpart,
 		earlier: discover.EarlierOf(found.Clusters, before.Counterpart),
 	}
 	for _, input := range found.Inputs() {

@@ -3,7 +3,6 @@ package plan
 import (
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/crd"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/render"
 )
 
 // A Request is everything that a plan depends on.
@@ -35,6 +35,8 @@ type Request struct {
 	Live *manifest.File
 	// Now decides which nodes are past their age.
 	Now time.Time
+
+	validators *render.Validators
 }
 
 // ErrNoStart means that nothing says which release runs now.
@@ -46,6 +48,7 @@ func Run(request Request) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
+	request.validators = &render.Validators{}
 	var plan Plan
 	if base := request.Manifests.Base; base != nil {
 		plan.Base = base.Reading
@@ -65,14 +68,15 @@ func Run(request Request) (Plan, error) {
 			}
 		}
 		plan.Clusters = append(plan.Clusters, planned)
-		plan.Findings.Add(p.finalFindings(planned.Pools)...)
+		plan.Findings.Add(p.finalFindings(planned.Pools).In(pair.name)...)
 		plan.Incomplete = plan.Incomplete || p.isIncomplete()
 		if err != nil {
 			break
 		}
 	}
+	request.sift(&plan)
 	request.Manifests.restoreText(&plan)
-	plan.Findings = plan.Findings.Sorted()
+	plan.Findings = plan.Findings.Merged().Folded()
 	plan.summarize()
 	if withoutStart == len(pairs) {
 		return Plan{Version: plan.Version}, err
@@ -82,25 +86,17 @@ func Run(request Request) (Plan, error) {
 
 // selected applies Only and NeedsOneCluster.
 func (r Request) selected(all []clusterPair) ([]clusterPair, error) {
-	chosen := map[string]bool{}
-	for _, glob := range r.Only {
-		matched := false
-		for _, pair := range all {
-			// A name may itself hold a glob's characters.
-			matches, err := path.Match(glob, pair.name)
-			if matches || glob == pair.name {
-				matched, chosen[pair.name] = true, true
-			} else if err != nil && !slices.Contains(namesOf(all), glob) {
-				return nil, fmt.Errorf("--cluster %s: %w", glob, err)
-			}
-		}
-		if !matched {
-			return nil, fmt.Errorf("--cluster %s matches none of the clusters: %s", glob, strings.Join(namesOf(all), ", "))
-		}
+	clusters := make([]cluster.Cluster, len(all))
+	for i, pair := range all {
+		clusters[i] = cluster.Cluster{Name: pair.name, Apps: slices.Concat(pair.head.Apps, pair.base.Apps)}
+	}
+	chosen, err := cluster.Select(clusters, r.Only)
+	if err != nil {
+		return nil, err
 	}
 	var pairs []clusterPair
-	for _, pair := range all {
-		if len(r.Only) == 0 || chosen[pair.name] {
+	for i, pair := range all {
+		if chosen[i] {
 			pairs = append(pairs, pair)
 		}
 	}

@@ -50,7 +50,7 @@ func (p *planner) start() *state {
 		objects = older
 	}
 	options, badOptions := p.startOptions(objects)
-	s.findings = p.convert(s, objects, p.from, options)
+	s.findings = p.convert(s, objects, p.asWritten(p.startSide(), p.from), p.from, options)
 	for _, f := range s.findings {
 		// Nothing says that the cluster has had this correction yet.
 		if f.Code == finding.ReferenceCorrected && !p.startIsRendered() && p.live.objects[id{karpenter.NodePool, f.Resource.Name}] == nil {
@@ -145,14 +145,15 @@ func (p *planner) startOptions(objects []*manifest.Object) (config.Options, find
 
 // convert sets the state's objects to the objects at a release. One that is refused there becomes
 // unknown, so that a change which fixes it can still be planned.
-func (p *planner) convert(s *state, objects []*manifest.Object, at release.Release, options config.Options) finding.List {
-	Outcome := convert.Apply(objects, at, options)
-	converted, findings := Outcome.Objects, Outcome.Findings
+func (p *planner) convert(s *state, objects []*manifest.Object, asWritten objectFilter, at release.Release,
+	options config.Options) finding.List {
+	outcome := convert.Deliver(objects, asWritten, at, options)
+	converted, findings := outcome.Objects, outcome.Findings
 	s.objects = objectSetOf(converted)
 	given, refused := objectSetOf(objects), map[id]bool{}
 	var errs finding.List
 	for _, f := range findings {
-		if i := (id{f.Resource.Kind, f.Resource.Name}); options.Refuses(f) && !f.Code.IsSafeguard() {
+		if i := (id{f.Resource.Kind, f.Resource.Name}); options.Refuses(f) && !f.Code.IsSafeguard() && !p.isDroppedField(f) {
 			// An object that is refused for its header, or that swallowed the next one, may hide a pool.
 			s.partial = s.partial || p.base != nil && (given[i] == nil && s.objects[i] == nil || f.Code == finding.RepeatedKey)
 			refused[i] = true
@@ -200,7 +201,7 @@ func (p *planner) bridged(start *state) *state {
 	s.unknown = maps.Clone(start.unknown)
 	options, _ := config.Resolve() // the defaults alone give no finding
 	options.Placeholders = p.options.Placeholders
-	for _, f := range p.convert(s, slices.DeleteFunc(start.objects.sorted(), karpenter.IsAlpha), at, options) {
+	for _, f := range p.convert(s, slices.DeleteFunc(start.objects.sorted(), karpenter.IsAlpha), nil, at, options) {
 		if f.Impact == finding.ReplacesNodes {
 			s.drifts[f.Resource.Name] = append(s.drifts[f.Resource.Name], f.Message)
 		}

@@ -112,7 +112,7 @@ func (r *router) prepare(u upgradeStep) []Step {
 	oldest, newest := u.to.Kubernetes()
 	s.add(r.needsKubernetes(u), fmt.Sprintf("The cluster must run Kubernetes %s to %s.", oldest, newest), "kubectl version")
 	s.add(u.crosses(release.BetaAPI) || u.crosses(release.AlphaRemoved) || u.crosses(release.V1API) || u.crosses(release.BetaRemoved),
-		"Find the workloads, chart values and alerts that use names which this release drops.", checkCommand(u))
+		"Find the workloads, chart values and alerts that use names which this release drops.", r.planner.checkCommand(u))
 	s.add(iam.NeedsUpdate(u.from, u.to), "Attach these IAM policies to the controller's role."+
 		when(iam.NeedsBoth(u.from, u.to), " They cover both releases, since neither one's own policy is enough for the other."), iamCommand(u))
 	s.add(u.crosses(release.BetaAPI) && (r.conditions.alpha || r.conditions.uses("instanceProfile")),

@@ -109,7 +109,7 @@ func (r *run) guardAlpha() {
 		evidence = "nothing says which Karpenter version it runs"
 	}
 	for _, o := range r.Objects {
-		if karpenter.IsAlpha(o) && !o.Fragment && !karpenter.IsLocal(o) {
+		if karpenter.IsAlpha(o) && !o.Fragment && !karpenter.IsLocal(o) && !r.AsWritten[o] {
 			r.findings.Add(o.Finding(finding.AlphaStillLive, "", fmt.Sprintf("The cluster may still hold this %s, since %s. "+
 				"It would be removed from the output, and pruning a Provisioner deletes its nodes.", o.Kind(), evidence), fix))
 		}
@@ -132,7 +132,7 @@ func (r *run) droppedProvisioners() []string {
 	}
 	var names []string
 	for _, o := range r.Objects {
-		if karpenter.IsAlpha(o) && karpenter.IsNodePool(o) && !o.Fragment && !karpenter.IsLocal(o) {
+		if karpenter.IsAlpha(o) && karpenter.IsNodePool(o) && !o.Fragment && !karpenter.IsLocal(o) && !r.AsWritten[o] {
 			names = append(names, o.Name())
 		}
 	}

@@ -7,6 +7,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -38,6 +39,8 @@ type run struct {
 	findings finding.List
 	// advice are the lint findings of a run that rewrites the source, which strict does not make errors.
 	advice finding.List
+	// pruned holds what is left of each object without its unknown fields, if those are allowed.
+	pruned map[*manifest.Object]*manifest.Object
 }
 
 func newRun(request Request, settings cluster.Settings) *run {
@@ -50,7 +53,11 @@ func newRun(request Request, settings cluster.Settings) *run {
 // Run renders. A problem in the input is a finding; an error means that the run itself broke.
 // The result has its findings either way, with strict and allow applied.
 func Run(request Request) (Result, error) {
-	settings := request.Settings()
+	return RunAt(request, request.Settings())
+}
+
+// RunAt is Run for a cluster whose version and options have been chosen.
+func RunAt(request Request, settings cluster.Settings) (Result, error) {
 	r := newRun(request, settings)
 	r.findings.Add(request.Known...)
 	for _, f := range settings.Findings {
@@ -83,7 +90,7 @@ func Convert(request Request, settings cluster.Settings) ([]*manifest.Object, fi
 	r.checkReadable()
 	objects, _, err := r.convert()
 	r.checkDuplicates(objects)
-	return objects, r.findings, err
+	return objects, r.findings.On(r.target.String()), err
 }
 
 func (r *run) policy() finding.Policy {
@@ -102,6 +109,7 @@ func (r *run) render() ([]*manifest.Object, error) {
 	if err != nil {
 		return nil, err
 	}
+	objects = r.output(objects)
 	r.checkOutput(objects)
 	r.lint(objects)
 
@@ -126,6 +134,19 @@ func (r *run) lint(objects []*manifest.Object) {
 	}
 }
 
+// output leaves out the unknown fields that are allowed, and gives back the objects that are delivered as
+// written in place of what the cluster makes of them.
+func (r *run) output(objects []*manifest.Object) []*manifest.Object {
+	written := map[*manifest.Object]*manifest.Object{}
+	for o := range r.AsWritten {
+		written[o.Source()] = o
+	}
+	for i, o := range objects {
+		objects[i] = cmp.Or(written[o.Source()], r.pruned[o], o)
+	}
+	return objects
+}
+
 // convert returns the converted objects, and the CRDs if they were needed.
 func (r *run) convert() ([]*manifest.Object, []crd.File, error) {
 	r.reportPlaceholders()
@@ -141,7 +162,7 @@ func (r *run) convert() ([]*manifest.Object, []crd.File, error) {
 			}
 		}
 	}
-	outcome := convert.Apply(objects, r.target, r.options)
+	outcome := convert.Deliver(objects, r.AsWritten, r.target, r.options)
 	r.admitNewKinds(&outcome)
 	r.findings.Add(outcome.Findings...)
 	objects = r.migrateWorkloads(outcome.Objects)
@@ -150,7 +171,8 @@ func (r *run) convert() ([]*manifest.Object, []crd.File, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := r.validate(append(outcome.Checkable, r.checkableNewKinds(crds)...), crds); err != nil {
+	r.pruned, err = r.validate(append(outcome.Checkable, r.checkableNewKinds(crds)...), crds)
+	if err != nil {
 		return nil, nil, fmt.Errorf("validating for %s: %w", r.target, err)
 	}
 	return objects, crds, nil
@@ -167,7 +189,11 @@ func (r *run) migrateWorkloads(objects []*manifest.Object) []*manifest.Object {
 	for i, o := range objects {
 		if o.Root != nil && !karpenter.IsKarpenter(o) && !r.isCRD(o) {
 			var findings finding.List
-			migrated[i], findings = workload.Migrate(o, r.target, options, dropped...)
+			own := options
+			if r.AsWritten[o] && own.Workloads != config.WorkloadsOff {
+				own.Workloads = config.WorkloadsReport
+			}
+			migrated[i], findings = workload.Migrate(o, r.target, own, dropped...)
 			r.findings.Add(findings...)
 		}
 	}

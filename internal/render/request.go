@@ -14,6 +14,8 @@ type Request struct {
 	Objects []*manifest.Object
 	// Cluster, if set, holds the objects of all the cluster's apps. Another app may have the CRDs of a release that is not known.
 	Cluster []*manifest.Object
+	// AsWritten holds the objects that reach the cluster without a render. They are checked as they stand.
+	AsWritten map[*manifest.Object]bool
 	// Known are the findings of the source and the integration, which are reported with the render's own.
 	Known finding.List
 	// Defaults are the integration's. A KarpenterRender among the objects wins over them, and Overrides win over it.
@@ -23,7 +25,7 @@ type Request struct {
 	// CRDs gives a release's CRDs. The digest is the crdDigest option.
 	CRDs func(r release.Release, digest string) ([]crd.File, error)
 
-	// Validators, if set, keeps the schemas that this render compiles for the next one.
+	// Validators, if set, keeps the schemas that this render compiles, and what they say of each object, for the next one.
 	Validators *Validators
 
 	// APIVersions are those that the cluster serves, as in KUBE_API_VERSIONS.

@@ -15,23 +15,64 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/render/validate"
 )
 
-func (r *run) validate(objects []*manifest.Object, crds []crd.File) error {
+// validate returns the copy that takes the place of each object from which an allowed unknown field was left out.
+func (r *run) validate(objects []*manifest.Object, crds []crd.File) (map[*manifest.Object]*manifest.Object, error) {
 	if !r.options.Validate || len(crds) == 0 && r.standIn.IsZero() {
-		return nil
+		return nil, nil
 	}
+	type result struct {
+		kept     *manifest.Object
+		findings finding.List
+	}
+	check := r.newCheck(crds)
+	results, err := iter.MapErr(objects, func(o **manifest.Object) (result, error) {
+		kept, findings, err := r.withoutUnknown(*o, check)
+		return result{kept, findings}, err
+	})
+	// A kept Provisioner and its NodePool have the same faults, on the same lines.
+	type place struct {
+		code finding.Code
+		finding.Position
+	}
+	reported, refused := map[place]bool{}, map[finding.Resource][]string{}
+	for _, f := range r.findings {
+		reported[place{f.Code, f.Position}] = f.Line > 0
+		if f.Severity == finding.Error && f.Field != "" {
+			refused[f.Resource] = append(refused[f.Resource], f.Field)
+		}
+	}
+	pruned := map[*manifest.Object]*manifest.Object{}
+	for i, result := range results {
+		pruned[objects[i]] = result.kept
+		for _, f := range result.findings {
+			isAlpha := f.Resource.Kind == karpenter.Provisioner || f.Resource.Kind == karpenter.AWSNodeTemplate
+			// An object that is delivered as written still has the fields that a rule has refused.
+			isRefused := r.AsWritten[objects[i]] && slices.ContainsFunc(refused[f.Resource], func(field string) bool {
+				return strings.HasPrefix(field+".", f.Field+".") || strings.HasPrefix(field, f.Field+"[")
+			})
+			if !isRefused && (!isAlpha || !reported[place{f.Code, f.Position}]) {
+				r.findings.Add(f)
+			}
+		}
+	}
+	return pruned, err
+}
+
+// An objectCheck says why the API server or the controller would refuse an object.
+type objectCheck func(*manifest.Object) (finding.List, error)
+
+func (r *run) newCheck(crds []crd.File) objectCheck {
 	var builtIn *validate.Validator
 	if r.target.HasOpenKubelet() {
 		builtIn = r.Validators.of(crd.BuiltIn())
 	}
-	var validator *validate.Validator
-	if len(crds) > 0 {
-		validator = r.Validators.of(r.target, crds)
-	} else {
-		validator = r.Validators.of(r.standIn, r.standInCRDs)
+	owner := r.target
+	if len(crds) == 0 {
+		owner, crds = r.standIn, r.standInCRDs
 	}
-	lists, err := iter.MapErr(objects, func(slot **manifest.Object) (finding.List, error) {
-		o := *slot
-		problems, err := validator.Check(o.Root.Fields(), r.placeholders.In)
+	validator := r.Validators.of(owner, crds)
+	return func(o *manifest.Object) (finding.List, error) {
+		problems, err := r.Validators.check(validator, o, r.placeholders)
 		findings, kubeletErr := r.checkOpenKubelet(o, builtIn)
 		r.admitNewKubeletSettings(findings)
 		for _, problem := range problems[:min(len(problems), finding.MostForAnObject)] {
@@ -46,22 +87,7 @@ func (r *run) validate(objects []*manifest.Object, crds []crd.File) error {
 			}
 		}
 		return findings, errors.Join(err, kubeletErr)
-	})
-	// A kept Provisioner and its NodePool have the same faults, on the same lines.
-	type place struct {
-		code finding.Code
-		finding.Position
 	}
-	reported := map[place]bool{}
-	for _, f := range r.findings {
-		reported[place{f.Code, f.Position}] = f.Line > 0
-	}
-	for _, f := range slices.Concat(lists...) {
-		if f.Resource.Kind != karpenter.Provisioner && f.Resource.Kind != karpenter.AWSNodeTemplate || !reported[place{f.Code, f.Position}] {
-			r.findings.Add(f)
-		}
-	}
-	return err
 }
 
 // fieldAt returns a path as the table of fields writes it, and the value there.
@@ -98,9 +124,12 @@ func (r *run) holdsForTarget(o *manifest.Object, problem validate.Problem) bool 
 
 func (r *run) describe(o *manifest.Object, problem validate.Problem) finding.Finding {
 	code, fix := finding.InvalidField, "Correct the value."
+	message := fmt.Sprintf("Karpenter %s rejects this: %s.", r.target, problem.Message)
 	switch problem.Kind {
 	case validate.Unknown:
 		code, fix = finding.UnknownField, "Delete it, or check its indentation and spelling."
+		message = fmt.Sprintf("Karpenter %s never sees the %s. The API server drops it, or refuses the object under strict validation.",
+			r.target, problem.Message)
 	case validate.Required:
 		fix = "Add the field."
 	case validate.Invalid:
@@ -108,5 +137,5 @@ func (r *run) describe(o *manifest.Object, problem validate.Problem) finding.Fin
 	if problem.Suggestion != "" {
 		fix = fmt.Sprintf("Did you mean %s?", problem.Suggestion)
 	}
-	return o.FindingAt(code, problem.Path, fmt.Sprintf("Karpenter %s rejects this: %s.", r.target, problem.Message), fix)
+	return o.FindingAt(code, problem.Path, message, fix)
 }

@@ -31,7 +31,7 @@ func GitHub(w io.Writer, findings finding.List) error {
 
 // describe gives all of a finding but its code and place.
 func describe(f finding.Finding) string {
-	text := f.Message
+	text := f.Says()
 	if resource := f.Resource.String(); resource != "" {
 		text = resource + ": " + text
 	}

@@ -46,7 +46,7 @@ func (s section) size() int {
 
 // PlanMarkdown writes a plan as a pull-request comment. What does not fit is left out, and counted.
 func PlanMarkdown(w io.Writer, p plan.Plan) error {
-	findings := section{"Findings", "findings", findingBlocks(shownFindings(p.Findings))}
+	findings := section{"Findings", "findings", findingBlocks(shownFindings(p.Findings), len(p.Clusters) > 1)}
 	var sections []section
 	if len(p.Clusters) == 1 {
 		sections = []section{
@@ -152,12 +152,15 @@ func entryBlocks(entries []entry) []block {
 	return blocks
 }
 
-func findingBlocks(findings finding.List) []block {
+func findingBlocks(findings finding.List, hasClusters bool) []block {
 	var blocks []block
 	for _, f := range findings {
 		text := fmt.Sprintf("- **%s** `%s`", f.Severity, f.Code)
 		if where := subject(f); where != "" {
 			text += " at " + codeSpan(clip(where, longestProse))
+		}
+		if hasClusters && f.Clusters != "" {
+			text += " in " + codeSpan(clip(f.Clusters.String(), longestProse))
 		}
 		blocks = append(blocks, block{fmt.Sprintf("%s: %s Fix: %s\n", text, inline(f.Message), inline(f.Fix)), 1})
 	}

@@ -56,6 +56,13 @@ func planSummary(p plan.Plan) []string {
 	if p.Incomplete {
 		lines = append(lines, "Some manifests could not be read, so this covers only part of the nodes. The findings name those manifests.")
 	}
+	if p.Ignored > 0 {
+		lines = append(lines, fmt.Sprintf("%s ignored, as %s says.", count(p.Ignored, "finding"), config.ClustersFile))
+	}
+	// The findings may not all fit, and this one must be seen.
+	if slices.ContainsFunc(p.Findings, func(f finding.Finding) bool { return f.Code == finding.IgnoreAdded }) {
+		lines = append(lines, "This change itself adds to what is ignored.")
+	}
 	if p.Base != "" {
 		lines = append(lines, "Compared with "+p.Base)
 	}

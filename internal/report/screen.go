@@ -26,6 +26,8 @@ type Screen struct {
 type page struct {
 	Screen
 	strings.Builder
+	// hasClusters says that there are several, so that each finding names its own.
+	hasClusters bool
 }
 
 func (p *page) folds() bool { return p.Width > 0 && !p.All }

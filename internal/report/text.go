@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -18,7 +19,8 @@ func Findings(w io.Writer, findings finding.List, coloured bool) error {
 }
 
 // folded gives one entry to the findings of a code and severity. Errors fold only when they say the
-// same, since each has to be fixed. Lost settings and unread sources never do: each is a different one.
+// same, since each has to be fixed, and so do findings on an option.
+// Lost settings, unread sources and entries of ignore never do: each is a different one.
 func (p *page) folded(findings finding.List) {
 	type kind struct {
 		code     finding.Code
@@ -29,9 +31,9 @@ func (p *page) folded(findings finding.List) {
 	groups := groupBy(findings, func(f finding.Finding) kind {
 		k := kind{code: f.Code, severity: f.Severity}
 		switch {
-		case f.Code == finding.SettingLost || f.Code == finding.NotRead:
+		case slices.Contains([]finding.Code{finding.SettingLost, finding.NotRead, finding.IgnoreAdded, finding.IgnoreUnused}, f.Code):
 			k.message, k.position = f.Resource.String()+f.Message, f.Position
-		case f.Severity == finding.Error:
+		case f.Severity == finding.Error || f.Resource.Kind == "" && f.Field != "":
 			k.message = f.Message
 		}
 		return k
@@ -44,9 +46,24 @@ func (p *page) folded(findings finding.List) {
 		}
 		where := strings.Join(strings.Fields(subject(f)+" "+f.Field), " ")
 		p.line(append(title, p.paint(where+others(group), color.Faint))...)
-		p.line(" ", p.paint(f.Message))
+		p.line(" ", p.paint(f.Says()))
+		if clusters := p.clustersOf(group); clusters != "" {
+			p.line(" ", p.paint(clusters, color.Faint))
+		}
 		p.line(" ", p.paint("fix:", color.FgGreen), p.paint(f.Fix))
 	}
+}
+
+// clustersOf names the clusters of some findings, where the report has several.
+func (p *page) clustersOf(findings []finding.Finding) string {
+	var names []string
+	for _, f := range findings {
+		names = append(names, f.Clusters.All()...)
+	}
+	if !p.hasClusters || len(names) == 0 {
+		return ""
+	}
+	return "Clusters: " + finding.NamesOf(names...).String() + "."
 }
 
 // subject is a finding's place and object.
@@ -62,7 +79,12 @@ func others(group []finding.Finding) string {
 	}
 	var names []string
 	for _, f := range group[1:min(len(group), named+1)] {
-		names = append(names, subject(f))
+		if subject(f) != "" {
+			names = append(names, subject(f))
+		}
+	}
+	if len(names) == 0 {
+		return fmt.Sprintf(", and %d more", len(group)-1)
 	}
 	if len(group) > named+1 {
 		names = append(names, "...")

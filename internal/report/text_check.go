@@ -27,7 +27,7 @@ const (
 
 // CheckText writes the result of a check for a person.
 func CheckText(w io.Writer, r check.Report, screen Screen) error {
-	p := &page{Screen: screen}
+	p := &page{Screen: screen, hasClusters: len(r.Clusters) > 1}
 	versions, why := checkedVersions(r), ""
 	switch {
 	case r.Asked == "" && !slices.Equal(versions, []string{r.Version.String()}):
@@ -38,13 +38,13 @@ func CheckText(w io.Writer, r check.Report, screen Screen) error {
 		why = "(the newest that matches " + r.Asked + ")"
 	}
 	p.line("Checked against", p.paint("Karpenter "+strings.Join(versions, ", "), color.Bold), p.paint(why, color.Faint))
-	if len(r.Pins)+len(r.Objects)+len(r.Findings) == 0 {
+	if len(r.Pins)+len(r.Objects)+len(r.Findings)+r.Ignored+r.InBase == 0 {
 		p.line("\nThere is no Karpenter object, version or removed name here. Files that git ignores were not read.")
 	} else {
 		p.clusters(r.Clusters)
 		p.pins(r)
 		p.objects(r)
-		p.findings(r.Findings)
+		p.findings(r.Findings, leftOut(r))
 	}
 	if len(r.Next) > 0 {
 		p.heading("Next", "")
@@ -54,6 +54,21 @@ func CheckText(w io.Writer, r check.Report, screen Screen) error {
 		p.line(" ", p.paint(s.Command, color.FgCyan))
 	}
 	return p.writeTo(w)
+}
+
+// leftOut counts the findings that the report does not show.
+func leftOut(r check.Report) string {
+	var parts []string
+	if r.Ignored > 0 {
+		parts = append(parts, fmt.Sprintf("%d ignored", r.Ignored))
+	}
+	if r.Base != "" {
+		parts = append(parts, fmt.Sprintf("%d left out as already in %s", r.InBase, r.Base))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(parts, "; ") + ")"
 }
 
 // checkedVersions are the report's, and those of the clusters that are past it and so were checked at their own.

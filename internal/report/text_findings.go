@@ -11,7 +11,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
 
-func (p *page) findings(all finding.List) {
+func (p *page) findings(all finding.List, leftOut string) {
 	var counts []string
 	for _, s := range []struct {
 		finding.Severity
@@ -21,13 +21,15 @@ func (p *page) findings(all finding.List) {
 			counts = append(counts, p.paint(count(n, s.noun), hue(s.Severity)))
 		}
 	}
-	p.heading("Findings", cmp.Or(strings.Join(counts, ", "), p.paint("none", color.FgGreen)))
+	p.heading("Findings", cmp.Or(strings.Join(counts, ", "), p.paint("none", color.FgGreen))+p.paint(leftOut, color.Faint))
 	if p.Width == 0 {
-		p.WriteString(all.String())
+		for _, f := range all {
+			p.line(f.String(), p.paint(p.clustersOf(finding.List{f})))
+		}
 		return
 	}
 	groups := groupBy(all, func(f finding.Finding) string { return string(f.Severity) + " " + string(f.Code) })
-	trial := &page{Screen: p.Screen}
+	trial := &page{Screen: p.Screen, hasClusters: p.hasClusters}
 	for _, group := range groups {
 		trial.details(group)
 	}
@@ -54,7 +56,7 @@ func (p *page) summaries(groups [][]finding.Finding) {
 			continue
 		}
 		p.title(group, f.Place()+andMore(len(group)-1))
-		p.indented(4, f.Message)
+		p.indented(4, strings.TrimSpace(f.Says()+" "+p.clustersOf(group)))
 		if f.Severity == finding.Error {
 			p.indented(4, "Fix: "+f.Fix, color.FgGreen)
 		}
@@ -95,6 +97,16 @@ func (p *page) title(group []finding.Finding, place string) {
 	p.indented(4, place, color.Faint)
 }
 
+// otherPlaces lists the rest of the places of a notice that stands for several, if all are to be shown.
+func (p *page) otherPlaces(f finding.Finding) {
+	if f.Repeats == nil || !p.All {
+		return
+	}
+	for _, other := range f.Places[1:] {
+		p.indented(4, subject(finding.Finding{Resource: other.Resource, Position: other.Position}), color.Faint)
+	}
+}
+
 // details writes each different message of a group once, and returns how many findings it has placed.
 func (p *page) details(group []finding.Finding) (shown int) {
 	messages := groupBy(group, func(f finding.Finding) string { return f.Message + f.Fix })
@@ -110,8 +122,9 @@ func (p *page) details(group []finding.Finding) (shown int) {
 		}
 		for _, f := range placed {
 			p.indented(4, subject(f)+andMore(len(same)-len(placed)), color.Faint)
+			p.otherPlaces(f)
 		}
-		p.indented(6, same[0].Message)
+		p.indented(6, strings.TrimSpace(same[0].Says()+" "+p.clustersOf(same)))
 		p.indented(6, "Fix: "+same[0].Fix, color.FgGreen)
 		shown += len(placed)
 	}

@@ -15,7 +15,7 @@ const planWidth = 100
 
 // PlanText writes a plan for a person.
 func PlanText(w io.Writer, result plan.Plan, coloured bool) error {
-	p := &page{Screen: Screen{Width: planWidth, Coloured: coloured}}
+	p := &page{Screen: Screen{Width: planWidth, Coloured: coloured}, hasClusters: len(result.Clusters) > 1}
 	p.line(p.paint(planTitle(result), color.Bold))
 	for _, line := range planSummary(result) {
 		p.prose("", line)

@@ -81,6 +81,8 @@ var (
 	fieldPath = regexp.MustCompile(`([\w.]*?)\b(spec(?:[./]\w+)+)`)
 	// ownVariable leads to a user's value, which only looks like a field.
 	ownVariable = regexp.MustCompile(`\bValues\.|^(?:var|local|each)\.`)
+	// chartValue is an action that reads a spec below the dot or a variable. A chart that looks up no object has that from its values.
+	chartValue = regexp.MustCompile(`\{\{(?:[^{}]*[\s(-])?(?:\$\w*)?(?:\.\w+)*\.spec\b[^{}]*\}\}`)
 )
 
 // removedFields finds the paths of fields that have moved, in policies, scripts and patches that cannot be parsed.
@@ -101,10 +103,14 @@ func (inv inventory) removedFields(f *outline.File, target release.Release) find
 		}
 	}
 	var findings finding.List
+	isTemplate := strings.Contains("/"+f.Path, "/templates/") && !strings.Contains(f.Text, "lookup ") && !strings.Contains(f.Text, "kubectl")
 	at, upstream := finding.Position{File: f.Path}, upstreamLines(f)
 	for line := range strings.Lines(withoutOwnAnnotations(f.Text)) {
 		at.Line++
 		if strings.Contains(line, "spec") && !upstream(at.Line) {
+			if isTemplate {
+				line = chartValue.ReplaceAllString(line, "")
+			}
 			findings.Add(fieldsInLine(line, at, selections[at.Line], target)...)
 		}
 	}

@@ -131,7 +131,7 @@ func (s *objectSet) extractInlineProviders() {
 func inlineFields(e *Edit) {
 	for _, key := range []string{"userData", "amiSelector", "detailedMonitoring"} {
 		if e.has("spec." + key) {
-			e.refuse(finding.UnknownField, "spec."+key, "An inline provider cannot have "+key+", so Karpenter rejects this Provisioner.",
+			e.refuse(finding.InvalidField, "spec."+key, "An inline provider cannot have "+key+", so Karpenter rejects this Provisioner.",
 				"Delete it, or move the provider to an AWSNodeTemplate.")
 		}
 	}

@@ -69,18 +69,22 @@ type Outcome struct {
 func Apply(objects []*manifest.Object, target release.Release, options config.Options) Outcome {
 	s := newObjectSet(&job{target: target, options: options, placeholders: manifest.Placeholders{Extra: options.Placeholders}}, objects)
 	s.run(admitStage())
+	s.crossBoundaries()
+	s.run(targetStage())
+	return s.outcome()
+}
+
+func (s *objectSet) crossBoundaries() {
 	for _, b := range boundaries() {
-		if target.AtLeast(b.at) {
+		if s.target.AtLeast(b.at) {
 			s.run(b.up)
 		}
 	}
 	for _, b := range slices.Backward(boundaries()) {
-		if target.Before(b.at) {
+		if s.target.Before(b.at) {
 			s.run(b.down)
 		}
 	}
-	s.run(targetStage())
-	return s.outcome()
 }
 
 func (s *objectSet) run(st stage) {

@@ -76,11 +76,18 @@ func sourceFields(e *Edit) {
 		if n.Key == "" || names == nil || slices.Contains(names, n.Key) || e.placeholders.In(n.Key) {
 			return true
 		}
-		if len(e.findings) >= finding.MostForAnObject {
+		if len(e.findings) < finding.MostForAnObject {
+			e.findings.Add(e.finding(finding.UnknownField, keys,
+				fmt.Sprintf("%s has no field %s here, so Karpenter ignores it.", e.Version(), n.Key), e.fixUnknown(path, n.Key, names)))
+		} else if !e.options.Allows(finding.UnknownField) {
 			return false
 		}
-		e.refuseAt(finding.UnknownField, keys, fmt.Sprintf("%s has no field %s here, so Karpenter ignores it.", e.Version(), n.Key),
-			e.fixUnknown(path, n.Key, names))
+		if e.options.Allows(finding.UnknownField) {
+			// The output will be used, so it can hold no stand-in, and validation has to see an item that is left empty.
+			e.Root.Get(keys[:len(keys)-1]...).Remove(n.Key)
+		} else {
+			e.discard(keys)
+		}
 		return false
 	})
 }
