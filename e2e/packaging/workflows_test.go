@@ -1,12 +1,14 @@
 package packaging_test
 
 import (
+	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
+	"text/template"
 
 	"sigs.k8s.io/yaml"
 
@@ -22,17 +24,17 @@ func TestActionlint(t *testing.T) {
 	}
 }
 
-// standInGH serves the archives in $DIST and the comments in $COMMENTS, and prints what it is asked to post.
+// standInGH serves the archives in $DIST and the listing in $COMMENTS, and prints what it is asked to post.
 const standInGH = `#!/bin/sh
 case "$1 $2" in
 "release download") cp "$DIST/$7" "$DIST/$9" . ;;
-"api --paginate") printf %s "$COMMENTS" | jq "$5" ;;
+"api --paginate") printf %s "$COMMENTS" ;;
 *) echo "$4 $5"; cat "${7#body=@}" ;;
 esac
 `
 
 // runWorkflow runs the example's scripts in a checkout as GitHub would, and returns each one's result by its step's name.
-func runWorkflow(t *testing.T, checkout string, env ...string) map[string]harness.Result {
+func runWorkflow(t *testing.T, checkout, comments string, env ...string) map[string]harness.Result {
 	t.Helper()
 	var workflow struct {
 		Env  map[string]string
@@ -66,11 +68,26 @@ func runWorkflow(t *testing.T, checkout string, env ...string) map[string]harnes
 			command.Env = append(command.Env, name+"="+value)
 		}
 		command.Env = append(command.Env, env...)
+		command.Env = append(command.Env, "COMMENTS="+listComments(t, step.Env["LISTING"], comments))
 		if step.Run != "" {
 			results[step.Name] = command.Run(t, "bash", "-eo", "pipefail", "-c", step.Run)
 		}
 	}
 	return results
+}
+
+// listComments does what gh api --template does with a response.
+func listComments(t *testing.T, listing, comments string) string {
+	t.Helper()
+	var response []map[string]any
+	var out strings.Builder
+	if err := json.Unmarshal([]byte(comments), &response); err != nil {
+		t.Fatal(err)
+	}
+	if err := template.Must(template.New("listing").Parse(listing+"\n")).Execute(&out, response); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
 }
 
 const pinned = `apiVersion: karpenter-render.dev/v1
@@ -95,23 +112,23 @@ func testExampleWorkflow(t *testing.T, dist string) {
 	if runtime.GOOS+runtime.GOARCH != "linuxamd64" {
 		t.Skip("the example installs the archive for linux/amd64")
 	}
-	harness.Program(t, "jq")
 	github := []string{"DIST=" + dist, "RENDER_TAG=" + snapshotTag, "BASE=HEAD~1", "PULL_REQUEST=7"}
 	const others = `{"id": 1, "user": {"login": "github-actions[bot]"}, "body": "Coverage"},
 		{"id": 2, "user": {"login": "someone"}, "body": "<!-- karpenter-render plan -->"}`
 	const ours = `{"id": 3, "user": {"login": "github-actions[bot]"}, "body": "<!-- karpenter-render plan -->\nOld"}`
 
-	first := runWorkflow(t, pullRequest(t, "maxPods: 58", "maxPods: 29"), append(github, "COMMENTS=["+others+"]")...)
+	first := runWorkflow(t, pullRequest(t, "maxPods: 58", "maxPods: 29"), "["+others+"]", github...)
 	for _, result := range first {
 		result.OK(t)
 	}
 	for _, want := range []string{"POST repos/example/platform/issues/7/comments\n<!-- karpenter-render plan -->\n", "web", "maxPods"} {
 		expectContains(t, first["Comment"].Stdout, want)
 	}
-	// Against the newest release instead of the pin, the successor would be v1.
-	expectContains(t, first["Check"].Stdout, "karpenter.sh/v1beta1")
+	if old := first["Check"].Stdout; strings.Contains(old, "dead-api-version") {
+		t.Errorf("check repeats what the base has:\n%s", old)
+	}
 
-	broken := runWorkflow(t, pullRequest(t, "operator: In", "operator: Inn"), append(github, "COMMENTS=["+others+","+ours+"]")...)
+	broken := runWorkflow(t, pullRequest(t, "operator: In", "operator: Inn"), "["+others+","+ours+"]", github...)
 	if broken["Check"].Exit != 1 || broken["Plan"].Exit != 1 {
 		t.Errorf("check exited %d and plan %d on an invalid pool, want 1", broken["Check"].Exit, broken["Plan"].Exit)
 	}

@@ -17,8 +17,6 @@ env:
   # No release is published. Name your copy of karpenter-render, and a tag that its release workflow has built.
   RENDER_REPOSITORY: example/karpenter-render
   RENDER_TAG: v1.0.0
-  # A folder, kustomization or chart, whose KarpenterRender object pins the release.
-  MANIFESTS: karpenter
 
 defaults:
   run:
@@ -31,7 +29,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # plan reads the base commit
+          fetch-depth: 0 # check and plan read the base commit
           persist-credentials: false
 
       - name: Install
@@ -51,15 +49,14 @@ jobs:
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
         run: |
-          karpenter-render plan "$MANIFESTS" --base "$BASE" --format markdown --report "$RUNNER_TEMP/report.json" |
-            tee "$RUNNER_TEMP/plan.md" >>"$GITHUB_STEP_SUMMARY"
+          karpenter-render plan --base "$BASE" --format markdown | tee "$RUNNER_TEMP/plan.md" >>"$GITHUB_STEP_SUMMARY"
 
       - name: Check
         if: ${{ !cancelled() && steps.install.outcome == 'success' }}
-        run: |
-          # Left to itself, check judges against the newest release instead of the pinned one.
-          pin=$(jq --raw-output '.version // empty' "$RUNNER_TEMP/report.json")
-          karpenter-render check ${pin:+--version "$pin"} --format github
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        # Without --base, the faults that the repository already has fail the run too.
+        run: karpenter-render check --base "$BASE" --format github
 
       # A fork's token cannot comment. Its plan is in the run's summary.
       - name: Comment
@@ -68,14 +65,16 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           PULL_REQUEST: ${{ github.event.pull_request.number }}
           MARKER: <!-- karpenter-render plan -->
+          # Each comment becomes one line: its id, its author and its quoted text.
+          LISTING: '{{range .}}{{printf "%.0f %s %q\n" .id .user.login .body}}{{end}}'
         run: |
           cd "$RUNNER_TEMP"
           # An earlier commit's plan must not stand for this one.
           [[ -s plan.md ]] || echo "There is no Karpenter plan for this commit. The run's log says why." >plan.md
           { echo "$MARKER"; cat plan.md; } >comment.md
           issues=repos/$GITHUB_REPOSITORY/issues
-          earlier=$(gh api --paginate "$issues/$PULL_REQUEST/comments" \
-            --jq '.[] | select(.user.login == "github-actions[bot]" and (.body | startswith(env.MARKER))) | .id' | tail -n 1)
+          gh api --paginate "$issues/$PULL_REQUEST/comments" --template "$LISTING" >comments.txt
+          earlier=$(sed -n "s/^\([0-9]*\) github-actions\[bot\] \"$MARKER.*/\1/p" comments.txt | tail -n 1)
           if [[ -n $earlier ]]; then
             gh api --silent --method PATCH "$issues/comments/$earlier" --field body=@comment.md
           else
