@@ -215,7 +215,7 @@ func TestPlanAgreesWithUpstreamsHash(t *testing.T) {
 	}
 }
 
-// plannedReplacements says of each pool whether plan --base replaces its nodes.
+// plannedReplacements says of each pool whether plan --base replaces its nodes for a change of a hash.
 func plannedReplacements(t *testing.T, release string, base, head harness.Objects) map[string]bool {
 	dir := t.TempDir()
 	for name, objects := range map[string]harness.Objects{"base.yaml": base, "head.yaml": head} {
@@ -224,17 +224,26 @@ func plannedReplacements(t *testing.T, release string, base, head harness.Object
 		}
 	}
 	var plan struct {
-		Pools    []struct{ Name, Impact string }
+		Pools []struct {
+			Name, Impact string
+			Changes      []struct{ Effect string }
+		}
 		Findings []harness.Finding
 	}
-	// The API server has validated every object already.
-	result := harness.Command{Dir: dir}.Product(t, "plan", "head.yaml", "--base", "base.yaml", "--version", release, "--validate=false", "--format", "json")
-	if err := json.Unmarshal([]byte(result.Stdout), &plan); err != nil || result.Exit != 0 {
+	// The API server has validated every object already. Some have faults that only the controller minds, which fail the plan.
+	result := harness.Command{Dir: dir}.Product(t, "plan", "head.yaml", "--base", "base.yaml", "--version", release, "--validate=false",
+		"--allow", "update-refused", "--format", "json")
+	if err := json.Unmarshal([]byte(result.Stdout), &plan); err != nil || len(plan.Pools) == 0 {
 		t.Fatalf("plan exited %d: %v\n%s%.2000v", result.Exit, err, result.Stderr, plan.Findings[:min(3, len(plan.Findings))])
 	}
 	replaced := map[string]bool{}
 	for _, pool := range plan.Pools {
-		replaced[pool.Name] = pool.Impact == "replaces-nodes"
+		// A selector or a requirement that no node meets replaces the nodes under the same hash.
+		effects := map[string]bool{}
+		for _, change := range pool.Changes {
+			effects[change.Effect] = true
+		}
+		replaced[pool.Name] = pool.Impact == "replaces-nodes" && (effects["hashed"] || !effects["drifts"])
 	}
 	return replaced
 }

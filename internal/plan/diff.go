@@ -102,17 +102,22 @@ func (d *diff) classView(class *manifest.Object) *manifest.Node {
 }
 
 func (d *diff) kubeletChanges(before, after, oldClass, newClass *manifest.Object) []Change {
+	oldOwn, newOwn := annotatedKubelet(before), annotatedKubelet(after)
+	// A live NodePool can still have the annotation, which only 1.0 reads.
+	if d.from.AtLeast(release.BetaRemoved) && d.to.AtLeast(release.BetaRemoved) {
+		oldOwn, newOwn = nil, nil
+	}
 	owner := classOf(after)
-	if annotatedKubelet(after) != nil {
+	if newOwn != nil {
 		owner = idOf(after)
 	}
-	old := cmp.Or(annotatedKubelet(before), d.spec(oldClass).Get("kubelet"))
-	now := cmp.Or(annotatedKubelet(after), d.spec(newClass).Get("kubelet"))
+	old := cmp.Or(oldOwn, d.spec(oldClass).Get("kubelet"))
+	now := cmp.Or(newOwn, d.spec(newClass).Get("kubelet"))
 	// 1.0 hashes the kubelet by itself, where none and an empty one are the same.
 	if d.from.Before(release.BetaRemoved) && old.Empty() && now.Empty() {
 		return nil
 	}
-	if annotatedKubelet(before) == nil && annotatedKubelet(after) == nil && oldClass != nil && oldClass.Version() == "v1" {
+	if oldOwn == nil && newOwn == nil && oldClass != nil && oldClass.Version() == "v1" {
 		return d.classKubeletChanges(oldClass, newClass)
 	}
 	return compare(owner, []string{"kubelet"}, old, now)

@@ -10,7 +10,10 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-const reserved = "reserved"
+const (
+	reserved   = "reserved"
+	classLabel = "karpenter.k8s.aws/ec2nodeclass"
+)
 
 // A fleet is what the manifests before a change say of a NodePool's running nodes. With no NodePool, any node is possible.
 type fleet struct {
@@ -53,6 +56,9 @@ func (d *diff) fleetOf(pool, class *manifest.Object) fleet {
 	}
 	for _, label := range cmp.Or(spec.At("template.metadata.labels"), spec.Get("labels")).Entries() {
 		add(requirement.New(label.Key, requirement.In, label.Text()), label)
+	}
+	if name := spec.At("template.spec.nodeClassRef.name"); name != nil {
+		add(requirement.New(classLabel, requirement.In, name.Text()), name)
 	}
 	return f
 }

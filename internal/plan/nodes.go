@@ -63,7 +63,11 @@ func (d *diff) checkLabels(node *Node, m machine, pool *Pool) {
 	// Karpenter goes by the NodeClaim's labels, which are complete once it has an instance type.
 	complete := m.claim != nil && m.claim.Root.Get("metadata", "labels", requirement.InstanceType) != nil
 	for _, key := range set.Keys() {
-		switch label := m.label(key); {
+		label := m.label(key)
+		if complete {
+			label = machine{claim: m.claim}.label(key)
+		}
+		switch {
 		case label != nil && !set[key].Has(label.Text()):
 			node.note(Replaced, fmt.Sprintf("Its label %s=%s no longer meets the NodePool's requirements.", key, label.Text()))
 		case label != nil || set[key].AllowsAbsent():

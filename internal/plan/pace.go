@@ -72,6 +72,19 @@ func (d *diff) checkPace(pool *Pool, before, after *manifest.Object) {
 	}
 }
 
+// checkReleased says when a change lets go of nodes that drifted earlier, which the manifests cannot show.
+func (d *diff) checkReleased(pool *Pool, before, after *manifest.Object) {
+	if pool.Outcome() != Kept || !slices.ContainsFunc(pool.Changes, func(c Change) bool { return c.Field == budgetsField }) {
+		return
+	}
+	paceOf := func(o *manifest.Object) budget.Pace {
+		return budget.Read(o.Root.At(budgetsField), d.placeholders()).Pace(budget.Drifted)
+	}
+	if now := paceOf(after); !now.Blocked && paceOf(before).Blocked {
+		pool.note(Kept, "The budgets no longer hold drift back, so any nodes that have drifted already are now replaced: "+now.Words+".")
+	}
+}
+
 // spareNodes is how many nodes a static NodePool may have beyond its replicas. It launches a replacement before it drains a node.
 func spareNodes(pool *manifest.Object) (room int64, isLimited bool) {
 	replicas, isStatic := pool.Root.At("spec.replicas").Int()

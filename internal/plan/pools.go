@@ -145,6 +145,7 @@ func (d *diff) checkChanged(pool *Pool, before, after *manifest.Object) {
 		pool.note(Kept, "No field that triggers drift changes.")
 	}
 	d.checkPace(pool, before, after)
+	d.checkReleased(pool, before, after)
 	if scales >= 0 {
 		pool.scaleDown(pool.Changes[scales])
 	}

@@ -69,7 +69,7 @@ func wanted(placeholders manifest.Placeholders, before, after *manifest.Node) (s
 		edited[requirement.Read(item).Key] = true
 		hidden = hidden || hasPlaceholder(placeholders, item)
 	}
-	// Without its NotIn, a range no longer admits a node that lacks the label.
+	// Requirements that contradict each other ask for no label, so removing one of them can ask for more.
 	for _, item := range before.Items() {
 		if !hasPlaceholder(placeholders, item) && !slices.ContainsFunc(after.Items(), item.Equal) {
 			edited[requirement.Read(item).Key] = true

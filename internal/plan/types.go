@@ -20,6 +20,9 @@ func (f fleet) checkTypes(set requirement.Set) (share, string) {
 	keptFamilies := map[string]bool{}
 	total := 0
 	for t := range instance.Fitting(f.met, f.family) {
+		if f.outsideRange(t) {
+			continue
+		}
 		total++
 		if meets(t, set) {
 			family, _ := t.Label(requirement.Family)
@@ -45,6 +48,19 @@ func (f fleet) checkTypes(set requirement.Set) (share, string) {
 		return s, fmt.Sprintf("That excludes %d of the %d instance types that the NodePool allowed (%s). Nodes of those types are replaced.",
 			len(lost), total, some(typeNames(lost, keptFamilies), "and"))
 	}
+}
+
+// outsideRange reports whether a type lacks a label that has a range. With a NotIn on the same key the scheduler
+// lets that pass, but the NodeClaim gets the range, so no such node is launched.
+func (f fleet) outsideRange(t instance.Type) bool {
+	for key, r := range f.met {
+		if _, _, isRange := r.Bounds(); isRange && instance.Describes(key) {
+			if _, has := t.Label(key); !has {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func meets(t instance.Type, set requirement.Set) bool {

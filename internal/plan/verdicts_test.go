@@ -94,6 +94,18 @@ func TestANodesOwnLabelsDecide(t *testing.T) {
 	}
 }
 
+func TestALeftoverKubeletAnnotationHidesNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const annotated = `{name: web, annotations: {compatibility.karpenter.sh/v1beta1-kubelet-conversion: '{"maxPods":30}'}}`
+	write(t, "live.yaml", strings.Replace(pair("web"), "{name: web}", annotated, 1))
+	for edit, want := range map[string]string{"": "web=none", "class: kubelet: {maxPods: 30}": "web=replaces-nodes"} {
+		write(t, "head.yaml", pair("web", edit))
+		if d := planOf(t, "head.yaml", "--live", "live.yaml", "--from", "1.14.1", "--version", "1.14.1"); d.verdicts() != want {
+			t.Errorf("%q: got %s, want %s", edit, d.verdicts(), want)
+		}
+	}
+}
+
 func TestAShorterExpiryMayReplaceNodes(t *testing.T) {
 	const beta = `{apiVersion: karpenter.sh/v1beta1, kind: NodePool, metadata: {name: web},
   spec: {disruption: {expireAfter: %s}, template: {spec: {nodeClassRef: {name: main}, requirements: []}}}}`
@@ -196,5 +208,15 @@ func TestThePreviewLeavesOutARemovedPath(t *testing.T) {
 	stdout := planOf(t, "old", "new", "--base", "before", "--from", "1.13.1", "--version", "1.14.1").text
 	if !strings.Contains(stdout, "karpenter-render render new --version") {
 		t.Error(stdout)
+	}
+}
+
+func TestLiftingABudgetOfZeroIsCalledOut(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "base.yaml", pair("web", "pool: disruption: {consolidateAfter: 0s, budgets: [{nodes: '0'}]}"))
+	write(t, "head.yaml", pair("web", "pool: disruption: {consolidateAfter: 0s, budgets: [{nodes: '2'}]}"))
+	d := planOf(t, "head.yaml", "--base", "base.yaml", "--version", "1.14.1")
+	if d.verdicts() != "web=none" || !strings.Contains(fmt.Sprint(d.Pools[0].Reasons), "now replaced: 2 nodes at a time") {
+		t.Error(d.text)
 	}
 }

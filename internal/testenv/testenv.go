@@ -32,6 +32,12 @@ func UpstreamData(t testing.TB) string {
 	return folder(t, "KARPENTER_RENDER_DATA")
 }
 
+// ControllerCases returns the folder of cases with the verdicts of Karpenter's controllers, or skips the test.
+func ControllerCases(t testing.TB) string {
+	t.Helper()
+	return folder(t, "KARPENTER_RENDER_CONTROLLER_CASES")
+}
+
 // Glob returns the files that match a pattern, and fails the test if there are none.
 func Glob(t testing.TB, pattern string) []string {
 	t.Helper()
