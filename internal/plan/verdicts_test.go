@@ -220,3 +220,26 @@ func TestLiftingABudgetOfZeroIsCalledOut(t *testing.T) {
 		t.Error(d.text)
 	}
 }
+
+func TestTheCABundleIsHashedFrom112(t *testing.T) {
+	const release = `---
+{apiVersion: source.toolkit.fluxcd.io/v1, kind: HelmRepository, metadata: {name: karpenter}, spec: {type: oci, url: "oci://public.ecr.aws/karpenter"}}
+---
+{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: karpenter}, spec: {
+  chart: {spec: {chart: karpenter, version: %s, sourceRef: {kind: HelmRepository, name: karpenter}}},
+  values: {settings: {clusterName: demo, clusterCABundle: %q}}}}
+`
+	t.Chdir(t.TempDir())
+	for _, c := range []struct{ version, before, after, want string }{
+		{"1.14.1", "b2xk", "bmV3", "replaces-nodes"},
+		{"1.14.1", "b2xk", "b2xk", "none"},
+		{"1.14.1", "", "bmV3", "none?"},
+		{"1.11.3", "b2xk", "bmV3", "none"},
+	} {
+		write(t, "base/all.yaml", pair("web")+fmt.Sprintf(release, c.version, c.before))
+		write(t, "head/all.yaml", pair("web")+fmt.Sprintf(release, c.version, c.after))
+		if d := planOf(t, "head", "--base", "base", "--validate=false"); d.verdicts() != "web="+c.want {
+			t.Errorf("%v: got\n%s", c, d.text)
+		}
+	}
+}
