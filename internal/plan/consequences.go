@@ -84,7 +84,7 @@ func (d *diff) outcomeOf(c Change) (Outcome, string) {
 
 // consequenceOf says what else a reviewer should expect of a change, or nothing.
 func consequenceOf(c Change) string {
-	if c.Effect == Hashed && c.before.Empty() && c.after.Empty() {
+	if c.Effect == Hashed && (c.before == nil) != (c.after == nil) && c.before.Empty() && c.after.Empty() {
 		return "An empty value and an absent one mean the same but are hashed differently, so undo this edit to keep the nodes."
 	}
 	if strings.HasPrefix(c.Object, karpenter.NodePool+"/") {

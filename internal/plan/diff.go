@@ -22,12 +22,14 @@ type diff struct {
 	specs      map[*manifest.Object]*manifest.Node
 	verdicts   map[id]*Pool
 	terraform  terraformChange
-	err        error
+	// settings are the changes to the controller that concern every NodePool.
+	settings []Change
+	err      error
 }
 
 func (p *planner) newDiff(start *state, end objectSet) *diff {
 	return &diff{
-		planner: p, from: p.from, to: p.to, start: p.bridged(start), end: end,
+		planner: p, from: p.from, to: p.to, start: p.bridged(start), end: end, settings: p.settingChanges(),
 		terraform:  terraformChange{terraformSideOf(p.pair.base), terraformSideOf(p.pair.head)},
 		defaulters: map[string]*validate.Validator{}, specs: map[*manifest.Object]*manifest.Node{}, verdicts: map[id]*Pool{},
 	}
@@ -81,7 +83,7 @@ func (d *diff) changes(before, after *manifest.Object) []Change {
 		d.checkHopLimit(newClass, changes)
 	}
 	if !karpenter.IsForeign(after) {
-		changes = append(changes, d.settingChanges()...)
+		changes = append(changes, d.settings...)
 	}
 	return changes
 }
