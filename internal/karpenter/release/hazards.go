@@ -1,6 +1,11 @@
 package release
 
-import "slices"
+import (
+	"slices"
+	"sync"
+
+	"github.com/Masterminds/semver/v3"
+)
 
 // A Hazard is a known bug of a release, or a breaking change in it, that has hurt users.
 type Hazard struct {
@@ -105,8 +110,9 @@ const (
 // Defects returns the known bugs of r itself, those marked Bad first.
 func (r Release) Defects() []Hazard {
 	var hazards []Hazard
-	for _, d := range defects {
-		if !r.Satisfies(d.in) {
+	version := r.semver()
+	for i, d := range defects {
+		if in := defectRanges()[i]; in == nil || !in.Check(version) {
 			continue
 		}
 		h := Hazard{Text: d.text, Bad: d.bad, Concerns: d.concerns}
@@ -121,6 +127,15 @@ func (r Release) Defects() []Hazard {
 	}
 	return hazards
 }
+
+// defectRanges are parsed once, since every rule asks for the defects of every cluster.
+var defectRanges = sync.OnceValue(func() []*semver.Constraints {
+	ranges := make([]*semver.Constraints, len(defects))
+	for i, d := range defects {
+		ranges[i], _ = semver.NewConstraint(d.in) // nothing meets a malformed one
+	}
+	return ranges
+})
 
 // Changes returns what the minor versions after from, up to that of to, do differently. Each text starts
 // with its minor version, since an upgrade also meets the changes of those that it skips.

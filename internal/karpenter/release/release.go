@@ -161,6 +161,10 @@ func (r Release) Before(version string) bool { return !r.AtLeast(version) }
 
 // Satisfies reports whether r meets a constraint. Nothing meets a malformed one.
 func (r Release) Satisfies(constraint string) bool {
+	// Nearly every pin is one release, and parsing a constraint was a large part of checking a fleet.
+	if strings.Count(constraint, ".") == 2 && strings.TrimLeft(constraint, "0123456789.") == "" {
+		return r.String() == constraint
+	}
 	c, err := semver.NewConstraint(constraint)
 	return err == nil && c.Check(r.semver())
 }
