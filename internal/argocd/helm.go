@@ -19,6 +19,17 @@ import (
 
 // chartOptions gives what Argo CD would pass to `helm template`.
 func (l *loader) chartOptions() helm.Options {
+	opts := l.inlineChartOptions()
+	opts.ValueFiles = l.valueFiles()
+	opts.SetFile = map[string]string{}
+	for key, name := range l.helm.fileParameters {
+		opts.SetFile[key], _ = l.helmFile("helm.fileParameters", l.Env.expand(name), false)
+	}
+	return opts
+}
+
+// inlineChartOptions gives those of the options that name no file.
+func (l *loader) inlineChartOptions() helm.Options {
 	h := l.helm
 	opts := h.direct
 	opts.ReleaseName = cmp.Or(opts.ReleaseName, l.Env.appName())
@@ -27,12 +38,6 @@ func (l *loader) chartOptions() helm.Options {
 	opts.Values = cmp.Or(h.valuesObject, h.values)
 	opts.Set, opts.SetString = l.assignments(h.parameters), l.assignments(h.stringParameters)
 	opts.Offline = l.Offline
-
-	opts.ValueFiles = l.valueFiles()
-	opts.SetFile = map[string]string{}
-	for key, name := range h.fileParameters {
-		opts.SetFile[key], _ = l.helmFile("helm.fileParameters", l.Env.expand(name), false)
-	}
 	return opts
 }
 

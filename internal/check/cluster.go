@@ -49,7 +49,7 @@ func (c *checker) checkCluster(slot *cluster.Cluster) (checkedCluster, error) {
 	} else {
 		findings, err = c.checkOwnAndNewest(one, own)
 	}
-	findings = slices.Concat(one.Unread, one.Conflicts, disagreement(one.Pins), foreignPools(one), findings)
+	findings = slices.Concat(one.Unread, one.Conflicts, one.Notes, disagreement(one.Pins), foreignPools(one), findings)
 	result.findings = own.Options.Policy().Apply(slices.DeleteFunc(findings, func(f finding.Finding) bool {
 		// Advice for the move to 1.0 comes too late for a cluster that has made it.
 		return f.Code == finding.ForcefulExpiry && cmp.Or(own.Options.From, own.Release).AtLeast(release.V1API)

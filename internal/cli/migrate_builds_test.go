@@ -55,7 +55,7 @@ func TestCheckReportsWhatItCouldNotBuild(t *testing.T) {
 		{"resources: [nodes.yaml, gone.yaml]\n", finding.Error, "gone.yaml"},
 		{"resources: [nodes.yaml, ../loop]\n", finding.Error, "cycle"},
 		{"resources: [nodes.yaml, gone.yaml]\n" + chart, finding.Error, "does not build"},
-		{"resources: [nodes.yaml]\n" + chart, finding.Warning, "--enable-helm"},
+		{"resources: [nodes.yaml]\n" + chart, finding.Warning, "not in the repository"},
 		{"resources: [nodes.yaml]\ngenerators: [function.yaml]\n", finding.Warning, "plugin"},
 		{"resources: [nodes.yaml, 'https://git.invalid/base']\n", finding.Warning, "remote"},
 		{"resources: ['https://git.invalid/karpenter']\n", finding.Warning, "remote"},

@@ -3,6 +3,7 @@
 package cluster
 
 import (
+	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
@@ -10,7 +11,11 @@ import (
 // A Cluster is the apps that can be applied together, and the controller that serves them.
 type Cluster struct {
 	Name string
-	Apps []App
+	// Destination is zero if only the layout of the repository makes it a cluster.
+	Destination Destination
+	// KubeVersion is the version of Kubernetes that the repository declares for it, if any.
+	KubeVersion config.Setting
+	Apps        []App
 	// Inherited holds the KarpenterRender object and the global settings that apply to the
 	// cluster, and lie outside its apps.
 	Inherited []*manifest.Object
@@ -20,9 +25,13 @@ type Cluster struct {
 	Unread finding.List
 	// Conflicts holds a finding for each object of which another cluster has a different one in the same folder.
 	Conflicts finding.List
+	// Notes say which of its parts come from elsewhere in the repository, or that its version is not known.
+	Notes finding.List
 
 	// configObjects and versionSetters are those of its objects that Resolve reads.
 	configObjects, versionSetters []*manifest.Object
+	// ownPins are those of its apps, and borrowedPins those of the controllers elsewhere in the repository.
+	ownPins, borrowedPins []Pin
 }
 
 // An AppKind says how an app's objects are made.
@@ -37,6 +46,7 @@ const (
 
 	// The others are declared to a delivery tool.
 	Application       AppKind = "Application"
+	ApplicationSet    AppKind = "ApplicationSet"
 	FluxKustomization AppKind = "Kustomization"
 	HelmRelease       AppKind = "HelmRelease"
 	Terraform         AppKind = "terraform"
@@ -64,6 +74,8 @@ type App struct {
 	Paths []string `json:"-"`
 	// Reads are the files that its objects are made from.
 	Reads []string `json:"-"`
+	// Parameters are the files that an ApplicationSet took its parameters from.
+	Parameters []string `json:"-"`
 	// HasDefaultValues marks a chart that the user neither named nor gave values.
 	HasDefaultValues bool `json:"-"`
 	// LinkTarget is the folder that it lies in, if that holds nothing but what symbolic links lead to.
@@ -71,6 +83,8 @@ type App struct {
 	// Unread says why it has no objects, if it could not be built.
 	Unread  finding.List       `json:"-"`
 	Objects []*manifest.Object `json:"-"`
+	// Unbuilt are the objects that a kustomization which does not build starts from. They tell it from its siblings.
+	Unbuilt []*manifest.Object `json:"-"`
 
 	// files has an app for each of the plain files that this one joins.
 	files []App

@@ -26,6 +26,7 @@ func (g *group) mergedApps(all []*App) []App {
 			rendered, renderable = append(rendered, app.File), renderable && len(app.Paths) > 0
 		}
 		files.files, names = append(files.files, *app), append(names, app.File)
+		files.Installations = append(files.Installations, app.Installations...)
 		files.Reads = append(files.Reads, app.Reads...)
 		files.Objects = append(files.Objects, app.Objects...)
 		if files.File == "" && slices.ContainsFunc(app.Objects, karpenter.IsAnyProvider) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
@@ -23,7 +24,18 @@ type group struct {
 	conflicts bool
 	// own is how many of the apps are not borrowed from another group.
 	own int
+
+	// destination is zero for a group that the layout has made.
+	destination Destination
+	// borrowedPins are those of the controllers elsewhere in the repository, for a group that has none.
+	borrowedPins []Pin
+	// isSharedBy is the number of clusters that a group without a controller is a part of.
+	isSharedBy int
+	notes      finding.List
 }
+
+// controllerName stands for the controller among a group's names.
+const controllerName = "controller"
 
 // groupsOf divides apps by the folders of their files.
 func groupsOf(apps []*App) []*group {
@@ -78,14 +90,26 @@ func versionedKind(o *manifest.Object) string {
 	return o.APIVersion() + " " + o.Kind()
 }
 
+// uniqueNames has those of the apps too, since a delivery tool holds one app of a name.
 func uniqueNames(apps []*App, kind func(*manifest.Object) string) map[string]bool {
+	names := objectNames(apps, kind)
+	for _, app := range apps {
+		if app.IsDeclared() {
+			names[app.Key()] = true
+		}
+	}
+	return names
+}
+
+func objectNames(apps []*App, kind func(*manifest.Object) string) map[string]bool {
 	names := map[string]bool{}
 	for _, app := range apps {
-		if len(FindControllers(app.Objects)) > 0 || slices.ContainsFunc(app.Objects, installsController) {
-			names["controller"] = true
+		if len(app.Installations)+len(FindControllers(app.Objects)) > 0 || slices.ContainsFunc(app.Objects, installsController) {
+			names[controllerName] = true
 		}
-		for _, o := range app.Objects {
+		for _, o := range slices.Concat(app.Objects, app.Unbuilt) {
 			switch {
+			case config.IsObject(o) && app.IsDeclared(): // each app has its own
 			case config.IsObject(o), karpenter.IsGlobalSettings(o):
 				names[o.Kind()] = true
 			case karpenter.IsAnyProvider(o):

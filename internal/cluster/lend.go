@@ -48,11 +48,11 @@ func lendClasses(groups []*group) []*group {
 func sharedByControllers(groups []*group) (shared *group, controllers []*group) {
 	for _, g := range groups {
 		switch {
-		case g.has(karpenter.IsAnyProvider) && (shared != nil || g.names["controller"] || g.names[config.Kind]):
+		case g.has(karpenter.IsAnyProvider) && (shared != nil || g.names[controllerName] || g.names[config.Kind]):
 			return nil, nil
 		case g.has(karpenter.IsAnyProvider):
 			shared = g
-		case g.names["controller"]:
+		case g.names[controllerName]:
 			controllers = append(controllers, g)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -20,6 +21,22 @@ type Pin struct {
 	// Source is the kind of place, such as HelmRelease or image.
 	Source string `json:"source"`
 	finding.Position
+	// IsCRDs marks the version of the chart karpenter-crd.
+	IsCRDs bool `json:"-"`
+}
+
+// decisive returns the pins that say what runs where they disagree: the repository's own declaration, else all but those of the CRDs.
+func decisive(pins []Pin) []Pin {
+	for _, isWeaker := range []func(Pin) bool{
+		func(pin Pin) bool { return pin.Source != config.ClustersKind },
+		func(pin Pin) bool { return pin.IsCRDs },
+	} {
+		stronger := slices.DeleteFunc(slices.Clone(pins), isWeaker)
+		if _, agreed := Agreed(pins); !agreed && len(stronger) > 0 {
+			pins = stronger
+		}
+	}
+	return pins
 }
 
 // ReadPin reads a version or a constraint. It is not ok for any other value, such as a variable.
@@ -87,6 +104,15 @@ func chartSources(o *manifest.Object) []*manifest.Node {
 func Agreed(pins []Pin) (agreed release.Release, ok bool) {
 	if len(pins) == 0 {
 		return release.Release{}, false
+	}
+	if r, err := release.Parse(pins[0].Version); err == nil && release.IsExact(pins[0].Version) {
+		isOther := func(pin Pin) bool { return pin.Version != pins[0].Version && !r.Satisfies(pin.Version) }
+		if slices.ContainsFunc(pins, isOther) {
+			return release.Release{}, false
+		}
+		if r.Known() {
+			return r, true
+		}
 	}
 	candidates := append(release.All(), PinnedReleases(pins)...)
 	slices.SortFunc(candidates, release.Release.Compare)

@@ -25,39 +25,64 @@ type Repository struct {
 	readers map[string]*Cluster
 }
 
-// NewRepository sorts apps into clusters. Each plain file comes as an app of its own.
-func NewRepository(apps []*App, pins []Pin) *Repository {
+// NewRepository sorts apps into clusters. Each plain file comes as an app of its own. The pins are those that
+// were found in the files' text, and the entries those of the repository's own list of clusters.
+func NewRepository(apps []*App, pins []Pin, entries ...config.Cluster) *Repository {
 	r := &Repository{Pins: pins, readers: map[string]*Cluster{}}
-	groups, targets := groupsAndTargets(apps)
+	var guessed, destined []*App
+	for _, app := range apps {
+		if app.Destination.IsZero() {
+			guessed = append(guessed, app)
+		} else {
+			destined = append(destined, app)
+		}
+	}
+	groups, targets := groupsAndTargets(guessed)
 	for _, g := range groups {
 		r.share(g)
 	}
-	for _, g := range append(lendClasses(groups), targets...) {
-		c := Cluster{Name: g.name(), Apps: g.mergedApps(apps)}
-		for _, app := range g.apps {
-			c.Unread.Add(app.Unread...)
-		}
-		c.Inherited = r.Inherited(g.apps[0].File, c.Objects())
-		objects := c.Objects()
-		c.configObjects, c.versionSetters = manifest.Filter(objects, config.IsObject), manifest.Filter(objects, setsVersion)
-		if g.apps[0].LinkTarget != "" && r.isLibrary(c) {
-			continue
-		}
-		if g.has(karpenter.IsAnyProvider) || g.has((*manifest.Object).IsBrokenKarpenter) || len(c.Unread) > 0 {
+	for _, g := range append(join(append(destinedGroups(destined), lendClasses(groups)...)), targets...) {
+		c := r.newCluster(g, guessed)
+		isOurs := g.has(karpenter.IsAnyProvider) || g.has((*manifest.Object).IsBrokenKarpenter) || len(c.Unread) > 0
+		switch {
+		case g.apps[0].LinkTarget != "" && r.isLibrary(c):
+		case isOurs, !c.Destination.IsZero() && (g.names[controllerName] || len(c.ownPins) > 0):
 			r.Clusters = append(r.Clusters, c)
-		} else {
+		default:
 			r.Others = append(r.Others, c)
 		}
 	}
 	// A change that removes every object leaves a cluster that still has its version.
 	if len(r.Clusters) == 0 {
-		r.Clusters, r.Others = r.Others, nil
+		isGuessed := func(c Cluster) bool { return c.Destination.IsZero() }
+		r.Clusters = slices.DeleteFunc(slices.Clone(r.Others), func(c Cluster) bool { return !isGuessed(c) })
+		r.Others = slices.DeleteFunc(r.Others, isGuessed)
 	}
-	r.makeNamesUnique()
+	makeNamesUnique(r.Clusters)
 	slices.SortStableFunc(r.Clusters, func(a, b Cluster) int { return cmp.Compare(a.Name, b.Name) })
-	r.assignPins()
+	r.assignPins(apps, entries)
 	r.findConflicts()
 	return r
+}
+
+func (r *Repository) newCluster(g *group, guessed []*App) Cluster {
+	c := Cluster{
+		Name: g.label(), Destination: g.destination, Apps: g.mergedApps(guessed), Notes: g.notes,
+		ownPins: g.pins(), borrowedPins: g.borrowedPins,
+	}
+	for _, app := range g.apps {
+		c.Unread.Add(app.Unread...)
+	}
+	// What lies near an app is no part of it, once a delivery tool says what that app reads.
+	if i := slices.IndexFunc(g.apps, func(app *App) bool { return !app.IsDeclared() }); i >= 0 {
+		c.Inherited = r.Inherited(g.apps[i].File, c.Objects())
+	}
+	if !g.destination.IsZero() {
+		c.mergeOptions()
+	}
+	objects := c.Objects()
+	c.configObjects, c.versionSetters = manifest.Filter(objects, config.IsObject), manifest.Filter(objects, setsVersion)
+	return c
 }
 
 // isLibrary finds a link's target that sets no version, in a repository whose clusters each set their own.
@@ -92,17 +117,4 @@ func commonFolder(files []string) string {
 		}
 	}
 	return folder
-}
-
-// makeNamesUnique names the clusters that share a folder after their first files.
-func (r *Repository) makeNamesUnique() {
-	count := map[string]int{}
-	for _, c := range r.Clusters {
-		count[c.Name]++
-	}
-	for i, c := range r.Clusters {
-		if count[c.Name] > 1 {
-			r.Clusters[i].Name = c.Apps[0].File
-		}
-	}
 }

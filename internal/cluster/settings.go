@@ -30,6 +30,9 @@ type Settings struct {
 
 // Settings chooses the cluster's version and reads its options.
 func (c Cluster) Settings(layers Layers) Settings {
+	if c.KubeVersion.Value != "" {
+		layers.Defaults = append(slices.Clip(layers.Defaults), c.KubeVersion)
+	}
 	return Resolve(c.Objects(), c.Pins, layers)
 }
 
@@ -45,8 +48,8 @@ func Resolve(objects []*manifest.Object, others []Pin, layers Layers) Settings {
 	s := Settings{Options: options, Controllers: FindControllers(objects), Findings: append(findings, more...)}
 	running := s.runningReleases()
 	pins := chartPins(objects)
-	if len(pins) == 0 {
-		pins = controllerPins(others)
+	if len(pins) == 0 || slices.ContainsFunc(others, func(pin Pin) bool { return pin.Source == config.ClustersKind }) {
+		pins = decisive(controllerPins(others))
 	}
 
 	switch version := options.Version; {

@@ -107,3 +107,17 @@ func valueOf(n *manifest.Node, inConfigMap bool) (value, problem, fix string) {
 	}
 	return n.Spelt(), "", ""
 }
+
+// NewObject returns the KarpenterRender object that holds some settings. Of two for one option, the later wins.
+func NewObject(layer Layer, at finding.Position) *manifest.Object {
+	spec := manifest.NewMap()
+	for _, setting := range layer {
+		if setting.Value != "" {
+			spec.Set(setting.Name, manifest.NewString(setting.Value)).Position = setting.Position
+		}
+	}
+	o := manifest.New(manifest.NewMap(
+		manifest.NewString(APIVersion).Named("apiVersion"), manifest.NewString(Kind).Named("kind"), spec.Named("spec")))
+	o.Position = at
+	return o
+}

@@ -8,6 +8,7 @@ import (
 	"text/template/parse"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -16,7 +17,7 @@ import (
 )
 
 // findCharts renders the charts that the user names, and those with a template of Karpenter's objects, in a vendored dependency too.
-func findCharts(ctx context.Context, s search) ([]*cluster.App, error) {
+func (s search) findCharts(ctx context.Context) ([]*cluster.App, error) {
 	var apps []*cluster.App
 	appOf := func(dir string) *cluster.App {
 		i := slices.IndexFunc(apps, func(app *cluster.App) bool { return app.Name == dir })
@@ -49,6 +50,7 @@ func findCharts(ctx context.Context, s search) ([]*cluster.App, error) {
 		app := appOf(outermostChart(path.Dir(path.Dir(archive))))
 		app.Reads = append(app.Reads, archive)
 	}
+	apps = slices.DeleteFunc(apps, func(app *cluster.App) bool { return s.claimed[app.File] && !s.workspace.HasValues() })
 	for _, app := range apps {
 		built, err := s.buildChart(ctx, app.Name, named[app.Name])
 		if err != nil {
@@ -59,6 +61,10 @@ func findCharts(ctx context.Context, s search) ([]*cluster.App, error) {
 		if !built.Findings.Failed() && !s.workspace.HasValues() {
 			app.Unread.Add(silentTemplates(app, templates)...)
 		}
+		tree := s.treeOf(app.Name)
+		setBasis(app.Unread, s.builder.Basis(tree, s.builder.List(tree, app.Name)))
+		r := deliver.Release{Position: app.Position, Tree: tree, Dir: app.Name, IsPartial: true}
+		s.builder.InstallDependencies(app, r, nil, app.Objects)
 	}
 	return apps, nil
 }

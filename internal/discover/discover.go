@@ -1,18 +1,21 @@
 // Package discover finds the clusters of a repository: the apps that each receives, and where its
 // Karpenter version is set.
 //
-// Each finder turns one kind of source into apps. What a finder cannot evaluate becomes a finding,
-// so that a clean result means that everything was read. Package cluster then sorts the apps.
+// The readers of the delivery tools come first, and claim the files that their apps read. The finders then turn
+// what is left into apps. What cannot be evaluated becomes a finding, so that a clean result means that
+// everything was read. Package cluster then sorts the apps.
 package discover
 
 import (
 	"context"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/journal"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -28,11 +31,14 @@ type Result struct {
 	Installs *Installs
 	// Unread holds the findings on files that belong to no one cluster. Each cluster has its own too.
 	Unread finding.List
-	// Inputs reads what the objects may depend on, and no finder evaluates. Only a comparison needs it.
-	Inputs func() []Input
-	// Declared is what the repository's config.ClustersFile says, and Top the folder that its paths start at.
+	// Declared is the repository's own list of clusters and accepted findings, and Top the folder at which its paths start.
 	Declared config.Clusters
 	Top      string
+	// Inputs reads what the objects may depend on, and no finder evaluates. Only a comparison needs it.
+	Inputs func() []Input
+
+	// declarers holds the file of an app or a kustomization that reads each file of Applications.
+	declarers map[string]string
 }
 
 // Options are what a search knows besides the files.
@@ -49,9 +55,20 @@ type Options struct {
 	Earlier Earlier
 }
 
-// A search is what the finders share.
+// A search is what the readers and finders share.
 type search struct {
 	workspace *source.Workspace
+	options   Options
+	builder   *deliver.Builder
+	// files mention Karpenter, and declaring hold the apps of Argo CD or Flux.
+	files, declaring []source.File
+	// claimed holds the files that a delivery tool reads, and starts the builds that were searched for Applications, by their files.
+	claimed map[string]bool
+	starts  map[string]start
+
+	// otherObjects holds what a kustomization builds besides its app's objects, among which a HelmRelease may find its values.
+	otherObjects map[*cluster.App][]*manifest.Object
+
 	manifests *Manifests
 	vendored  vendored
 	earlier   Earlier
@@ -63,67 +80,113 @@ type search struct {
 	overlayFolders []string
 }
 
-// A finder returns the apps of one kind of source.
-type finder func(context.Context, search) ([]*cluster.App, error)
-
-// finders are in the order in which their apps are listed.
-func finders() []finder {
-	return []finder{findKustomizations, findCharts, findFiles}
-}
-
 // Clusters reads a workspace. A problem in the files is a finding; an error means that the run itself broke.
 func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result, error) {
 	if slices.Contains(w.Paths(), source.Stdin) || w.HasPipe() {
 		return fromStream(ctx, w)
 	}
+	w, _ = w.Without(slices.Collect(maps.Values(options.Repos))...)
 	files, unread, err := w.Files()
 	if err != nil {
 		return Result{}, err
 	}
-	s := search{workspace: w, earlier: options.Earlier, seen: map[string]bool{}}
+	s := search{
+		workspace: w, options: options, files: files, declaring: w.Declarations(), earlier: options.Earlier,
+		builder: deliver.New(w, deliver.Options{Repos: options.Repos, Base: options.Base, Had: options.Earlier.declared}),
+		claimed: map[string]bool{}, starts: map[string]start{}, seen: map[string]bool{}, otherObjects: map[*cluster.App][]*manifest.Object{},
+	}
+	defer s.builder.Close()
 	if s.named, err = Named(w); err != nil {
 		return Result{}, err
 	}
-	s.manifests = SortManifests(files, s.named, w.Kustomized, options.Flags)
+	delivered, err := s.findDelivered(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	s.manifests = SortManifests(files, s.named, func(name string) bool { return s.claimed[name] || w.Kustomized(name) }, options.Flags)
 	s.vendored = readVendored(w, files)
-	var apps []*cluster.App
-	for _, find := range finders() {
-		found, err := find(ctx, s)
-		if err != nil {
-			return Result{}, err
-		}
-		apps = append(apps, found...)
+	s.addConfigMapsOf(delivered)
+	left, err := s.findLeft(ctx)
+	if err != nil {
+		return Result{}, err
 	}
-	unevaluated, patches := s.findUnevaluated(files)
-	inputs := func() []Input { return slices.Concat(s.valueInputs(files, apps), patches, s.overriddenValues(apps)) }
-	delivered, targets := s.placeAtLinks(slices.Clone(apps))
-	delivered = s.setTargetsApart(s.earlier.withoutLeftOvers(delivered), targets)
-	result := Result{Manifests: s.manifests, Installs: ReadFiles(files), Inputs: inputs}
-	result.Unread = slices.Concat(unread, s.manifests.Unread, unevaluated, result.readDeclared(w))
-	for _, f := range s.manifests.Plain {
-		result.Unread.Add(BrokenOthers(f.Objects)...)
+	result := Result{Manifests: s.manifests, Installs: ReadFiles(files), declarers: s.declarers(delivered)}
+	result.Inputs = func() []Input { return slices.Concat(s.valueInputs(left), s.overriddenValues(left)) }
+	placed, targets := s.placeAtLinks(slices.Clone(left))
+	apps := slices.Concat(delivered, s.setTargetsApart(s.earlier.withoutLeftOvers(placed), targets))
+	declared, tree, faults := s.readDeclared()
+	result.Declared, result.Top = declared, tree.Top
+	if apps, err = s.applyDeclared(ctx, apps, declared.Clusters, tree); err != nil {
+		return Result{}, err
 	}
-	dirs := map[string]bool{}
-	for _, f := range files {
-		dirs[path.Dir(f.Path)] = true
-	}
-	result.Unread.Add(Unfinished(dirs)...)
-	result.Repository = cluster.NewRepository(delivered, s.vendored.withPins(result.Installs.Pins()))
+	apps = append(apps, s.brokenStarts()...)
+	result.Unread = slices.Concat(unread, faults, s.builder.PastLimit(), s.manifests.Unread, s.findUnevaluated(apps), s.otherUnread())
+	s.builder.NameRevisions(apps)
+	apps, unplaced := s.finish(apps)
+	result.Unread.Add(unplaced...)
+	result.Repository = cluster.NewRepository(apps, s.vendored.withPins(result.Installs.Pins()), declared.Clusters...)
 	return result, s.lendCRDs(ctx, result.Clusters, options.Flags)
 }
 
-// readDeclared reads the config.ClustersFile at the top of the repository, if there is one.
-func (r *Result) readDeclared(w *source.Workspace) (findings finding.List) {
-	if len(w.Paths()) == 0 {
-		return nil
+// findLeft returns the apps that no delivery tool has claimed.
+func (s search) findLeft(ctx context.Context) ([]*cluster.App, error) {
+	kustomizations, err := s.findKustomizations(ctx)
+	if err != nil {
+		return nil, err
 	}
-	tree := w.Trees(path.Join(w.Paths()[0], config.ClustersFile))[0]
-	r.Top = tree.Top
-	file := path.Join(tree.Top, config.ClustersFile)
-	if text, ok := tree.Read(file); ok {
-		r.Declared, findings = config.ReadClusters(file, text)
+	files := s.findFiles()
+	releases, err := s.findReleases(ctx, slices.Concat(kustomizations, files))
+	if err != nil {
+		return nil, err
 	}
-	return findings
+	charts, err := s.findCharts(ctx)
+	return slices.Concat(kustomizations, charts, files, releases), err
+}
+
+// addConfigMapsOf finds the manifests in the ConfigMaps that some apps deliver, where they are written, since that has their lines.
+func (s search) addConfigMapsOf(apps []*cluster.App) {
+	for _, app := range apps {
+		for _, o := range app.Objects {
+			if name := o.Origin().File; len(source.ManifestValues(o)) > 0 && !s.seen[name] {
+				if written := s.objectAt(o.Origin()); written != nil {
+					s.seen[name] = true
+					s.manifests.AddBlocks(slices.DeleteFunc(source.InConfigMap(written), func(b *source.Block) bool { return b.File == nil }))
+				}
+			}
+		}
+	}
+}
+
+// otherUnread finds the broken documents among the plain files, and the folders that a migration has left half-written.
+func (s search) otherUnread() finding.List {
+	var findings finding.List
+	for _, f := range s.manifests.Plain {
+		findings.Add(BrokenOthers(f.Objects)...)
+	}
+	dirs := map[string]bool{}
+	for _, f := range s.files {
+		dirs[path.Dir(f.Path)] = true
+	}
+	return append(findings, Unfinished(dirs)...)
+}
+
+// finish drops the apps that only lead to others. It returns apart the findings of those whose cluster is not known.
+func (s search) finish(apps []*cluster.App) (kept []*cluster.App, unplaced finding.List) {
+	for _, app := range apps {
+		withoutDeclarations(app)
+		_, isStart := s.starts[app.File]
+		switch isEmpty := len(app.Objects)+len(app.Installations)+len(app.Pins) == 0; {
+		case isEmpty && app.Destination.IsZero() && (app.IsDeclared() || isStart && len(app.Reads) == 0):
+			unplaced.Add(app.Unread...)
+		case hasContent(app) || !app.IsDeclared() && app.Kind != cluster.Files && !isStart:
+			kept = append(kept, app)
+		}
+	}
+	return kept, unplaced
+}
+
+func hasContent(app *cluster.App) bool {
+	return len(app.Objects)+len(app.Installations)+len(app.Pins)+len(app.Unread) > 0
 }
 
 // Named returns the paths that the user gave, spelt as the workspace's files are.

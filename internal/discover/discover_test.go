@@ -97,7 +97,7 @@ func TestClusters(t *testing.T) {
 				"app.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: k}\nspec:\n  source:\n" +
 					"    {repoURL: 'https://github.com/aws/karpenter-provider-aws', path: charts/karpenter, targetRevision: v1.0.14}\n",
 			},
-			[]string{".@: files n.yaml#a"},
+			[]string{"in-cluster@: files Application n.yaml#a not-read"},
 		},
 		"overlays of one base": {
 			map[string]string{

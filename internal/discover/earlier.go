@@ -9,6 +9,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
 )
 
 // Earlier says what was delivered before a change, by the names that the files have now. The layout
@@ -20,12 +21,22 @@ type Earlier struct {
 	readers map[string][]string
 	// linkTargets holds the LinkTarget of each app.
 	linkTargets map[string]string
+	// declared holds the keys of the delivery tools' apps that had Karpenter's objects.
+	declared map[string]bool
+	// declarers holds the file of an app that read each file, for all the apps of delivery tools.
+	declarers map[string]string
 }
 
-// EarlierOf describes some clusters. The function gives the name that a file has now.
-func EarlierOf(clusters []cluster.Cluster, now func(file string) string) Earlier {
-	e := Earlier{apps: map[string]bool{}, pools: map[string]bool{}, readers: map[string][]string{}, linkTargets: map[string]string{}}
-	for _, c := range clusters {
+// EarlierOf describes what a search found. The function gives the name that a file has now.
+func EarlierOf(found Result, now func(file string) string) Earlier {
+	e := Earlier{
+		apps: map[string]bool{}, pools: map[string]bool{}, readers: map[string][]string{}, linkTargets: map[string]string{},
+		declared: map[string]bool{}, declarers: map[string]string{},
+	}
+	for name, declarer := range found.declarers {
+		e.declarers[now(name)] = now(declarer)
+	}
+	for _, c := range found.Clusters {
 		for _, app := range c.Sources() {
 			if app.LinkTarget != "" {
 				e.linkTargets[now(app.File)] = now(app.LinkTarget)
@@ -34,7 +45,11 @@ func EarlierOf(clusters []cluster.Cluster, now func(file string) string) Earlier
 				continue
 			}
 			file := now(app.File)
-			e.apps[file] = true
+			if app.IsDeclared() {
+				e.declared[app.Key()] = true
+			} else {
+				e.apps[file] = true
+			}
 			for _, name := range app.Reads {
 				e.readers[now(name)] = append(e.readers[now(name)], file)
 			}
@@ -44,6 +59,14 @@ func EarlierOf(clusters []cluster.Cluster, now func(file string) string) Earlier
 		}
 	}
 	return e
+}
+
+// isSwitchedOff finds a file of Applications that an app delivered, if that app's own file is still there. Where nothing
+// delivers the file now, it is no root app.
+func (e Earlier) isSwitchedOff(file string) bool {
+	declarer, wasRead := e.declarers[file]
+	_, err := os.Lstat(declarer)
+	return wasRead && declarer != file && err == nil
 }
 
 // withoutLeftOvers also drops what a folder delivered until a new kustomization, which does not list it, took the folder over.
@@ -71,7 +94,7 @@ func (e Earlier) isLeftOver(app *cluster.App) bool {
 	readers := e.readers[app.File]
 	for _, reader := range readers {
 		// Without its kustomization, a folder is delivered as the files that are in it.
-		if _, err := os.Lstat(reader); err != nil && cluster.IsWithin(path.Dir(reader), app.File) {
+		if _, err := os.Lstat(reader); err != nil && kustomize.IsKustomization(reader) && cluster.IsWithin(path.Dir(reader), app.File) {
 			return false
 		}
 	}

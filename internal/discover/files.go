@@ -1,7 +1,6 @@
 package discover
 
 import (
-	"context"
 	"path"
 	"slices"
 
@@ -14,7 +13,7 @@ import (
 )
 
 // findFiles takes what no other finder has: plain manifests, heredocs, and templates outside charts.
-func findFiles(_ context.Context, s search) ([]*cluster.App, error) {
+func (s search) findFiles() []*cluster.App {
 	var apps []*cluster.App
 	for _, app := range cluster.FileApps(s.manifests.Objects) {
 		if !s.isUnlisted(app) {
@@ -43,19 +42,23 @@ func findFiles(_ context.Context, s search) ([]*cluster.App, error) {
 				Reads: []string{t.Start.File}}
 			byFile[app.File], apps = app, append(apps, app)
 		}
-		app.Unread.Add(finding.NotRead.New("The Karpenter objects in this text were not read, so they are not checked. "+t.Cause,
-			"Pipe what it expands to into karpenter-render render -.").At(t.Headers()[0].Position))
+		f := finding.NotRead.New("The Karpenter objects in this text were not read, so they are not checked. "+t.Cause,
+			"Pipe what it expands to into karpenter-render check -.").At(t.Headers()[0].Position)
+		f.Basis = s.basisOfProject(t.Start.File)
+		app.Unread.Add(f)
 	}
-	return apps, nil
+	return apps
 }
 
 // isUnlisted finds a manifest that lies beside a kustomization, and that no kustomization reads.
 func (s search) isUnlisted(app *cluster.App) bool {
-	if !source.IsManifestName(app.File) || s.workspace.Kustomized(app.File) || slices.Contains(s.named, app.File) {
-		return false
-	}
-	isBeside := slices.ContainsFunc(konfig.RecognizedKustomizationFileNames(), func(name string) bool {
-		return s.workspace.Kustomized(path.Join(path.Dir(app.File), name))
+	return source.IsManifestName(app.File) && !s.workspace.Kustomized(app.File) && !s.claimed[app.File] && s.isBesideKustomization(app.File) &&
+		slices.ContainsFunc(app.Objects, karpenter.IsAnyProvider)
+}
+
+// isBesideKustomization is false for a file that the user has named.
+func (s search) isBesideKustomization(file string) bool {
+	return !slices.Contains(s.named, file) && slices.ContainsFunc(konfig.RecognizedKustomizationFileNames(), func(name string) bool {
+		return s.workspace.Kustomized(path.Join(path.Dir(file), name))
 	})
-	return isBeside && slices.ContainsFunc(app.Objects, karpenter.IsAnyProvider)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -16,17 +17,18 @@ import (
 )
 
 // findKustomizations builds the top-level kustomizations that have to do with Karpenter.
-func findKustomizations(ctx context.Context, s search) ([]*cluster.App, error) {
+func (s search) findKustomizations(ctx context.Context) ([]*cluster.App, error) {
 	var apps []*cluster.App
 	roots := s.workspace.Kustomizations()
 	if slices.ContainsFunc(roots, func(root kustomize.Root) bool { return root.IsIncomplete }) {
 		s.overlayFolders = s.overlayFoldersOf(roots)
 	}
 	for _, root := range roots {
-		if !root.IsRelevant && !s.wasOurs(root) && !s.mayBeOurs(root) {
+		if s.claimed[root.Path] || !root.IsRelevant && !s.wasOurs(root) && !s.mayBeOurs(root) {
 			continue
 		}
-		built, err := s.workspace.Build(ctx, source.Spec{Path: root.Dir})
+		tree, spec := s.treeOf(root.Dir), source.Spec{Path: root.Dir}
+		built, err := tree.Build(ctx, spec)
 		if err != nil {
 			return nil, err
 		}
@@ -34,8 +36,29 @@ func findKustomizations(ctx context.Context, s search) ([]*cluster.App, error) {
 			Name: root.Dir, Kind: cluster.Kustomization, Position: finding.Position{File: root.Path},
 			Paths: []string{root.Dir}, Reads: root.Reads, Objects: manifest.Filter(built.Objects, IsRelevant),
 		}
+		s.otherObjects[app] = manifest.Filter(built.Objects, func(o *manifest.Object) bool { return !IsRelevant(o) })
+		reach := s.builder.Reach(tree, spec)
 		if built.Findings.Failed() {
 			app.Unread, app.Objects = s.buildFailures(root, built), s.unpatchedResources(root)
+			for _, name := range root.Reads {
+				if f, ok := s.workspace.File(name); ok && len(app.Unread) > 0 {
+					app.Unbuilt = append(app.Unbuilt, manifest.Filter(f.Parse().Objects, karpenter.IsAnyProvider)...)
+				}
+			}
+			setBasis(app.Unread, s.builder.Basis(tree, reach.Files))
+		}
+		if len(built.Skipped) > 0 && len(app.Unread) == 0 {
+			err = s.builder.ReportSkipped(ctx, app, tree, built, reach)
+		}
+		if len(built.Skipped)+len(root.Charts) > 0 {
+			app.Paths = nil // render would need the network, or a flag
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, chart := range root.Charts {
+			app.Reads = append(app.Reads, path.Join(chart, "Chart.yaml"))
+			s.claimed[path.Join(chart, "Chart.yaml")] = true
 		}
 		apps = append(apps, app)
 	}
@@ -50,6 +73,25 @@ func findKustomizations(ctx context.Context, s search) ([]*cluster.App, error) {
 		}
 	}
 	return apps, nil
+}
+
+// treeOf returns the repository of a kustomization or a chart. Outside git there is none to keep a build in, so one
+// that the user names may reach anywhere, as in a render.
+func (s search) treeOf(dir string) deliver.Tree {
+	tree := s.builder.Here(path.Join(dir, "-"))
+	if dir != "." && slices.Contains(s.named, dir) && !tree.IsRepository() {
+		return deliver.Tree{Tree: tree.Unconfined()}
+	}
+	return tree
+}
+
+// setBasis says what some places that were not read depend on.
+func setBasis(findings finding.List, basis string) {
+	for i, f := range findings {
+		if f.Code == finding.NotRead && f.Basis == "" {
+			findings[i].Basis = basis
+		}
+	}
 }
 
 var namesKind = regexp.MustCompile(`\bkind\W{1,4}(Provisioner|AWSNodeTemplate|NodePool|EC2NodeClass)\b`)
@@ -73,10 +115,14 @@ func (s search) buildFailures(root kustomize.Root, built source.Result) finding.
 		})
 	}
 	switch {
+	case len(built.Skipped) > 0 && !root.IsIncomplete && (hasObjects || fetchesKarpenter):
+		return finding.List{finding.NotRead.New(
+			"This kustomization does not build without "+deliver.ShowURL(built.Skipped[0].Name)+", which is remote. "+
+				"Objects that only its build gives are not checked.", deliver.Supply).At(finding.Position{File: root.Path})}
 	case built.Obstacle != nil && (hasObjects || fetchesKarpenter):
 		return finding.List{finding.NotRead.New(
 			"This kustomization was not built, because "+built.Obstacle.Cause+". Objects that only its build gives are not checked.",
-			"Pipe kustomize build, with the flags that you deploy it with, into karpenter-render render -.").At(finding.Position{File: root.Path})}
+			"Pipe kustomize build, with the flags that you deploy it with, into karpenter-render check -.").At(finding.Position{File: root.Path})}
 	case hasObjects, slices.Contains(s.named, root.Dir) && fetchesKarpenter, s.wasOurs(root):
 		return built.Findings
 	case s.mayBeOurs(root):

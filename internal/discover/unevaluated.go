@@ -1,97 +1,72 @@
 package discover
 
 import (
-	"io/fs"
-	"os"
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/discover/argo"
+	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source"
+	"github.com/karpenter-render/karpenter-render/internal/source/helm"
+	"github.com/karpenter-render/karpenter-render/internal/source/kustomize"
+	"github.com/karpenter-render/karpenter-render/internal/source/outline"
 	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 )
 
-// An Input is text that may decide what a cluster's objects hold, and that no finder evaluates.
-// A plan has to say so where one changes.
-type Input struct {
-	finding.Position
-	// Message and Fix are those of the finding.
-	Message, Fix string
-	// App is the file of the app that it belongs to, if that is known.
-	App string
-	// Field is set for one value of a file, which counts only if both sides have it.
-	Field string
-	// Text is only for comparing.
-	Text string
-}
-
-func newInput(at finding.Position, what, app, text string) Input {
-	return Input{
-		Position: at, App: app, Text: text, Message: what + " changes, and is not evaluated, so its effect on nodes is not known.",
-		Fix: "Render both sides with your own tools, and compare the two files: karpenter-render plan NEW --base OLD.",
+var (
+	programs = []string{
+		".ts", ".js", ".mjs", ".py", ".go", ".java", ".kt", ".cs", ".jsonnet", ".libsonnet", ".cue", ".nix", ".pkl", ".k", ".dhall", ".sh", ".bash",
 	}
-}
+	// programHeader is an apiVersion, or a class that cdk8s, crd2pulumi or a CDK library has for one of Karpenter's kinds.
+	programHeader = regexp.MustCompile(`(?i)api_?version\W{1,16}(?:pulumi\.String\W{1,3})?karpenter\.(sh|k8s\.aws)/|` +
+		`(?:\bnew\s+(?:\w+\.)*|karpenter\w*\.(?:\w+\.)*(?:New)?|\.add_?)(?:NodePool|EC2_?Node_?Class)(?:V1\w*)?\(|\bKarpenter(?:V1)?AddOn\(`)
+	programKind = regexp.MustCompile(`(?i)\bkind\W{1,16}(?:pulumi\.String\W{1,3})?(Provisioner|AWSNodeTemplate|NodePool|EC2NodeClass)\b|` +
+		`(NodePool|EC2_?Node_?Class)(?:V1\w*)?\(|AddOn\(`)
+	testFile  = regexp.MustCompile(`(^|/)(test_[^/]*|(tests?|testdata)/.*)$|[._](test|spec)\.\w+$`)
+	hclHeader = regexp.MustCompile(`(?m)^[^#\n]*\bapiVersion"?\s*=\s*"karpenter\.(sh|k8s\.aws)/`)
+)
 
-const supplyObjects = "Pipe the manifests that it gives into karpenter-render check -."
-
-// findUnevaluated reports the files that define Karpenter's objects in a way that no finder reads.
-// It also returns the patches in Flux and Argo CD objects, which the same parse finds.
-func (s search) findUnevaluated(files []source.File) (findings finding.List, patches []Input) {
-	for _, f := range files {
-		switch {
-		case s.isReadElsewhere(f):
-		case terraform.Is(f.Path):
-			findings.Add(definedIn(f, hclHeader, "as HCL")...)
-		case source.IsManifestName(f.Path):
-			defined, patched := inDeliveryObjects(f)
-			findings, patches = append(findings, defined...), append(patches, patched...)
-		case slices.Contains(programs, path.Ext(f.Path)) && !testFile.MatchString(f.Path) && programKind.MatchString(f.Text()):
-			findings.Add(definedIn(f, programHeader, "by a program")...)
+// findUnevaluated reports the files that define Karpenter's objects in a way that nothing reads.
+func (s search) findUnevaluated(apps []*cluster.App) finding.List {
+	isRead := map[string]bool{}
+	for _, app := range apps {
+		for _, name := range app.Reads {
+			isRead[name] = isRead[name] || app.Kind == cluster.Chart
 		}
 	}
-	return findings, patches
+	var findings finding.List
+	for _, f := range s.files {
+		var found finding.List
+		switch {
+		case s.isReadElsewhere(f) || isRead[f.Path]:
+		case terraform.Is(f.Path):
+			found = definedIn(f, hclHeader, "as HCL")
+		case testFile.MatchString(s.builder.Here(f.Path).Relative(f.Path)):
+		case source.IsManifestName(f.Path):
+			found = s.embeddedIn(f)
+		case slices.Contains(programs, path.Ext(f.Path)) && programKind.MatchString(f.Text()) && !s.claimed[f.Path]:
+			found = definedIn(f, programHeader, "by a program")
+		}
+		if len(found) > 0 {
+			setBasis(found, s.basisOfProject(f.Path))
+		}
+		findings.Add(found...)
+	}
+	return findings
 }
 
 // isReadElsewhere finds the templates, which have their own findings, and the named files that are read as manifests.
 func (s search) isReadElsewhere(f source.File) bool {
 	chart, _ := chartOf(f.Path)
-	return chart != "" || source.IsTemplateName(f.Path) || slices.Contains(s.named, f.Path) && !terraform.Is(f.Path)
+	return chart != "" || source.IsTemplateName(f.Path) || slices.Contains(s.named, f.Path) && !terraform.Is(f.Path) && !source.IsManifestName(f.Path)
 }
-
-// valueInputs returns the charts' other values files, and what the manifests in Terraform files depend on.
-func (s search) valueInputs(files []source.File, apps []*cluster.App) []Input {
-	var inputs []Input
-	for _, app := range apps {
-		if app.Kind == cluster.Chart && !s.workspace.HasValues() {
-			inputs = append(inputs, s.otherValues(app)...)
-		}
-	}
-	hasBlock := map[string]bool{}
-	for _, b := range s.manifests.Blocks {
-		hasBlock[b.Start.File] = true
-	}
-	for _, f := range files {
-		if hasBlock[f.Path] && terraform.Is(f.Path) && !s.isReadElsewhere(f) {
-			const what = "A variable, local, count or for_each that this file's manifests depend on"
-			text := terraform.Inputs(f.Path, f.Text(), s.moduleOf(f.Path))
-			inputs = append(inputs, newInput(finding.Position{File: f.Path}, what, f.Path, text))
-		}
-	}
-	return inputs
-}
-
-var (
-	programs      = []string{".ts", ".js", ".mjs", ".py", ".go", ".java", ".cs", ".jsonnet", ".libsonnet", ".cue", ".nix", ".pkl", ".sh"}
-	programHeader = regexp.MustCompile(`(?i)api_?version\W{1,16}(?:pulumi\.String\W{1,3})?karpenter\.(sh|k8s\.aws)/`)
-	programKind   = regexp.MustCompile(`(?i)\bkind\W{1,16}(?:pulumi\.String\W{1,3})?(Provisioner|AWSNodeTemplate|NodePool|EC2NodeClass)\b`)
-	testFile      = regexp.MustCompile(`(^|/)test_[^/]*$|[._](test|spec)\.\w+$`)
-	hclHeader     = regexp.MustCompile(`(?m)^[^#\n]*\bapiVersion"?\s*=\s*"karpenter\.(sh|k8s\.aws)/`)
-)
 
 func definedIn(f source.File, header *regexp.Regexp, how string) finding.List {
 	match := header.FindStringIndex(f.Text())
@@ -99,85 +74,78 @@ func definedIn(f source.File, header *regexp.Regexp, how string) finding.List {
 		return nil
 	}
 	at := finding.Position{File: f.Path, Line: 1 + strings.Count(f.Text()[:match[1]], "\n")}
-	return finding.List{finding.NotRead.New("Karpenter objects are defined here "+how+", so they are not checked.", supplyObjects).At(at)}
+	return finding.List{finding.NotRead.New("Karpenter objects are defined here "+how+", so they are not checked.", deliver.Supply).At(at)}
 }
 
-// inDeliveryObjects finds Karpenter's objects in the chart values of Flux and Argo CD objects, and patches for them.
-func inDeliveryObjects(f source.File) (findings finding.List, patches []Input) {
-	if text := f.Text(); !strings.Contains(text, "fluxcd.io") && !strings.Contains(text, "argoproj.io") || !namesKind.MatchString(text) {
-		return nil, nil
+// embeddedIn finds Karpenter's objects inside other documents, such as those of Crossplane, Ansible or Pulumi, and
+// the values for them that no chart was given.
+func (s search) embeddedIn(f source.File) finding.List {
+	if kustomize.IsKustomization(f.Path) || !deliver.ReachOfText(f.Text()).Defines && !strings.Contains(strings.ToLower(f.Text()), "nodepool") {
+		return nil
 	}
-	for _, o := range manifest.ParseAll(f.Path, f.Data).Objects {
-		if !strings.HasSuffix(o.Group(), "fluxcd.io") && o.Group() != "argoproj.io" {
+	var findings finding.List
+	for _, o := range f.Parse().Objects {
+		o = deliver.Parsed(o)
+		isValues := o.Kind() == ""
+		isFlux, isUsed := strings.HasSuffix(o.Group(), "toolkit.fluxcd.io"), s.claimed[f.Path] || s.workspace.Kustomized(f.Path)
+		hasSource := cmp.Or(o.Root.At("spec.sourceRef"), o.Root.At("spec.chart.spec.chart"), o.Root.At("spec.chartRef")) != nil
+		if karpenter.IsAnyProvider(o) || argo.IsApp(o) || isFlux && (hasSource || isUsed) || isValues && (isUsed || isInChart(f.Path)) {
 			continue
 		}
-		for keys, n := range o.Root.Walk() {
-			isValues := slices.Contains(keys, "values") || slices.Contains(keys, "valuesObject")
-			switch text := n.Key + ": " + n.Value; {
-			case isValues && apiVersion.MatchString(text) && !slices.Contains(keys, "nodeClassRef"):
-				const message = "A Karpenter object is defined in these chart values, so it is not checked."
-				findings.Add(finding.NotRead.New(message, supplyObjects).At(n.Position))
-			case n.Key == "patches" && namesKind.MatchString(flatten(n)):
-				patches = append(patches, newInput(n.Position, "A patch in this "+o.Kind(), "", flatten(n)))
-			}
-		}
-	}
-	return findings, patches
-}
-
-func flatten(root *manifest.Node) string {
-	var text strings.Builder
-	for keys, n := range root.Walk() {
-		text.WriteString(strings.Join(keys, " ") + ": " + n.Value + "\n")
-	}
-	return text.String()
-}
-
-// otherValues returns the YAML files of a chart's folder that helm reads only when it is told to.
-func (s search) otherValues(app *cluster.App) []Input {
-	var inputs []Input
-	_ = fs.WalkDir(os.DirFS(app.Name), ".", func(name string, e fs.DirEntry, err error) error { // the build reports what cannot be read
+		at, how := embeddedObject(o.Root), "inside another document"
 		switch {
-		case err != nil:
-		case e.IsDir() && (isHidden(name) || slices.Contains([]string{"templates", "charts", "crds", "tests", "ci"}, name)):
-			return fs.SkipDir
-		case !slices.Contains(notValues, name) && !isHidden(name) && source.IsManifestName(name) && path.Ext(name) != ".json":
-			at := finding.Position{File: path.Join(app.Name, name)}
-			text, _ := s.workspace.Read(at.File)
-			inputs = append(inputs, newInput(at, "This values file", app.File, bareValues(text)))
+		case isFlux && deliver.HoldsObjects(o.Root):
+			at, how = o.Root, "in a part of a "+o.Kind()+" that nothing in this repository applies"
+		case at == nil && isValues && o.Root.Is(manifest.Map) && deliver.HoldsObjects(o.Root):
+			at, how = o.Root, "as values, for a chart that no app in this repository gives them to"
 		}
-		return nil
+		if at != nil {
+			findings.Add(finding.NotRead.New("Karpenter objects are defined here "+how+", so they are not checked.", deliver.Supply).At(at.Position))
+		}
+	}
+	return findings
+}
+
+func embeddedObject(root *manifest.Node) *manifest.Node {
+	for _, n := range root.Walk() {
+		if header := n.Get("apiVersion"); n != root && n.Get("spec").Is(manifest.Map) && apiVersion.MatchString("apiVersion: "+header.Text()) {
+			return header
+		}
+	}
+	return nil
+}
+
+// isInChart finds a file in or below a chart's folder, which is the chart's to report.
+func isInChart(file string) bool {
+	for dir := path.Dir(file); path.Base(dir) != ".."; dir = path.Dir(dir) {
+		if helm.Is(dir) {
+			return true
+		}
+		if dir == path.Dir(dir) {
+			break
+		}
+	}
+	return false
+}
+
+// projectFiles mark the top of a program.
+var projectFiles = []string{"cdk8s.yaml", "cdk.json", "Pulumi.yaml", "Pulumi.yml", "jsonnetfile.json", "cue.mod", "kcl.mod", "PklProject", "ansible.cfg"}
+
+// basisOfProject digests the files that a program or a template may take its values from: those of its project, or else of its folder.
+func (s search) basisOfProject(file string) string {
+	tree := s.builder.Here(file)
+	top, isProject := path.Dir(file), false
+	for dir := top; tree.Holds(dir) && !isProject; dir = path.Join(dir, "..") {
+		if isProject = slices.ContainsFunc(projectFiles, func(name string) bool { return tree.Exists(path.Join(dir, name)) }); isProject {
+			top = dir
+		}
+		if dir == tree.Top {
+			break
+		}
+	}
+	files := slices.DeleteFunc(slices.Clone(s.builder.List(tree, top)), func(name string) bool {
+		isOwnKind := path.Ext(name) == path.Ext(file) && !source.IsManifestName(name)
+		return name != file && (outline.IsProse(name) || !isProject && top == tree.Top && !isOwnKind)
 	})
-	return inputs
-}
-
-var notValues = []string{"Chart.yaml", "values.yaml", "artifacthub-repo.yml", "artifacthub-pkg.yml", "ct.yaml"}
-
-// bareValues gives a file's values without its comments and layout, and nothing for Karpenter's own objects, which are read.
-func bareValues(text string) string {
-	if new(manifest.Budget).AdmitAll("", text) != nil {
-		return text
-	}
-	var values strings.Builder
-	for _, o := range manifest.ParseAll("", []byte(text)).Objects {
-		if o.Problem != nil {
-			return text
-		}
-		if o.Root != nil && !karpenter.IsAnyProvider(o) {
-			values.WriteString(flatten(o.Root))
-		}
-	}
-	return values.String()
-}
-
-// moduleOf returns the Terraform files beside one, by name.
-func (s search) moduleOf(file string) map[string]string {
-	texts := map[string]string{}
-	entries, _ := os.ReadDir(path.Dir(file)) // the walk has reported a folder that cannot be listed
-	for _, e := range entries {
-		if name := path.Join(path.Dir(file), e.Name()); terraform.Is(name) {
-			texts[name], _ = s.workspace.Read(name)
-		}
-	}
-	return texts
+	return s.builder.Basis(tree, files)
 }

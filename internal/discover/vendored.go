@@ -110,7 +110,7 @@ func (v vendored) withPins(pins []cluster.Pin) []cluster.Pin {
 // buildChart renders a chart. The controller's chart does not render without a cluster name, which a
 // repository's default values seldom have, so one is made up for a chart that the user has not named.
 func (s search) buildChart(ctx context.Context, dir string, named bool) (source.Result, error) {
-	built, err := s.workspace.Build(ctx, source.Spec{Path: dir})
+	built, err := s.treeOf(dir).Build(ctx, s.workspace.ChartWith(dir, nil))
 	if err != nil || named || !built.Findings.Failed() || built.Obstacle != nil {
 		return built, err
 	}
@@ -123,7 +123,7 @@ func (s search) buildChart(ctx context.Context, dir string, named bool) (source.
 	if len(set) == 0 {
 		return built, nil
 	}
-	return s.workspace.Build(ctx, s.workspace.ChartWith(dir, set))
+	return s.treeOf(dir).Build(ctx, s.workspace.ChartWith(dir, set))
 }
 
 // lendCRDs gives a cluster whose release is newer than this build the CRDs in the nearest chart of that release.

@@ -13,6 +13,7 @@ const (
 	HeredocEmptied      Code = "heredoc-emptied"
 	InterpolationMoved  Code = "interpolation-moved"
 	OutsidePaths        Code = "outside-paths"
+	ClusterJoined       Code = "cluster-joined"
 	NotRead             Code = "not-read"
 	UnfinishedWrite     Code = "unfinished-write"
 )
@@ -77,10 +78,17 @@ func overlayCodes() []Entry {
 		{
 			Code: NotRead, Severity: Warning,
 			Summary: "A place that defines Karpenter objects could not be evaluated",
-			Detail: "check and plan fetch nothing and run no plugin, and they render a chart only with its default values. What such a " +
-				"kustomization, chart or template gives is not checked. To check it, pipe its output into karpenter-render render -. " +
-				"Objects in programs, in HCL and in chart values are not read either. plan also reports a changed values file, patch or " +
-				"Terraform variable that it does not evaluate. For a file that the kustomization beside it does not list, this is a notice.",
+			Detail: "check and plan fetch nothing and run no program of the repository. So they cannot evaluate a remote chart or base, " +
+				"another repository, a generator that needs a cluster, a plugin, Jsonnet, cdk8s or Pulumi. Objects from there are not " +
+				"checked, and the fix says how to supply them. plan reports such a place only where the change touches it, or moves the " +
+				"cluster's version. It is a notice where the objects were checked and only some of their inputs were not.",
+		},
+		{
+			Code: ClusterJoined, Severity: Info,
+			Summary: "A part of a cluster is taken from elsewhere in the repository",
+			Detail: "Teams split one cluster across tools, as when Terraform installs the controller and Flux delivers the NodePools. A " +
+				"cluster that lacks a version or an EC2NodeClass takes it from elsewhere if all candidates agree, or if exactly one has " +
+				"the cluster's name. To say it yourself, list the cluster's sources in .karpenter-render.yaml.",
 		},
 		{
 			Code: HeredocSplit, Severity: Warning,

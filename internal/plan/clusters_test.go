@@ -107,7 +107,7 @@ func TestClustersArePaired(t *testing.T) {
 		"a rename joins two clusters": {nil, map[string]string{"dev/pools.yaml": pair("web"), "prod/pools.yaml": pair("web")},
 			map[string]string{"dev/pools.yaml": pair("other")}, "*web=deletes-nodes"},
 		"an overlay can no longer be built": {[]string{"dev", "prod"}, nil,
-			map[string]string{"prod/kustomization.yaml": overlayWithRole + "helmCharts: [{name: other}]\n"}, "*prod:web=none?"},
+			map[string]string{"prod/kustomization.yaml": overlayWithRole + "transformers: [gone.yaml]\n"}, "dev:web=none prod:web=none?"},
 		"a heredoc changes": {nil, map[string]string{"main.tf": heredoc(pair("web"))}, map[string]string{"main.tf": heredoc(tagged)},
 			"web=replaces-nodes"},
 	} {
@@ -152,7 +152,9 @@ func TestWhatIsNotBuiltMakesAPlanIncomplete(t *testing.T) {
 		write(t, "plain/pools.yaml", pair("web"))
 		write(t, "app/pools.yaml", pair("batch"))
 		write(t, "app/kustomization.yaml", kustomization)
-		for _, args := range []string{". --from 1.14.1", ". --base ."} {
+		earlier := t.TempDir()
+		write(t, earlier+"/plain/pools.yaml", pair("web"))
+		for _, args := range []string{". --from 1.14.1", ". --base " + earlier} {
 			r := planOf(t, strings.Fields(args+" --version 1.14.1")...)
 			headline, _, _ := strings.Cut(r.text, "\n")
 			if !r.Incomplete || !strings.Contains(headline, "incomplete") || !strings.Contains(r.text, " "+code+" ") {

@@ -3,6 +3,7 @@ package plan
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
@@ -30,21 +31,44 @@ func pairClusters(m Manifests) []clusterPair {
 			unread[f.File] = true
 		}
 		for _, app := range c.Apps {
-			unread[app.File] = unread[app.File] || len(app.Unread) > 0
+			unread[app.File] = unread[app.File] || len(app.Unread) > 0 && !app.IsDeclared()
 		}
+	}
+	// An ApplicationSet that can no longer be expanded belongs to no cluster.
+	isLost := map[string]bool{}
+	for _, f := range m.unread {
+		isLost[f.File] = isLost[f.File] || hidesObjects(f)
 	}
 	pairs := pairSides(m)
 	for i := range pairs {
 		pairs[i].unbuilt, pairs[i].moved = map[string]bool{}, movedPools(pairs[i].base, pairs[i].head)
+		isBroken := map[string]bool{}
+		for _, app := range pairs[i].head.Apps {
+			isBroken[app.Key()] = slices.ContainsFunc(app.Unread, hidesObjects)
+		}
 		for _, app := range pairs[i].base.Apps {
+			isUnbuilt := unread[app.File]
+			if app.IsDeclared() {
+				broken, remains := isBroken[app.Key()]
+				isUnbuilt = broken || !remains && (isLost[app.File] || m.hasBrokenParent(app))
+			}
 			for _, o := range app.Objects {
-				if unread[app.File] && karpenter.IsNodePool(o) {
+				if isUnbuilt && karpenter.IsNodePool(o) {
 					pairs[i].unbuilt[o.Name()] = true
 				}
 			}
 		}
 	}
 	return pairs
+}
+
+// hasBrokenParent reports whether an app that is gone may only be missing because the one that declares it no longer builds.
+func (m Manifests) hasBrokenParent(child cluster.App) bool {
+	return slices.ContainsFunc(m.Clusters, func(c cluster.Cluster) bool {
+		return slices.ContainsFunc(c.Apps, func(app cluster.App) bool {
+			return slices.ContainsFunc(app.Unread, hidesObjects) && slices.Contains(app.Reads, child.File)
+		})
+	})
 }
 
 func pairSides(m Manifests) []clusterPair {
@@ -67,7 +91,7 @@ func pairSides(m Manifests) []clusterPair {
 	if len(bases) == 0 {
 		return pairs
 	}
-	if len(heads) == 1 && len(bases) == 1 {
+	if len(heads) == 1 && len(bases) == 1 && mayBeSame(heads[0], bases[0]) {
 		pairs[0].base = bases[0]
 		return pairs
 	}
@@ -89,11 +113,17 @@ func pairSides(m Manifests) []clusterPair {
 	return followApps(pairs, heads)
 }
 
-// matchClusters gives the index of each head's base: the one of the same name, else the one that has
+// mayBeSame is false for two clusters that have different names of their own. An address may be that of any name.
+func mayBeSame(a, b cluster.Cluster) bool {
+	isAddress := func(c cluster.Cluster) bool { return strings.Contains(c.Destination.Name, "://") }
+	return !a.Destination.IsNamed() || !b.Destination.IsNamed() || a.Destination == b.Destination || isAddress(a) != isAddress(b)
+}
+
+// matchClusters gives the index of each head's base: the one of the same destination or name, else the one that has
 // most of its apps, else most of its NodePools. A tie matches nothing, since a guess could hide a deletion.
 func matchClusters(heads, bases []cluster.Cluster) map[int]int {
 	baseOf, taken := map[int]int{}, map[int]bool{}
-	for _, keysOf := range []func(cluster.Cluster) []string{clusterName, appNames, poolNames} {
+	for _, keysOf := range []func(cluster.Cluster) []string{destination, clusterName, appNames, poolNames} {
 		owners := map[string][]int{}
 		for b, base := range bases {
 			if !taken[b] {
@@ -111,6 +141,9 @@ func matchClusters(heads, bases []cluster.Cluster) map[int]int {
 			byHead[h] = map[int]int{}
 			for _, key := range keysOf(head) {
 				for _, b := range owners[key] {
+					if !mayBeSame(head, bases[b]) {
+						continue
+					}
 					if byBase[b] == nil {
 						byBase[b] = map[int]int{}
 					}
@@ -142,12 +175,19 @@ func soleLargest(counts map[int]int) int {
 	return best
 }
 
+func destination(c cluster.Cluster) []string {
+	if d := c.Destination; !d.IsZero() && !d.IsLoose {
+		return []string{d.Name + " " + d.Folder + " " + d.Root}
+	}
+	return nil
+}
+
 func clusterName(c cluster.Cluster) []string { return []string{c.Name} }
 
 func appNames(c cluster.Cluster) []string {
 	var names []string
 	for _, app := range c.Sources() {
-		names = append(names, app.File)
+		names = append(names, app.Key())
 	}
 	return names
 }
@@ -167,16 +207,16 @@ func poolNames(c cluster.Cluster) []string {
 func followApps(pairs []clusterPair, heads []cluster.Cluster) []clusterPair {
 	homes := map[string][]int{}
 	for i, head := range heads {
-		for _, name := range appNames(head) {
-			homes[name] = append(homes[name], i)
+		for _, app := range head.Apps {
+			homes[homeKey(app)] = append(homes[homeKey(app)], i)
 		}
 	}
-	// An app that is now a base goes to the overlays that build on it.
+	// An app that is now a base goes to the overlays that build on it, and one that a tool now delivers to that tool's clusters.
 	readers := map[string][]int{}
 	for i, head := range heads {
 		for _, app := range head.Apps {
 			for _, name := range app.Reads {
-				if app.Kind == cluster.Kustomization && homes[name] == nil && !slices.Contains(readers[name], i) {
+				if (app.Kind == cluster.Kustomization || app.IsDeclared()) && homes[name] == nil && !slices.Contains(readers[name], i) {
 					readers[name] = append(readers[name], i)
 				}
 			}
@@ -187,7 +227,11 @@ func followApps(pairs []clusterPair, heads []cluster.Cluster) []clusterPair {
 	for i := range pairs {
 		var staying []cluster.App
 		for _, app := range pairs[i].base.Apps {
-			if home := homes[app.File]; len(home) > 0 && !slices.Contains(home, i) {
+			home := homes[homeKey(app)]
+			// Where a tool says which cluster gets an app, its leaving that cluster is real.
+			isGuess := !app.IsDeclared() && !app.Destination.IsNamed() || app.Destination.Name == cluster.InCluster && len(home) == 1 &&
+				!pairs[home[0]].head.Destination.IsNamed() && app.Destination.IsLoose
+			if isGuess && len(home) > 0 && !slices.Contains(home, i) {
 				leaving[i] = append(leaving[i], app)
 			} else {
 				staying = append(staying, app)
@@ -198,7 +242,7 @@ func followApps(pairs []clusterPair, heads []cluster.Cluster) []clusterPair {
 	for i, apps := range leaving {
 		for _, app := range apps {
 			moved := true
-			for _, home := range homes[app.File] {
+			for _, home := range homes[homeKey(app)] {
 				moved = pairs[home].adopt(app, pairs[i].base) && moved
 			}
 			if !moved {
@@ -215,9 +259,16 @@ func followApps(pairs []clusterPair, heads []cluster.Cluster) []clusterPair {
 	return kept
 }
 
+func homeKey(app cluster.App) string {
+	if app.IsDeclared() {
+		return app.Key() + " " + app.File
+	}
+	return app.File
+}
+
 // adopt adds an app of another cluster to the base, unless that already has other objects of its names.
 func (p *clusterPair) adopt(app cluster.App, from cluster.Cluster) bool {
-	if slices.Contains(appNames(p.base), app.File) {
+	if slices.Contains(appNames(p.base), app.Key()) {
 		return true
 	}
 	held := objectSetOf(p.base.Objects())

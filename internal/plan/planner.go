@@ -8,6 +8,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/render"
@@ -29,6 +30,8 @@ type planner struct {
 	// own is the version and options that the cluster has without any flag.
 	own  cluster.Settings
 	live export
+	// unseen says why a change to any NodePool may not show.
+	unseen string
 	// accepted are the codes that the route's commits allow.
 	accepted []finding.Code
 	// findings have had no policy applied to them.
@@ -55,6 +58,7 @@ func (p *planner) plan() (Cluster, error) {
 	err := p.resolve()
 	planned.From, planned.Version = p.from, p.to
 	failed := p.to.IsZero() || p.from.IsZero() || slices.ContainsFunc(p.findings, p.refuses)
+	p.keepChanged()
 	p.findings.Add(p.pair.head.Unread...)
 	if err != nil || failed {
 		return planned, err
@@ -73,6 +77,12 @@ func (p *planner) resolve() error {
 		p.layers.Overrides = slices.Concat(config.Layer{}.With("version", running.String()), p.layers.Overrides)
 	}
 	target := p.pair.head.Settings(p.layers)
+	if target.Release.IsZero() && p.mayAssumeVersion() {
+		p.findings.Add(p.pair.head.UnknownVersion().As(finding.Warning))
+		p.layers.Overrides = p.layers.Overrides.With("version", cmp.Or(running, release.Newest()).String())
+		target = p.pair.head.Settings(p.layers)
+	}
+	p.findings.Add(slices.DeleteFunc(slices.Clone(p.pair.head.Notes), func(f finding.Finding) bool { return f.Code == finding.NoVersion })...)
 	p.options, p.to = target.Options, target.Release
 	if p.to.IsZero() || slices.ContainsFunc(target.Findings, isBadOption) {
 		p.addSettingsFindings(target)
@@ -93,6 +103,18 @@ func (p *planner) resolve() error {
 	p.checkOneCluster()
 	p.checkConflicts()
 	return nil
+}
+
+// mayAssumeVersion reports whether a change can be reviewed with no version: all releases from 1.0 treat v1 objects
+// nearly alike. A user who names the manifests of a render can name its version too.
+func (p *planner) mayAssumeVersion() bool {
+	isOld := func(o *manifest.Object) bool {
+		return karpenter.GenerationOf(o) == karpenter.Alpha || karpenter.GenerationOf(o) == karpenter.Beta
+	}
+	isWhole := slices.Equal(p.request.Manifests.Paths, []string{"."})
+	isDelivered := !p.pair.head.Destination.IsZero() || !p.pair.base.Destination.IsZero()
+	return p.base != nil && (isWhole || isDelivered) && p.own.Options.Version == "" && len(p.pair.head.Pins) == 0 &&
+		!slices.ContainsFunc(slices.Concat(p.objects, p.pair.base.Objects()), isOld)
 }
 
 func isBadOption(f finding.Finding) bool {

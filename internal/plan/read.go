@@ -133,7 +133,7 @@ func readBase(ctx context.Context, workspace *source.Workspace, s Sources) (*Bas
 	base := &Base{
 		Clusters: found.Clusters, Reading: before.Reading, Gaps: before.Gaps,
 		unread: found.Unread, texts: found.Manifests, labels: before.Labels(), declared: found.Declared, now: before.Counterpart,
-		earlier: discover.EarlierOf(found.Clusters, before.Counterpart),
+		earlier: discover.EarlierOf(found, before.Counterpart),
 	}
 	for _, input := range found.Inputs() {
 		input.File = before.Counterpart(input.File)
@@ -149,7 +149,12 @@ func readBase(ctx context.Context, workspace *source.Workspace, s Sources) (*Bas
 	}
 	for i := range base.Clusters {
 		c := &base.Clusters[i]
-		c.Name, c.Apps = before.Counterpart(c.Name), c.Sources()
+		if c.Apps = c.Sources(); c.Destination.IsZero() || strings.Contains(c.Name, "/") && !c.Destination.IsNamed() {
+			c.Name = before.Counterpart(c.Name)
+		}
+		if c.Destination.Folder != "" {
+			c.Destination.Folder = before.Counterpart(c.Destination.Folder)
+		}
 		for j := range c.Apps {
 			c.Apps[j].File = before.Counterpart(c.Apps[j].File)
 		}

@@ -39,6 +39,9 @@ func changedInputs(before, after []discover.Input) []discover.Input {
 
 // checkInputs keeps a NodePool from being called kept when something that is not evaluated has changed.
 func (p *planner) checkInputs(start *state) {
+	if p.unseen != "" && !p.options.Allows(finding.NotRead) {
+		start.unseen = p.unseen
+	}
 	for _, input := range p.request.Manifests.changed {
 		holds := func(c cluster.Cluster) bool { return slices.Contains(appNames(c), input.App) }
 		if input.App != "" && (!holds(p.pair.head) || !holds(p.pair.base)) {
@@ -68,27 +71,72 @@ func (p *planner) checkConflicts() {
 	}
 }
 
-// movedPools says, by name, which NodePools leave a build that is still there for another app.
+// movedPools says, by name, which NodePools leave one app for another, if the first then deletes them.
 func movedPools(base, head cluster.Cluster) map[string]string {
-	homes := map[string][]string{}
+	homes := map[string][]cluster.App{}
 	for _, app := range head.Sources() {
 		for _, o := range app.Objects {
 			if karpenter.IsNodePool(o) {
-				homes[o.Name()] = append(homes[o.Name()], app.File)
+				homes[o.Name()] = append(homes[o.Name()], app)
 			}
 		}
 	}
+	remaining := appNames(head)
 	moved := map[string]string{}
 	for _, app := range base.Sources() {
-		if app.Kind == cluster.Files || !slices.Contains(appNames(head), app.File) {
+		remains := slices.Contains(remaining, app.Key())
+		if app.Kind == cluster.Files || !remains && (!app.IsDeclared() || app.KeepsObjects) {
 			continue
 		}
 		for _, o := range app.Objects {
-			if home := homes[o.Name()]; karpenter.IsNodePool(o) && len(home) > 0 && !slices.Contains(home, app.File) {
-				moved[o.Name()] = fmt.Sprintf("It leaves the build of %s for %s. Its nodes are deleted if the first prunes it before "+
-					"the second has taken it over.", app.File, home[0])
+			home := homes[o.Name()]
+			isSame := func(other cluster.App) bool { return other.Key() == app.Key() }
+			if karpenter.IsNodePool(o) && len(home) > 0 && !slices.ContainsFunc(home, isSame) {
+				moved[o.Name()] = fmt.Sprintf("It leaves %s for %s. Its nodes are deleted if the first prunes it before "+
+					"the second has taken it over.", describe(app), describe(home[0]))
 			}
 		}
 	}
 	return moved
+}
+
+func describe(app cluster.App) string {
+	switch {
+	case app.IsDeclared():
+		return "the " + app.Key()
+	case app.Kind == cluster.Files:
+		return app.File
+	}
+	return "the build of " + app.File
+}
+
+// keepChanged leaves out the places that were not read and that the change has not touched, unless it moves the
+// cluster's version. Where only an input of some objects was not read, and it changes, their NodePools are in doubt.
+func (p *planner) keepChanged() {
+	if p.base == nil {
+		return
+	}
+	basesOf := func(findings finding.List) map[string]bool {
+		bases := map[string]bool{}
+		for _, f := range findings {
+			bases[f.Basis] = f.Code == finding.NotRead && f.Basis != ""
+		}
+		return bases
+	}
+	head, base := &p.pair.head, &p.pair.base
+	before, after := basesOf(base.Unread), basesOf(head.Unread)
+	isQuiet := func(other map[string]bool) func(finding.Finding) bool {
+		return func(f finding.Finding) bool {
+			return f.Code == finding.NotRead && (other[f.Basis] && p.from == p.to || f.Severity == finding.Info && (other[f.Basis] || f.Basis == ""))
+		}
+	}
+	head.Unread = slices.DeleteFunc(slices.Clone(head.Unread), isQuiet(before))
+	base.Unread = slices.DeleteFunc(slices.Clone(base.Unread), isQuiet(after))
+	isNotice := func(f finding.Finding) bool { return f.Code == finding.NotRead && f.Severity == finding.Info }
+	for i, f := range head.Unread {
+		if isNotice(f) && slices.ContainsFunc(base.Unread, isNotice) {
+			head.Unread[i].Severity, head.Unread[i].Message = finding.Warning, f.Message+" The change touches this."
+			p.unseen = fmt.Sprintf("A change at %s is not evaluated.", f.Place())
+		}
+	}
 }

@@ -162,6 +162,7 @@ func (w *Workspace) Without(places ...string) (*Workspace, bool) {
 	return newWorkspace(w.paths, w.options, func() (walked, error) {
 		all, err := w.files()
 		rest := walked{archives: slices.DeleteFunc(slices.Clone(all.archives), isHidden)}
+		rest.declaring = slices.DeleteFunc(slices.Clone(all.declaring), isHidden)
 		for _, f := range all.files {
 			if !isHidden(f.Path) {
 				rest.files = append(rest.files, f)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
 var (
@@ -15,4 +17,20 @@ var (
 func DeclaresApps(text []byte) bool {
 	hasAPI := slices.ContainsFunc(declaringAPIs, func(api string) bool { return bytes.Contains(text, []byte(api)) })
 	return hasAPI && declaringKind.Match(text) || bytes.Contains(text, []byte("argocd.argoproj.io/secret-type"))
+}
+
+// Declarations returns the files for which DeclaresApps holds, sorted by path, whether or not they are among Files.
+// Past the limit on input, the rest are left out.
+func (w *Workspace) Declarations() []File {
+	all, _ := w.files() // Files reports the error
+	var files []File
+	unread := manifest.MaxInput
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(all.declaring))) {
+		if f, ok := w.File(name); ok {
+			files = append(files, f)
+		} else if _, data, ok := w.readNamed(name); ok && len(data) <= unread {
+			files, unread = append(files, newFile(name, data)), unread-len(data)
+		}
+	}
+	return files
 }

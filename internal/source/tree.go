@@ -80,7 +80,9 @@ func (w *Workspace) within(root string) *Workspace {
 		options := w.options
 		options.Root = root
 		options.Build.Unrestricted, options.Build.Helm, options.Build.Offline, options.Build.SkipRemote = true, true, true, true
-		options.Chart = helm.Options{KubeVersion: options.Chart.KubeVersion, APIVersions: options.Chart.APIVersions, Offline: true}
+		options.Chart = helm.Options{
+			KubeVersion: options.Chart.KubeVersion, APIVersions: options.Chart.APIVersions, Offline: true, SkipRemote: true,
+		}
 		w.confined[root] = newWorkspace(w.paths, options, w.files)
 	}
 	return w.confined[root]
@@ -172,3 +174,11 @@ func (t Tree) Relative(name string) string {
 func (t Tree) ChartContents(location string) (contents []helm.Content, whole bool) {
 	return t.w.ChartContents(location)
 }
+
+// IsRepository reports whether git marks the tree's bounds.
+func (t Tree) IsRepository() bool {
+	return t.w.options.checkoutOf != "" || gitTop(t.w.options.Root) != ""
+}
+
+// Unconfined returns the tree with no bounds on what is read. It still uses no network.
+func (t Tree) Unconfined() Tree { return Tree{t.Top, t.w.within("")} }

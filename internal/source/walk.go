@@ -48,7 +48,7 @@ func walkPaths(ctx context.Context, paths []string, options Options) (walked, er
 		return walked{}, err
 	}
 	files := run.load()
-	return walked{files, run.followed, run.findings.Sorted(), slices.Compact(slices.Sorted(slices.Values(run.archives)))}, nil
+	return walked{files, run.followed, run.findings.Sorted(), slices.Compact(slices.Sorted(slices.Values(run.archives))), run.declaring}, nil
 }
 
 // A walk lists folders on one goroutine and scans files on the others. Only then does it load those that it keeps.
@@ -63,9 +63,11 @@ type walk struct {
 	// archives are the packed dependencies of charts.
 	archives []string
 
-	mutex    sync.Mutex
-	kept     []entry
-	findings finding.List
+	mutex sync.Mutex
+	kept  []entry
+	// declaring are the files that may hold the apps of Argo CD or Flux.
+	declaring []string
+	findings  finding.List
 }
 
 // An entry is a file that the walk has come to.
@@ -168,6 +170,11 @@ func (w *walk) readQueued(ctx context.Context) error {
 }
 
 func (w *walk) keeps(path string, text []byte) bool {
+	if IsManifestName(path) && DeclaresApps(text) {
+		w.mutex.Lock()
+		w.declaring = append(w.declaring, path)
+		w.mutex.Unlock()
+	}
 	if w.Keep == nil {
 		return kustomize.IsKustomization(path) || MentionsKarpenter(text) || bytes.Contains(text, []byte("EC2NodeClass")) ||
 			bytes.Contains(text, []byte("NodePool"))

@@ -71,10 +71,10 @@ type Workspace struct {
 }
 
 type walked struct {
-	files    []File
-	links    []Link
-	findings finding.List
-	archives []string
+	files               []File
+	links               []Link
+	findings            finding.List
+	archives, declaring []string
 }
 
 // Open returns the workspace of some files and folders. It reads nothing yet.

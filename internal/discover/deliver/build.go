@@ -48,7 +48,7 @@ func (b *Builder) Build(ctx context.Context, app *cluster.App, t Tree, spec sour
 	case !isOurs && !reach.Declares && !(reach.IsIncomplete && IsNamedForKarpenter(app.Name+" "+t.Relative(spec.Path))):
 	case built.Obstacle != nil:
 		NotRead(app, app.Position, built.Obstacle.Cause, Supply, basis())
-	case isOurs && len(built.Skipped) == 0 && (spec.Helm == nil || !b.lacksDependency(t, spec.Path)):
+	case isOurs && (len(built.Skipped) == 0 || reach.IsIncomplete) && (spec.Helm == nil || !b.lacksDependency(t, spec.Path)):
 		app.Unread.Add(failure)
 	default:
 		// The failure may come from what was left out.
@@ -111,7 +111,7 @@ func (b *Builder) ReportSkipped(ctx context.Context, app *cluster.App, t Tree, b
 	for _, remote := range built.Skipped {
 		k := b.document(t, remote.File)
 		if remote.Chart >= 0 {
-			if err := b.installEntry(ctx, app, t, remote, k.Get("helmCharts").Items()); err != nil {
+			if err := b.installEntry(ctx, app, t, remote, k.Get("helmCharts").Items(), reach); err != nil {
 				return err
 			}
 			continue
@@ -137,11 +137,17 @@ func (b *Builder) ReportSkipped(ctx context.Context, app *cluster.App, t Tree, b
 }
 
 // installEntry takes an entry of helmCharts for a release of a remote chart.
-func (b *Builder) installEntry(ctx context.Context, app *cluster.App, t Tree, remote kustomize.Remote, entries []*manifest.Node) error {
+func (b *Builder) installEntry(ctx context.Context, app *cluster.App, t Tree, remote kustomize.Remote, entries []*manifest.Node,
+	reach Reach,
+) error {
 	if remote.Chart >= len(entries) {
 		return nil
 	}
 	entry := entries[remote.Chart]
+	if entry.Get("repo").Text() == "" && reach.Defines {
+		NotRead(app, entry.Position, "its chart "+remote.Name+" is not in the repository", Supply, Digest(Text(entry)))
+		return nil
+	}
 	r := Release{
 		Position: entry.Position, Source: "Kustomization", Chart: remote.Name, Repository: entry.Get("repo").Text(), Version: entry.Get("version"),
 	}
@@ -203,10 +209,11 @@ func Declaration(o *manifest.Object) *manifest.Object {
 	if o.Root != nil {
 		return nil
 	}
-	if text, _ := o.YAML(); !source.DeclaresApps([]byte(text)) { // an object that was read has its own text
+	text, _ := o.YAML() // an object that was read has its own text
+	if !source.DeclaresApps([]byte(text)) || strings.Contains(text, "\nkind: CustomResourceDefinition") {
 		return nil
 	}
-	if parsed := Parsed(o); parsed.Root != nil && parsed.Kind() != "CustomResourceDefinition" {
+	if parsed := Parsed(o); parsed.Root != nil {
 		return parsed
 	}
 	return nil

@@ -76,12 +76,18 @@ func TooManyApps() finding.Finding {
 		"Check its folders one at a time, or make its generators narrower.")
 }
 
-// Close deletes the temporary folders of other revisions, and has the apps name their files as git does, such as v1.2:pools.yaml.
-func (b *Builder) Close(apps []*cluster.App) {
+// Close deletes the temporary folders of other revisions.
+func (b *Builder) Close() {
+	for _, c := range b.written {
+		c.remove()
+	}
+}
+
+// NameRevisions has the apps name the files of other revisions as git does, such as v1.2:pools.yaml.
+func (b *Builder) NameRevisions(apps []*cluster.App) {
 	var pairs []string
 	for _, c := range b.written {
 		pairs = append(pairs, c.tree.Top+"/", c.label+":")
-		c.remove()
 	}
 	if len(pairs) == 0 {
 		return

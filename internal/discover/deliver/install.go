@@ -81,8 +81,14 @@ func (b *Builder) installRemote(app *cluster.App, r Release, values *manifest.No
 	case strings.Contains(r.Chart+r.Repository, "mcr.microsoft.com"): // Azure's provider has a chart of the same name
 	case chart == "karpenter" && !ReachOfText(text).Defines, chart == "karpenter-crd":
 		pin, isPinned := cluster.ReadPin(r.Version, r.Source)
+		isPinned = isPinned && !IsUpstreamGit(r.Repository)
+		// The chart names its image as tag@digest, so a tag counts only where the digest is set too.
+		if tag, ok := cluster.ReadPin(values.At("controller.image.tag"), "image"); ok && values.At("controller.image.digest") != nil {
+			pin, isPinned = tag, true
+		}
 		switch {
-		case isPinned && !IsUpstreamGit(r.Repository):
+		case isPinned:
+			pin.IsCRDs = chart != "karpenter"
 			app.Pins = append(app.Pins, pin)
 		case chart == "karpenter":
 			f := finding.NotRead.New(Subject(app)+" installs Karpenter, and does not say which release. "+unpinnedCause(r),
@@ -93,7 +99,7 @@ func (b *Builder) installRemote(app *cluster.App, r Release, values *manifest.No
 		if chart == "karpenter" {
 			app.Installations = append(app.Installations, cluster.Installation{Position: r.Position, Values: values, IsPartial: r.IsPartial})
 		}
-	case IsNamedForKarpenter(chart) || holdsObjects(values) || b.Had(app) && r.Source != "Chart.yaml" && r.Source != "Kustomization":
+	case IsNamedForKarpenter(chart) || HoldsObjects(values) || b.Had(app) && r.Source != "Chart.yaml" && r.Source != "Kustomization":
 		address := ShowURL(strings.Trim(strings.TrimSuffix(r.Repository, "/")+"/"+r.Chart, "/"))
 		NotRead(app, r.Position, "the chart "+address+" is remote", "Copy the chart into the repository. Or: "+Supply, basis)
 	}
@@ -111,8 +117,8 @@ func unpinnedCause(r Release) string {
 
 var objectKey = regexp.MustCompile(`(?i)^(karpenter)?[-_]?(ec2[-_]?)?node[-_]?(pools?|class(es)?)$|^amiSelectorTerms$|^nodeClassRef$`)
 
-// holdsObjects tells the values of a chart that makes Karpenter's objects from those of a workload that selects its nodes.
-func holdsObjects(values *manifest.Node) bool {
+// HoldsObjects tells the values of a chart that makes Karpenter's objects from those of a workload that selects its nodes.
+func HoldsObjects(values *manifest.Node) bool {
 	for _, n := range values.Walk() {
 		isSpec := objectKey.MatchString(n.Key) && n.Kind >= manifest.Map && !n.Empty()
 		if isSpec && looksLikeSpec.MatchString(Text(n)) || definesObject.MatchString(n.Key+": "+n.Value) {

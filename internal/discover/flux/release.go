@@ -181,7 +181,7 @@ func (d *delivery) findChart(ctx context.Context, s *step, r *release) {
 		r.Repository, r.hidden = from.spec().Get("url").Text(), append(r.hidden, from.hidden...)
 	}
 	switch {
-	case ref.kind == "HelmRepository":
+	case ref.kind == "HelmRepository", ref.kind == "" && r.Chart != "":
 	case ref.kind == "OCIRepository" && isFound:
 		// A digest wins over both, but names no release. The tag beside it is taken to.
 		r.Chart, r.Repository, r.Source = r.Repository, "", ref.kind

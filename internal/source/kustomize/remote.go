@@ -37,7 +37,7 @@ func (v *view) dropRemote(path string, k *types.Kustomization) (dropped bool) {
 	var local []types.HelmChart
 	for i, chart := range k.HelmCharts {
 		c := helmChart{*cmp.Or(k.HelmGlobals, &types.HelmGlobals{}), chart}
-		if chart.Repo != "" && !v.IsDir(filepath.Join(c.home(dir), c.Name)) {
+		if chart.Name != "" && !v.IsDir(filepath.Join(c.home(dir), c.Name)) {
 			drop(chart.Name, i)
 		} else {
 			local = append(local, chart)

@@ -1,0 +1,206 @@
+// Package argo finds what Argo CD delivers: it expands ApplicationSets, builds each Application's
+// sources as the repo-server would, and follows the Applications that come out of them.
+package argo
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/discover/appset"
+	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// A Start is a place that may hold Applications and ApplicationSets: a file, a kustomization, a chart or another tool's app.
+type Start struct {
+	// File is the one that an app has to read to deliver the place.
+	File string
+	// Objects gives what it holds. It is not called if an earlier start delivers the place.
+	Objects func() ([]*manifest.Object, error)
+	// IsFile says that it is a plain file, which nothing applies together with the files beside it.
+	IsFile bool
+	// Host is the cluster that it is applied to, if another tool says so.
+	Host cluster.Destination
+}
+
+// IsApp reports whether an object is an Application or an ApplicationSet.
+func IsApp(o *manifest.Object) bool {
+	return o.Group() == "argoproj.io" && (o.Kind() == "Application" || o.Kind() == "ApplicationSet")
+}
+
+// A reader is what the starts of one repository share.
+type reader struct {
+	*deliver.Builder
+	clusters []appset.Cluster
+	// byAddress holds the name of each registered cluster, by its server.
+	byAddress     map[string]string
+	clustersKnown bool
+}
+
+// Apps returns the apps that come from the starts which no other delivers. Some only lead to others, and hold no object.
+// The secrets are any objects among which Argo CD's cluster Secrets are; isComplete says that no other exists.
+func Apps(ctx context.Context, b *deliver.Builder, starts []Start, secrets []*manifest.Object, isComplete bool) ([]*cluster.App, error) {
+	r := &reader{Builder: b, byAddress: map[string]string{}}
+	var unreadable int
+	r.clusters, unreadable = appset.Clusters(secrets)
+	r.clustersKnown = isComplete || len(r.clusters) > 0 && unreadable == 0
+	for _, c := range r.clusters {
+		r.byAddress[address(c.Server)] = c.Name
+	}
+	// A start that seems to be a root may turn out to be delivered by a later one.
+	found := make([][]*cluster.App, len(starts))
+	lastReader := map[string]int{}
+	total := 0
+	for i, start := range starts {
+		if _, isDelivered := lastReader[start.File]; isDelivered && start.Host.IsZero() || total > 2*deliver.MaxApps {
+			continue
+		}
+		var err error
+		if found[i], err = r.follow(ctx, start); err != nil {
+			return nil, err
+		}
+		total += len(found[i])
+		for _, app := range found[i] {
+			for _, name := range app.Reads {
+				lastReader[name] = i
+			}
+		}
+	}
+	var apps []*cluster.App
+	for i, start := range starts {
+		if lastReader[start.File] <= i || !start.Host.IsZero() {
+			apps = append(apps, found[i]...)
+		}
+	}
+	b.Count(max(len(apps), total-deliver.MaxApps))
+	return apps, nil
+}
+
+// A declared Application or ApplicationSet, and the cluster whose Argo CD it is given to.
+type declared struct {
+	*manifest.Object
+	host cluster.Destination
+	// from is a file of the working tree that leads to it, and generated says that an ApplicationSet made it and may delete it.
+	from      string
+	generated bool
+}
+
+// follow reads a start's Applications, then theirs, and so on.
+func (r *reader) follow(ctx context.Context, start Start) ([]*cluster.App, error) {
+	objects, err := start.Objects()
+	if err != nil {
+		return nil, err
+	}
+	level := declaredIn(objects, r.hostOf(start), start.File)
+	var apps []*cluster.App
+	seen := map[identity]bool{}
+	for isTop := true; len(level) > 0; isTop = false {
+		var applications []declared
+		for _, d := range level {
+			generated, unexpanded := r.applicationsOf(ctx, d, seen)
+			applications, apps = append(applications, generated...), append(apps, unexpanded...)
+			if len(seen) > 2*deliver.MaxApps || len(apps)+len(applications) > deliver.MaxApps {
+				r.Count(deliver.MaxApps + 1)
+				return nil, nil
+			}
+		}
+		built, err := iter.MapErr(applications, func(d *declared) (*cluster.App, error) { return r.build(ctx, *d) })
+		if err != nil {
+			return nil, err
+		}
+		level = nil
+		for i, app := range built {
+			// What a root app's in-cluster stands for is not what another's does.
+			if isTop && app.Destination.IsLoose && slices.ContainsFunc(app.Objects, IsApp) {
+				app.Destination = cluster.Destination{Name: cluster.InCluster, Folder: start.File, Root: app.Name}
+			}
+			level = append(level, declaredIn(app.Objects, app.Destination, applications[i].from)...)
+			apps = append(apps, app)
+		}
+	}
+	return apps, nil
+}
+
+func declaredIn(objects []*manifest.Object, host cluster.Destination, from string) []declared {
+	var all []declared
+	for _, o := range objects {
+		if IsApp(o) {
+			all = append(all, declared{Object: o, host: host, from: from})
+		}
+	}
+	return all
+}
+
+// hostOf tells one Argo CD from another where only the layout can: by the build that holds the apps, or else by their top folder.
+func (r *reader) hostOf(start Start) cluster.Destination {
+	switch {
+	case !start.Host.IsZero():
+		return start.Host
+	case !start.IsFile:
+		return cluster.Destination{Name: cluster.InCluster, Folder: path.Dir(start.File)}
+	}
+	tree := r.Here(start.File)
+	top, _, _ := strings.Cut(path.Dir(tree.Relative(start.File)), "/")
+	return cluster.Destination{Name: cluster.InCluster, Folder: path.Join(tree.Top, top), IsLoose: true}
+}
+
+// An identity is what one Argo CD holds only one of. A root app often holds itself.
+type identity struct {
+	kind, name, text string
+	host             cluster.Destination
+}
+
+// applicationsOf returns the Applications that an object stands for and that are new, and an app for what cannot be expanded.
+func (r *reader) applicationsOf(ctx context.Context, d declared, seen map[identity]bool) (applications []declared, unexpanded []*cluster.App) {
+	isNew := func(o *manifest.Object) bool {
+		id := identity{kind: o.Kind(), name: o.Name(), text: deliver.Digest(deliver.Text(o.Root.Get("spec")))}
+		if d.host.Folder == "" {
+			id.host = d.host
+		}
+		was := seen[id]
+		seen[id] = true
+		return !was
+	}
+	switch {
+	case !isNew(d.Object):
+		return nil, nil
+	case d.Kind() == "Application":
+		return []declared{d}, nil
+	}
+	generated, unexpanded := r.expand(ctx, d)
+	for _, o := range generated {
+		if isNew(o) {
+			deletes := d.Root.At("spec.syncPolicy.preserveResourcesOnDeletion").Text() != "true"
+			applications = append(applications, declared{Object: o, host: d.host, from: d.from, generated: deletes})
+		}
+	}
+	return applications, unexpanded
+}
+
+const inClusterAddress = "kubernetes.default.svc"
+
+func address(server string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(strings.TrimRight(server, "/"), "https://"), ":443"), ".cluster.local")
+}
+
+// destinationOf names the cluster of an Application. Only a cluster's Secret links its server to its name.
+func (r *reader) destinationOf(d declared) cluster.Destination {
+	name, server := d.Root.At("spec.destination.name").Text(), address(d.Root.At("spec.destination.server").Text())
+	isOwn := name == cluster.InCluster || server == inClusterAddress || name == "" && server == "" || name != "" && name == r.byAddress[inClusterAddress]
+	switch own := r.byAddress[inClusterAddress]; {
+	case isOwn && (own == "" || own == cluster.InCluster || d.host.Name != cluster.InCluster):
+		return d.host
+	case isOwn:
+		return cluster.Destination{Name: own}
+	case name != "":
+		return cluster.Destination{Name: name}
+	case r.byAddress[server] != "":
+		return cluster.Destination{Name: r.byAddress[server]}
+	}
+	return cluster.Destination{Name: deliver.ShowURL("https://" + server)}
+}
