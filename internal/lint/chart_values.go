@@ -12,7 +12,8 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// chartValues finds values that the chart does not read. It has no schema, so Helm ignores them. Package scan reports those that were removed.
+// chartValues finds values that the chart does not read. It has no schema, so Helm ignores them.
+// Package scan reports those that were removed.
 func chartValues() Rule {
 	return Rule{
 		Name: "chart_values", Code: finding.DeadValue, Grade: Likely,

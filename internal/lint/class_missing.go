@@ -42,7 +42,8 @@ func checkClassMissing(p *Pass) {
 	for _, pool := range p.AWSPools {
 		if name, ok := p.text(karpenter.NodeClassName(pool.Object)); ok && name != "" && !names[name] {
 			p.ReportAs(grade, pool.Object, at(poolSpec, "nodeClassRef", "name"),
-				fmt.Sprintf("The cluster's manifests have no EC2NodeClass %q. Unless it is applied from elsewhere, the NodePool will not be Ready.", name),
+				fmt.Sprintf("The cluster's manifests have no EC2NodeClass %q. Unless it is applied from elsewhere, the NodePool will not be Ready.",
+					name),
 				"Add it, or refer to one of these: "+inBrief(all)+".")
 		}
 	}
@@ -53,5 +54,6 @@ func (p *Pass) seesWholeCluster() bool {
 		return false
 	}
 	hidesObjects := func(f finding.Finding) bool { return f.Severity != finding.Info && f.Code != finding.UnreadableOther }
-	return !slices.ContainsFunc(p.cluster.Unread, hidesObjects) && !slices.ContainsFunc(p.cluster.Objects(), (*manifest.Object).IsBrokenKarpenter)
+	return !slices.ContainsFunc(p.cluster.Unread, hidesObjects) &&
+		!slices.ContainsFunc(p.cluster.Objects(), (*manifest.Object).IsBrokenKarpenter)
 }

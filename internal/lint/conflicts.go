@@ -36,8 +36,15 @@ func (p *Pass) checkConflict(pool *Pool, r requirement.Requirement) {
 		requirement.CapacityType, requirement.Tenancy, requirement.Category, requirement.Family, requirement.Generation, requirement.Size,
 		requirement.CPU, requirement.Memory,
 	}, r.Key)
+	// Karpenter draws a custom label's value at random from 0 up to the bound.
+	if _, most, _ := r.Bounds(); most < 0 && !requirement.IsWellKnown(r.Key) {
+		p.Report(pool.Object, pool.termsOn(r.Key)[0].Path,
+			fmt.Sprintf("No label value meets %s. The controller will panic when it launches a node for this NodePool.", r), "Raise the bound.")
+		return
+	}
 	fixed := p.valuesOf(r.Key)
-	excludesAll := r.Operator() == requirement.DoesNotExist || fixed != nil && !slices.ContainsFunc(fixed, r.Has) && !karpenter.IsForeign(pool.Object)
+	excludesAll := r.Operator() == requirement.DoesNotExist ||
+		fixed != nil && !slices.ContainsFunc(fixed, r.Has) && !karpenter.IsForeign(pool.Object)
 	if !r.IsContradictory() && (!isOnEveryNode || !excludesAll) {
 		return
 	}

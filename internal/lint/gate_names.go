@@ -32,7 +32,8 @@ func checkGateNames(p *Pass) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(cluster.ParseGates(setting.Text))) {
 		if _, wasRemoved := p.Release.Removed(release.Gate, "", variable+"="+name); !wasRemoved && !slices.Contains(names, name) {
-			p.ReportAt(Likely, setting.Position, variable+"="+name, fmt.Sprintf("Karpenter has no feature gate %q. The controller ignores it.", name),
+			p.ReportAt(Likely, setting.Position, variable+"="+name,
+				fmt.Sprintf("Karpenter has no feature gate %q. The controller ignores it.", name),
 				didYouMean(name, names, "Remove it."))
 		}
 	}

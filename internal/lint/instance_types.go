@@ -35,7 +35,8 @@ func checkInstanceTypes(p *Pass) {
 		if !isEmpty(instance.Fitting(pool.Requirements, pool.family())) {
 			p.Report(pool.Object, at(poolRequirements),
 				fmt.Sprintf("No known instance type that fits the requirements suits EC2NodeClass %s. %s", pool.Class.Name(), launchesNothing),
-				"Allow other types. AL2023 does not run on a1, connectionTracking needs Nitro, and each efa-only interface needs an EFA.")
+				"Allow other types. AL2023 does not run on a1, connectionTracking needs Nitro, nestedVirtualization a recent x86 type, "+
+					"and each efa-only interface an EFA.")
 			continue
 		}
 		terms := pool.culprits()
@@ -71,6 +72,12 @@ func (c *Class) suits(t instance.Type) bool {
 		}
 	}
 	hypervisor, _ := t.Label(requirement.Hypervisor)
+	// EC2 says which types can nest, and the table does not. No Graviton or Xen type can.
+	if arch, _ := t.Label(requirement.Arch); arch == "arm64" || hypervisor == "xen" {
+		if c.Root.Get("spec", "cpuOptions", "nestedVirtualization").Text() == "enabled" {
+			return false
+		}
+	}
 	return efas >= 0 && (c.Family != al2023 || !strings.HasPrefix(t.Name, "a1.")) &&
 		(hypervisor == "nitro" || !c.Root.Get("spec", "connectionTracking").Exists())
 }

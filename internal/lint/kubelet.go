@@ -63,7 +63,8 @@ func (p *Pass) checkThresholds(class *Class, field string) {
 func (p *Pass) checkImageGC(class *Class) {
 	const highField, lowField, defaultHigh, defaultLow = "imageGCHighThresholdPercent", "imageGCLowThresholdPercent", 85, 80
 	settings := class.Root.At(classKubelet)
-	if userData := strings.ToLower(class.Root.At(classUserData).Text()); strings.Contains(userData, "imagegc") || strings.Contains(userData, "image-gc") {
+	userData := strings.ToLower(class.userData())
+	if strings.Contains(userData, "imagegc") || strings.Contains(userData, "image-gc") {
 		return
 	}
 	const message = "%s is %d, and %s defaults to %d. The kubelet will not start unless the high threshold is above the low one."

@@ -41,7 +41,8 @@ func checkLaunch(p *Pass) {
 		}
 		const endpoint = "spec.metadataOptions.httpEndpoint"
 		if class.Root.At(endpoint).Text() == "disabled" && class.Family != custom {
-			p.Report(class.Object, at(endpoint), "httpEndpoint is disabled. A node will get no user data or credentials, and will not join the cluster.",
+			p.Report(class.Object, at(endpoint),
+				"httpEndpoint is disabled. A node will get no user data or credentials, and will not join the cluster.",
 				"Enable it. To keep pods from the metadata service, set httpPutResponseHopLimit: 1.")
 		}
 	}

@@ -113,7 +113,9 @@ apiVersion: karpenter.k8s.aws/v1
 kind: EC2NodeClass
 metadata: {name: here}
 `
-	values := func(text string) *manifest.Node { return manifest.ParseAll("values.yaml", []byte(text)).Objects[0].Root }
+	values := func(text string) *manifest.Node {
+		return manifest.ParseAll("values.yaml", []byte(text)).Objects[0].Root
+	}
 	for name, c := range map[string]struct {
 		change func(*lint.Input)
 		want   int

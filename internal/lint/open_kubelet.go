@@ -32,7 +32,8 @@ func checkOpenKubelet(p *Pass) {
 				}
 			}
 		}
-		if servers := settings.Get("clusterDNS").Items(); len(servers) > 1 && (class.Family == al2 || class.Family == bottlerocket || class.isWindows()) {
+		servers := settings.Get("clusterDNS").Items()
+		if len(servers) > 1 && (class.Family == al2 || class.Family == bottlerocket || class.isWindows()) {
 			p.Report(class.Object, at(classKubelet, "clusterDNS"),
 				fmt.Sprintf("clusterDNS has %d entries, and the AMI family %s takes one.", len(servers), class.Family)+effect,
 				fmt.Sprintf("Keep only the first, %q. That replaces the nodes.", servers[0].Text()))

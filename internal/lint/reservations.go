@@ -29,7 +29,8 @@ func checkReservations(p *Pass) {
 				"Add capacityReservationSelectorTerms to the EC2NodeClass, or allow on-demand or spot capacity.")
 			pool.isDead = true
 		}
-		if term, needs := pool.needsLabel(requirement.PlacementGroupPrefix); needs && !pool.Class.Root.At("spec.placementGroupSelector").Exists() {
+		term, needs := pool.needsLabel(requirement.PlacementGroupPrefix)
+		if needs && !pool.Class.Root.At("spec.placementGroupSelector").Exists() {
 			p.ReportAs(Likely, pool.Object, term.Path,
 				fmt.Sprintf("Only a node in a placement group meets %s, and EC2NodeClass %s selects none. The NodePool will get no such node.",
 					term.written(), pool.Class.Name()),

@@ -46,7 +46,8 @@ func (p *Pass) paces(pool *Pool) map[budget.Reason]budget.Pace {
 	paces := map[budget.Reason]budget.Pace{budget.Drifted: list.Pace(budget.Drifted)}
 	disruption := pool.Root.At("spec.disruption")
 	policy, delay := disruption.Get("consolidationPolicy"), disruption.Get("consolidateAfter")
-	if policy.Text() != "WhenEmpty" && delay.Text() != "Never" && !p.hides(policy) && !p.hides(delay) && !pool.Root.At("spec.replicas").Exists() {
+	if policy.Text() != "WhenEmpty" && delay.Text() != "Never" && !p.hides(policy) && !p.hides(delay) &&
+		!pool.Root.At("spec.replicas").Exists() {
 		paces[budget.Underutilized] = list.Pace(budget.Underutilized)
 	}
 	return paces

@@ -34,7 +34,7 @@ func (p *Pass) familyProblem(class *Class) (problem, fix string) {
 	text := class.userData()
 	start := strings.TrimSpace(text)
 	otherFamily := func(format string) (string, string) {
-		return fmt.Sprintf("userData holds %s, which a node of the AMI family %s does not read. It will have no effect, or the node will not join.",
+		return fmt.Sprintf("userData holds %s, which a node of the AMI family %s does not read. It has no effect, or the node will not join.",
 			format, class.Family), "Rewrite it for " + class.Family + ", or change the AMI family."
 	}
 	parts, err := class.parts()

@@ -75,7 +75,7 @@ func FamilyConflict(requirements requirement.Set, amiFamily string) (key string,
 	return "", false
 }
 
-// UnknownValues returns the values that a requirement lists and no known type has, such as a family that is misspelt or newer than the table.
+// UnknownValues returns the values that a requirement lists and no known type has, such as a family that is misspelt or new.
 func UnknownValues(r requirement.Requirement) []string {
 	listed, _ := r.Values()
 	if len(listed) == 0 || !Describes(r.Key) {

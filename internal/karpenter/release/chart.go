@@ -32,7 +32,8 @@ func (r Release) FeatureGates() []FeatureGate {
 		parent, key := path[:cut], path[cut:]
 		// The values.yaml of 1.8.0 has one key in upper case, which its template reads in lower case.
 		gate := FeatureGate{
-			Name: strings.ToUpper(key[:1]) + key[1:], Variable: "FEATURE_GATES", Value: parent + strings.ToLower(key[:1]) + key[1:], Default: standard,
+			Name: strings.ToUpper(key[:1]) + key[1:], Variable: "FEATURE_GATES", Value: parent + strings.ToLower(key[:1]) + key[1:],
+			Default: standard,
 		}
 		if strings.Contains(parent, "awsFeatureGates") {
 			gate.Variable, gate.Name = "AWS_FEATURE_GATES", strings.Replace(gate.Name, "Dra", "DRA", 1)

@@ -94,6 +94,7 @@ var defects = []struct {
 		in: "1.8.0", concerns: EmptyGate,
 		text: "Unless settings.featureGates.staticCapacity is set, its chart leaves that gate empty, and the controller panics at start.",
 	},
+	{in: "1.8.0 - 1.8.3", text: "Nodes that register at the same time write to an unlocked map, which may crash the controller."},
 	{
 		in: "1.10.0 || 1.11.0 - 1.11.1", concerns: Reservations,
 		text: "The controller panics on a selected capacity reservation for which EC2 omits the field Interruptible.",

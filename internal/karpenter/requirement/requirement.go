@@ -88,7 +88,7 @@ func (r Requirement) Has(value string) bool {
 	return err == nil && r.least <= n && n <= r.most
 }
 
-// Operator is In, NotIn, Exists or DoesNotExist. As in Karpenter, a range is Exists, and a requirement that allows no value is DoesNotExist.
+// Operator is In, NotIn, Exists or DoesNotExist. As in Karpenter, a range is Exists, and one that allows no value is DoesNotExist.
 func (r Requirement) Operator() string {
 	switch {
 	case r.complement && len(r.values) > 0:

@@ -43,6 +43,16 @@ spec:
 ---
 apiVersion: karpenter.sh/v1
 kind: NodePool
+metadata: {name: negative}
+spec:
+  template:
+    spec:
+      nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: ok}
+      requirements:
+        - {key: rank, operator: Lt, values: ["0"]}
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
 metadata: {name: optional}
 spec:
   template:

@@ -17,6 +17,23 @@ spec:
 ---
 apiVersion: karpenter.k8s.aws/v1
 kind: EC2NodeClass
+metadata: {name: dense}
+spec:
+  amiSelectorTerms: [{alias: "bottlerocket@latest"}]
+  kubelet: {maxPods: 250}
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: {name: tiny}
+spec:
+  template:
+    spec:
+      nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: dense}
+      requirements:
+        - {key: node.kubernetes.io/instance-type, operator: In, values: ["t3.small"]}
+---
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
 metadata: {name: disk}
 spec:
   amiSelectorTerms: [{alias: "al2023@latest"}]

@@ -1,0 +1,4 @@
+karpenter:
+  replica: 3
+  settings:
+    pools: 2
