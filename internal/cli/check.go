@@ -14,6 +14,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/check"
 	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/report"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
@@ -73,6 +74,10 @@ Terraform, roles, policies and alerts. It exits with 1 only if a finding is an e
 		}
 		if err != nil {
 			return err
+		}
+		// These two formats have no summary.
+		if leftOut := report.LeftOut(result); leftOut != "" && (format == "github" || format == "sarif") {
+			fmt.Fprintln(a.Err, "Findings that are not shown: "+finding.Printable(leftOut))
 		}
 		return a.conclude(result.Version, result.Findings)
 	}

@@ -115,6 +115,9 @@ func TestIgnore(t *testing.T) {
 	if plan := ask(t, "plan", "--base=HEAD").stdout; !strings.Contains(plan, "nodes: 2 kept\n1 finding ignored") {
 		t.Errorf("the ignored error hides the verdicts:\n%s", plan)
 	}
+	if got := ask(t, "check", "--format=github"); !strings.Contains(got.stderr, "1 ignored") {
+		t.Errorf("the annotations come with no count: %s", got.stderr)
+	}
 	t.Chdir("envs")
 	if got := ask(t, "check", "dev"); got.exit != 0 || !strings.Contains(got.stdout, "(1 ignored)") {
 		t.Errorf("from a folder below the top:\n%s", got.stdout)

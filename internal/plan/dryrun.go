@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -120,6 +121,7 @@ func (p *planner) finalFindings(pools []Pool) finding.List {
 			continue
 		}
 		seen[s] = true
+		f.Release = cmp.Or(f.Release, p.to.String())
 		final.Add(f)
 	}
 	if texts := p.request.Manifests.texts; texts != nil {

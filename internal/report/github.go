@@ -38,5 +38,9 @@ func describe(f finding.Finding) string {
 	if f.Impact != finding.None {
 		text += " Impact: " + string(f.Impact) + "."
 	}
+	// A repository's only cluster is often just its folder.
+	if f.Clusters != "" && f.Clusters != finding.NamesOf(".") {
+		text += " Clusters: " + f.Clusters.String() + "."
+	}
 	return finding.Printable(text) + "\nFix: " + finding.Printable(f.Fix)
 }

@@ -44,7 +44,7 @@ func CheckText(w io.Writer, r check.Report, screen Screen) error {
 		p.clusters(r.Clusters)
 		p.pins(r)
 		p.objects(r)
-		p.findings(r.Findings, leftOut(r))
+		p.findings(r.Findings, LeftOut(r))
 	}
 	if len(r.Next) > 0 {
 		p.heading("Next", "")
@@ -56,8 +56,8 @@ func CheckText(w io.Writer, r check.Report, screen Screen) error {
 	return p.writeTo(w)
 }
 
-// leftOut counts the findings that the report does not show.
-func leftOut(r check.Report) string {
+// LeftOut counts the findings that a report does not show. It is empty if there is nothing to say.
+func LeftOut(r check.Report) string {
 	var parts []string
 	if r.Ignored > 0 {
 		parts = append(parts, fmt.Sprintf("%d ignored", r.Ignored))
@@ -65,10 +65,7 @@ func leftOut(r check.Report) string {
 	if r.Base != "" {
 		parts = append(parts, fmt.Sprintf("%d left out as already in %s", r.InBase, r.Base))
 	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return " (" + strings.Join(parts, "; ") + ")"
+	return strings.Join(parts, "; ")
 }
 
 // checkedVersions are the report's, and those of the clusters that are past it and so were checked at their own.

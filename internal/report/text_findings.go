@@ -21,6 +21,9 @@ func (p *page) findings(all finding.List, leftOut string) {
 			counts = append(counts, p.paint(count(n, s.noun), hue(s.Severity)))
 		}
 	}
+	if leftOut != "" {
+		leftOut = " (" + leftOut + ")"
+	}
 	p.heading("Findings", cmp.Or(strings.Join(counts, ", "), p.paint("none", color.FgGreen))+p.paint(leftOut, color.Faint))
 	if p.Width == 0 {
 		for _, f := range all {
