@@ -36,7 +36,7 @@ func (d *delivery) build(ctx context.Context, s *step) error {
 		d.reportUnavailable(ctx, s)
 		return nil
 	}
-	reach := p.Reach.With(deliver.ReachOfText(deliver.Text(s.spec().Get("patches"))))
+	reach := p.With(deliver.ReachOfText(deliver.Text(s.spec().Get("patches"))))
 	built, err := d.buildPlace(ctx, s, reach)
 	if err != nil || built == nil {
 		return err
