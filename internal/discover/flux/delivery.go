@@ -26,6 +26,8 @@ type delivery struct {
 	neighbours func(name string) []*manifest.Object
 	// reached holds the files that a Kustomization reads, whether or not it was built.
 	reached map[string]bool
+	// broken are the documents of the entries that would steer Flux if they parsed.
+	broken []*manifest.Object
 	// counted is how many of the repository's apps are its own.
 	counted int
 }

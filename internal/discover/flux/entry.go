@@ -40,6 +40,7 @@ func (r *reader) entries(files []source.File) []*entry {
 		}
 		t := r.Here(f.Path)
 		declares[f.Path] = slices.ContainsFunc(r.written(t, f.Path), func(o *manifest.Object) bool { return isKustomization(o) || isInstance(o) })
+		declares[f.Path] = declares[f.Path] || slices.ContainsFunc(brokenOf(parseFile(t, f.Path)), looksLikeKustomization)
 		if declares[f.Path] && !r.Workspace().Kustomized(f.Path) {
 			all = append(all, &entry{file: f.Path, tree: t, reads: []string{f.Path}, declaring: []string{f.Path}})
 		}
@@ -104,6 +105,7 @@ func (d *delivery) start(ctx context.Context) error {
 		for _, o := range built {
 			objects = append(objects, masked(object{Object: o, written: o, by: s}))
 		}
+		d.noteBroken(ctx, s, built)
 		inputs := inputsOf(built)
 		i := slices.IndexFunc(inputs, func(o *manifest.Object) bool { return d.deliversEntry(ctx, e, o) })
 		if i < 0 {

@@ -140,7 +140,7 @@ func (r *reader) reportHidden(app *cluster.App, uses []hidden) {
 		if !first.isWritten {
 			why, fix = "which Flux does not deliver from this repository", "To have the values checked, deliver them with Flux in a ConfigMap."
 		}
-		f := finding.NotRead.New(fmt.Sprintf("%s takes values from the %s, %s. They are not checked, and the rest is.",
+		f := finding.NotRead.New(fmt.Sprintf("%s takes values from the %s, %s. Those values are not checked.",
 			deliver.Subject(app), holder, why), fix).At(cmp.Or(first.at, app.Position)).As(finding.Info)
 		f.Basis = r.digestOf(byHolder[holder])
 		app.Unread.Add(f)

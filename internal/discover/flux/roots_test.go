@@ -79,6 +79,17 @@ patches: [{target: {name: pools}, patch: '[{"op": "replace", "path": "/spec/post
 			}),
 			[]string{"hub pools: a=9", "edge-1 pools: a=2"},
 		},
+		"a Kustomization that does not parse": {
+			pools.with(files{"clusters/prod/a.yaml": kustomization("a", "./pools", "x: ["), "clusters/dev/b.yaml": kustomization("b", "web", "x: [")}),
+			[]string{"prod clusters/prod/a.yaml: error invalid-yaml"},
+		},
+		"variables that do not parse": {
+			pools.with(files{
+				"clusters/prod/pools.yaml": kustomization("pools", "pools", from("ConfigMap", "vars")),
+				"clusters/prod/vars.yaml":  document("v1", "ConfigMap", "vars", "data: ["),
+			}),
+			[]string{"prod pools: error invalid-yaml"},
+		},
 		"a cycle": {
 			files{"a/ks.yaml": kustomization("b", "b"), "b/ks.yaml": kustomization("a", "a"), "b/pool.yaml": nodePool("a", "1")},
 			[]string{"a b: a=1"},

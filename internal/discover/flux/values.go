@@ -99,6 +99,9 @@ func (d *delivery) addValuesFrom(s *step, r *release, entry *manifest.Node) {
 		r.IsPartial = true
 		return
 	case value == nil:
+		if problem := d.brokenAs(ref, from); problem != nil {
+			r.problems.Add(*problem)
+		}
 		r.hidden = append(r.hidden, unlisted(ref, from, entry.Position))
 	case isSecret(from):
 		r.hidden = append(r.hidden, hidden{"", ref.String(), from.Origin(), deliver.Digest(value.Value), true})

@@ -1,6 +1,7 @@
 package flux
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -19,6 +20,8 @@ type variables struct {
 	source.FluxVariables
 	// hidden has the variables whose values are not read, with those that are left as placeholders in the values of others.
 	hidden []hidden
+	// problem is set if one of their sources does not parse.
+	problem *finding.Finding
 }
 
 // variables reads them in Flux's order. A Kustomization may deliver its own ConfigMap, which is then among the built objects.
@@ -34,7 +37,7 @@ func (d *delivery) variables(s *step, built []*manifest.Object) variables {
 		from, isFound := d.findOrOwn(s, ref, built)
 		data, isListed := dataOf(from)
 		if !isFound || !isListed {
-			v.IsPartial = true
+			v.IsPartial, v.problem = true, cmp.Or(v.problem, d.brokenAs(ref, from))
 			v.hidden = append(v.hidden, unlisted(ref, from, entry.Position))
 			continue
 		}
@@ -74,6 +77,9 @@ var variableName = regexp.MustCompile(`^[_[:alpha:]][_[:alnum:]]*$`)
 // substitute takes the steps that follow a build: decryption, variables and commonMetadata.
 func (d *delivery) substitute(s *step, built []*manifest.Object) ([]object, *finding.Finding) {
 	v := d.variables(s, built)
+	if v.problem != nil {
+		return nil, v.problem
+	}
 	isOn := len(v.Values)+len(v.Hidden) > 0 || v.IsPartial || s.spec().At("postBuild.substituteStrategy").Text() == "Always"
 	for _, name := range slices.Sorted(maps.Keys(v.Values)) {
 		if !variableName.MatchString(name) && !hasVariable(name) {

@@ -166,6 +166,7 @@ func (v *view) explain(file string, err error) *Error {
 	}
 	if !isOurs {
 		failure = buildError(file, err)
+		failure.Message = v.withoutSecrets(failure.Message)
 	}
 	if failure.Code != finding.BuildFailed {
 		return failure

@@ -54,6 +54,7 @@ func (v *view) rewrite(path string, data []byte) ([]byte, error) {
 		v.innerConfig = v.configs[configs]
 	}
 	v.note(&k)
+	v.layers = append(v.layers, layerFile{filepath.Dir(path), k})
 	if !edited && !hidden {
 		return data, nil
 	}

@@ -34,6 +34,7 @@ type view struct {
 	clones    []string
 	hasRemote bool
 
+	layers  []layerFile
 	configs []*manifest.Object
 	// innerConfig is a transformer of ours below the top layer.
 	innerConfig *manifest.Object
