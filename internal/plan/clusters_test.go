@@ -107,7 +107,7 @@ func TestClustersArePaired(t *testing.T) {
 		"a rename joins two clusters": {nil, map[string]string{"dev/pools.yaml": pair("web"), "prod/pools.yaml": pair("web")},
 			map[string]string{"dev/pools.yaml": pair("other")}, "*web=deletes-nodes"},
 		"an overlay can no longer be built": {[]string{"dev", "prod"}, nil,
-			map[string]string{"prod/kustomization.yaml": overlayWithRole + "transformers: [gone.yaml]\n"}, "dev:web=none prod:web=none?"},
+			map[string]string{"prod/kustomization.yaml": overlayWithRole + "transformers: [gone.yaml]\n"}, "dev:web=none"},
 		"a heredoc changes": {nil, map[string]string{"main.tf": heredoc(pair("web"))}, map[string]string{"main.tf": heredoc(tagged)},
 			"web=replaces-nodes"},
 	} {
