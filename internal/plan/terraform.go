@@ -159,7 +159,7 @@ func (c terraformChange) recreates(i id, isDelivered bool) recreation {
 func readdressed(old, now cluster.App, isStillThere bool) recreation {
 	from, to := old.Terraform.Address, now.Terraform.Address
 	switch {
-	case old.Name != from && withoutKeys(from) == withoutKeys(to):
+	case strings.Contains(from, `\n`) && withoutKeys(from) == withoutKeys(to):
 		return recreation{"its text, which is the key of the for_each in " + withoutKeys(from) + ", changes",
 			"Key the for_each by name, as the attribute manifests does, and move the state with terraform state mv. " + applyOnly, now.Position}
 	case old.Terraform.Root != now.Terraform.Root && from == to:
@@ -170,7 +170,7 @@ func readdressed(old, now cluster.App, isStillThere bool) recreation {
 			"Annotate it with helm.sh/resource-policy: keep, and apply that first.", now.Position}
 	}
 	return recreation{fmt.Sprintf("its address changes from %s to %s with no moved block", old.Name, now.Name),
-		fmt.Sprintf("Add a moved block with from = %s and to = %s.", old.Name, now.Name), now.Position}
+		fmt.Sprintf("Add a moved block to the root module, with from = %s and to = %s.", from, to), now.Position}
 }
 
 // edited is for an object that keeps its place in the state.

@@ -106,6 +106,7 @@ func (r *repository) readAll(ctx context.Context) error {
 			break
 		}
 	}
+	nameAfterUnits(runs)
 	r.collect(runs)
 	return nil
 }

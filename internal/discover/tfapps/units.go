@@ -108,3 +108,24 @@ func (r *repository) reportStack(name string) {
 		r.Unread.Add(f)
 	}
 }
+
+// nameAfterUnits tells apart the apps of one cluster that have the same address, as those of units with one module do.
+func nameAfterUnits(runs []*run) {
+	type key struct {
+		cluster.Destination
+		name string
+	}
+	counts := map[key]int{}
+	for _, run := range runs {
+		for _, app := range run.apps {
+			counts[key{app.Destination, app.Name}]++
+		}
+	}
+	for _, run := range runs {
+		for _, app := range run.apps {
+			if run.unit != nil && counts[key{app.Destination, app.Name}] > 1 {
+				app.Name = path.Base(run.dir) + ":" + app.Name
+			}
+		}
+	}
+}

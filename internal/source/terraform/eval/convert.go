@@ -1,11 +1,15 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
 
 var errLimit = errors.New("a limit is exceeded")
@@ -82,4 +86,84 @@ func allText(items []*Value) bool {
 		}
 	}
 	return true
+}
+
+// lift makes a Value of one of go-cty's. Its parts take their places from those of like, which may be nil.
+func (e *Evaluator) lift(c cty.Value, like *Value, at finding.Position) *Value {
+	if like != nil {
+		if at = like.At; like.cty.Type().Equals(c.Type()) && like.cty.RawEquals(c) {
+			return like
+		}
+	}
+	var v *Value
+	switch {
+	case !c.IsKnown():
+		v = e.derived("convert", at, like)
+	case isOutOfRange(&Value{cty: c}):
+		v = e.unread(at, "This number is out of range")
+	case c.IsNull() || !c.CanIterateElements():
+		v = e.withGap(scalar(c, at))
+	default:
+		v = e.liftItems(c, like, at)
+	}
+	if like != nil {
+		v = v.placed(like.entryAt).guessing(like.guesses)
+	}
+	return v
+}
+
+func (e *Evaluator) liftItems(c cty.Value, like *Value, at finding.Position) *Value {
+	var keys []string
+	var items []*Value
+	isMap := c.Type().IsObjectType() || c.Type().IsMapType()
+	for key, element := range c.Elements() {
+		var model *Value
+		switch {
+		case isMap:
+			keys, model = append(keys, key.AsString()), like.Get(key.AsString())
+		case !c.Type().IsSetType() && len(items) < len(like.Items()):
+			model = like.items[len(items)]
+		}
+		items = append(items, e.lift(element, model, at))
+	}
+	v := collection(c, keys, items, at)
+	if c.Type().IsSetType() && like != nil {
+		return adopt(v, []*Value{like})
+	}
+	return v
+}
+
+// adopt replaces the parts of a function's result with the same parts of its arguments, which know where they are written.
+func adopt(result *Value, args []*Value) *Value {
+	known := map[string]*Value{}
+	var add func(v *Value)
+	add = func(v *Value) {
+		for i, item := range v.items {
+			add(item)
+			if known[item.digest()] = item; v.keys != nil {
+				known[v.keys[i]+item.digest()] = item
+			}
+		}
+	}
+	for _, arg := range args {
+		add(arg)
+	}
+	var replace func(v *Value, key string) *Value
+	replace = func(v *Value, key string) *Value {
+		if same := cmp.Or(known[key+v.digest()], known[v.digest()]); same != nil && same.cty.Type().Equals(v.cty.Type()) {
+			return same
+		}
+		if v.items == nil {
+			return v
+		}
+		items := slices.Clone(v.items)
+		for i := range items {
+			if key = ""; v.keys != nil {
+				key = v.keys[i]
+			}
+			items[i] = replace(items[i], key)
+		}
+		return collection(v.cty, v.keys, items, v.At)
+	}
+	return replace(result, "")
 }

@@ -1,0 +1,139 @@
+package plan_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+)
+
+const (
+	terraformRoot = `
+variable "subnet" {}
+resource "aws_iam_role" "node" {
+  name = "nodes"
+}
+resource "aws_security_group" "node" {
+  name = "nodes"
+}
+resource "helm_release" "crds" {
+  name    = "crds"
+  chart   = "oci://public.ecr.aws/karpenter/karpenter-crd"
+  version = "1.14.1"
+}
+resource "helm_release" "karpenter" {
+  chart   = "oci://public.ecr.aws/karpenter/karpenter"
+  version = "1.14.1"
+}
+resource "kubernetes_manifest" "class" {
+  manifest = {
+    apiVersion = "karpenter.k8s.aws/v1"
+    kind       = "EC2NodeClass"
+    metadata   = { name = "standard" }
+    spec = {
+      role                       = aws_iam_role.node.name
+      amiSelectorTerms           = [{ alias = "al2023@v20250101" }]
+      subnetSelectorTerms        = [{ id = var.subnet }]
+      securityGroupSelectorTerms = [{ id = aws_security_group.node.id }]
+      kubelet                    = var.subnet.kubelet
+      detailedMonitoring         = var.subnet.monitoring
+      blockDeviceMappings        = var.subnet.disks
+      metadataOptions            = { httpPutResponseHopLimit = var.subnet.hops }
+    }
+  }
+}
+module "pools" {
+  source = "../modules/pools"
+}
+# end
+`
+	terraformModule = `
+variable "weight" { default = 1 }
+locals {
+  pool = <<-EOT
+    apiVersion: karpenter.sh/v1
+    kind: NodePool
+    metadata: {name: web}
+    spec:
+      weight: ${var.weight}
+      template:
+        spec:
+          nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: standard}
+          requirements: [{key: kubernetes.io/arch, operator: In, values: [amd64]}]
+  EOT
+}
+resource "kubectl_manifest" "pool" {
+  # arguments
+  yaml_body = local.pool
+}
+# last
+`
+)
+
+func TestWhatTerraformDoes(t *testing.T) {
+	moved := func(from, to string) string { return "moved {\n from = " + from + "\n to = " + to + "\n}\n" }
+	const (
+		kept, deleted, doubted = "web=none", "web=deletes-nodes", "web=none?"
+		label, relabelled      = `"kubectl_manifest" "pool"`, `"kubectl_manifest" "main"`
+		arguments              = "# arguments"
+	)
+	for name, c := range map[string]struct {
+		// both edits the base and the head, and head then the head.
+		both, head []string
+		want       string
+		recreates  bool
+	}{
+		"a weight":             {head: []string{"default = 1", "default = 2"}, want: kept},
+		"the role's name":      {head: []string{"role\" \"node\" {\n  name = \"nodes\"", "role\" \"node\" {\n  name = \"other\""}, want: "web=replaces-nodes"},
+		"behind a placeholder": {head: []string{"group\" \"node\" {\n  name = \"nodes\"", "group\" \"node\" {\n  name = \"other\""}, want: doubted},
+		"a pipeline's value":   {head: []string{"subnet-1", "subnet-2"}, want: doubted},
+		"a label":              {head: []string{label, relabelled}, want: deleted, recreates: true},
+		"a chain of moves": {head: []string{label, relabelled, "# last", moved("kubectl_manifest.b", "kubectl_manifest.main") +
+			moved("kubectl_manifest.pool", "kubectl_manifest.b")}, want: kept},
+		"a module's label":    {head: []string{`module "pools"`, `module "nodes"`}, want: deleted, recreates: true},
+		"a moved module":      {head: []string{`module "pools"`, `module "nodes"`, "# end", moved("module.pools", "module.nodes")}, want: kept},
+		"count on a module":   {head: []string{`module "pools" {`, "module \"pools\" {\ncount = 1"}, want: deleted, recreates: true},
+		"count on a resource": {head: []string{arguments, "count = 1"}, want: kept},
+		"count to zero":       {head: []string{arguments, "count = 0"}, want: deleted},
+		"a key":               {both: []string{arguments, "for_each = { a = 1 }"}, head: []string{"{ a =", "{ b ="}, want: deleted, recreates: true},
+		"a moved key": {both: []string{arguments, "for_each = { a = 1 }"},
+			head: []string{"{ a =", "{ b =", "# last", moved(`kubectl_manifest.pool["a"]`, `kubectl_manifest.pool["b"]`)}, want: kept},
+		"the text as the key": {both: []string{arguments, "for_each = toset([local.pool])"}, head: []string{"default = 1", "default = 2"},
+			want: deleted, recreates: true},
+		"force_new":           {both: []string{arguments, "force_new = true"}, head: []string{"default = 1", "default = 2"}, want: deleted, recreates: true},
+		"apply_only":          {both: []string{arguments, "apply_only = true"}, head: []string{label, relabelled}, want: kept},
+		"apply_only too late": {head: []string{arguments, "apply_only = true", label, relabelled}, want: deleted, recreates: true},
+		"a removed block": {head: []string{label, relabelled, "# last",
+			"removed {\n from = kubectl_manifest.pool\n lifecycle { destroy = false }\n}"}, want: kept},
+		"the object's name": {head: []string{"{name: web}", "{name: www}"}, want: deleted + " www=none", recreates: true},
+		"the class's label": {head: []string{`manifest" "class"`, `manifest" "main"`}, want: doubted, recreates: true},
+		"the CRDs' release": {head: []string{`name    = "crds"`, `name    = "karpenter-crd"`}, want: deleted, recreates: true},
+		"a moved file":      {head: []string{"modules/pools", "modules/nodes"}, want: kept},
+	} {
+		t.Run(name, func(t *testing.T) {
+			git := repository(t)
+			files := []string{
+				"infra/main.tf", terraformRoot, "modules/pools/main.tf", terraformModule, "Makefile", "apply:\n\tterraform apply -var subnet=subnet-1\n",
+			}
+			for side, edits := range [][]string{c.both, c.head} {
+				for i := 0; i < len(files); i += 2 {
+					apply(t, map[string]string{files[i]: ""})
+					files[i], files[i+1] = strings.NewReplacer(edits...).Replace(files[i]), strings.NewReplacer(edits...).Replace(files[i+1])
+					write(t, files[i], files[i+1])
+				}
+				if side == 0 {
+					git("add", ".")
+					git("commit", "-m", "base")
+				}
+			}
+			for _, path := range []string{".", "infra"} {
+				r := planOf(t, path, "--base", "main")
+				recreates := slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Code == finding.TerraformRecreates })
+				if r.verdicts() != c.want || recreates != c.recreates || r.Findings.Failed() != c.recreates {
+					t.Errorf("plan %s gives %s, want %s with terraform-recreates: %v\n%s", path, r.verdicts(), c.want, c.recreates, r.text)
+				}
+			}
+		})
+	}
+}
