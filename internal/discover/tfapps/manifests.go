@@ -47,6 +47,9 @@ func (r *run) readManifest(app *cluster.App, resource *eval.Resource) {
 	if len(objects) == 0 {
 		return
 	}
+	if resource.Type == "kubernetes_manifest" && karpenter.IsAnyProvider(objects[0]) {
+		coerce(objects[0].Root)
+	}
 	// The key may be the whole text.
 	if strings.Contains(resource.Key, `\n`) || len(resource.Key) > 200 {
 		app.Name = r.Show(fmt.Sprintf("%s[<the text of %s>]", resource.Block, objects[0].Resource()))

@@ -194,6 +194,9 @@ func (m *Instance) variable(name string, block *hclsyntax.Block) *Value {
 	if v == nil {
 		return m.e.unknown(Gap{Name: "var." + name, At: at, behind: func() *Value { return String(m.e.Mentions(name), at) }}, m.prefix)
 	}
+	if m.call == nil {
+		m.e.settings[name] = m.e.Mentions(name)
+	}
 	if x := argument(block.Body, "type"); x != nil && v.gap == nil {
 		v = m.typed(name, v, x)
 	}
