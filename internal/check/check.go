@@ -88,8 +88,6 @@ type checker struct {
 	owners owners
 	// target is the release that was asked about, or else the newest.
 	target release.Release
-	// unmask shows a name as it is written in a Terraform heredoc.
-	unmask func(string) string
 	tokens map[finding.Position]string
 }
 
@@ -144,7 +142,7 @@ func newChecker(ctx context.Context, request Request) (*checker, error) {
 	if c.chosen, err = cluster.Select(c.found.Clusters, request.Only); err != nil {
 		return nil, err
 	}
-	c.owners, c.unmask, c.tokens = newOwners(c.found.Clusters, c.chosen), c.found.Manifests.Unmasker(), c.bareTokens()
+	c.owners, c.tokens = newOwners(c.found.Clusters, c.chosen), c.bareTokens()
 	return c, nil
 }
 
@@ -175,7 +173,7 @@ func (c *checker) run() (Report, []checkedCluster, error) {
 			}
 		}
 	}
-	report.Objects, report.Findings = sortedObjects(report.Objects), c.found.Manifests.Unmask(report.Findings)
+	report.Objects = sortedObjects(report.Objects)
 	report.Findings.Add(slices.Concat(c.badFlags, c.fileFindings(report.Findings))...)
 	return report, results[:own], nil
 }

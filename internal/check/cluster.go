@@ -228,17 +228,15 @@ func (c *checker) summarise(one cluster.Cluster, own cluster.Settings) Cluster {
 	summary.FeatureGates = own.Setup(one.Installations(), one.Objects()).Gates()
 	for _, o := range one.Objects() {
 		if karpenter.IsKarpenter(o) {
-			summary.Objects = append(summary.Objects, c.objectOf(o))
+			summary.Objects = append(summary.Objects, objectOf(o))
 		}
 	}
 	summary.Objects = sortedObjects(summary.Objects)
 	return summary
 }
 
-func (c *checker) objectOf(o *manifest.Object) Object {
-	object := Object{o.Resource(), o.Origin()}
-	object.Name = c.unmask(object.Name)
-	return object
+func objectOf(o *manifest.Object) Object {
+	return Object{o.Resource(), o.Origin()}
 }
 
 // disagreement gives one finding if no single release meets all of a cluster's pins, at the first

@@ -33,9 +33,8 @@ func (c *checker) bareTokens() map[finding.Position]string {
 	for _, b := range c.found.Manifests.Blocks {
 		at := b.Start
 		for line := range strings.Lines(b.Text) {
-			if _, value, _ := strings.Cut(line, ":"); b.Heredoc == nil {
-				tokens[at] = bareToken.FindString(value)
-			}
+			_, value, _ := strings.Cut(line, ":")
+			tokens[at] = bareToken.FindString(value)
 			at.Line++
 		}
 	}

@@ -106,7 +106,7 @@ func (c *checker) nameObjects(findings finding.List) {
 		for _, o := range one.Objects() {
 			header := o.Root.Get("apiVersion")
 			if header != nil && header.Line > 0 && (karpenter.IsNodePool(o) || karpenter.IsNodeClass(o)) {
-				byHeader[header.Position] = cmp.Or(byHeader[header.Position], c.objectOf(o).Resource)
+				byHeader[header.Position] = cmp.Or(byHeader[header.Position], objectOf(o).Resource)
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
@@ -42,7 +41,7 @@ func (a *app) renderCluster(ctx context.Context, c clusterRender) error {
 	request.Cluster, request.Known = one.Objects(), slices.Concat(one.Unread, found.Unread)
 	request.Namespace, request.NotPruned = c.options.Chart.Namespace, c.outputDir == ""
 	result, err := renderAsDelivered(request, one)
-	result.Findings = found.Manifests.Unmask(result.Findings).In(one.Name)
+	result.Findings = result.Findings.In(one.Name)
 	if err != nil {
 		return a.abort(result.Release, result.Findings, err)
 	}
@@ -55,7 +54,7 @@ func (a *app) renderCluster(ctx context.Context, c clusterRender) error {
 	}
 	stream, err := manifest.Print(objects)
 	if err == nil {
-		_, err = io.WriteString(a.Out, found.Manifests.Unmasker()(string(stream)))
+		_, err = a.Out.Write(stream)
 	}
 	return err
 }

@@ -39,7 +39,7 @@ type AppKind string
 
 // The kinds of app.
 const (
-	// Files are plain manifests, Terraform heredocs and manifests in ConfigMaps.
+	// Files are plain manifests and manifests in ConfigMaps.
 	Files         AppKind = "files"
 	Kustomization AppKind = "kustomization"
 	Chart         AppKind = "chart"
@@ -70,7 +70,7 @@ type App struct {
 	// Pins are the versions at which it installs the controller or its CRDs, and Installations the controller's values.
 	Pins          []Pin          `json:"-"`
 	Installations []Installation `json:"-"`
-	// Paths are what render takes for the app. There are none if it has objects in heredocs or ConfigMaps.
+	// Paths are what render takes for the app. There are none if it has objects in ConfigMaps.
 	Paths []string `json:"-"`
 	// Reads are the files that its objects are made from.
 	Reads []string `json:"-"`

@@ -122,7 +122,7 @@ func (g *group) chooseController(controllers []*group) []*group {
 	candidates := slices.DeleteFunc(slices.Clone(controllers), func(c *group) bool { return !g.destination.IsZero() && !g.mayJoin(c) })
 	candidates = g.closest(candidates)
 	isPart := func(c *group) bool {
-		isBeside := g.destination.IsZero() && c.tool() == Terraform && IsWithin(c.destination.Folder, g.name())
+		isBeside := g.destination.IsZero() && slices.ContainsFunc(c.apps, func(app *App) bool { return app.isRunAbove(g.name()) })
 		return g.mayJoin(c) && (isBeside || !c.has(karpenter.IsNodePool))
 	}
 	isWhole := len(candidates) > 0 && !slices.ContainsFunc(candidates, func(c *group) bool { return !isPart(c) })

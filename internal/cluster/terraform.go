@@ -2,8 +2,8 @@ package cluster
 
 // A TerraformResource is what Terraform knows an app by, and what makes it delete the app's objects.
 type TerraformResource struct {
-	// Root is the folder that Terraform or Terragrunt is run in, from the top of the repository.
-	Root string
+	// Root is the folder that Terraform or Terragrunt is run in, from the top of the repository. Folder is the same, spelt as a file is.
+	Root, Folder string
 	// Address is empty if no resource is known to apply the objects.
 	Address string
 	// Moves are the root module's, and those of the modules below it.
@@ -22,7 +22,14 @@ type TerraformResource struct {
 
 	// Hidden holds, for each placeholder, a digest of all in the repository that decides its value.
 	Hidden map[string]string
+	// Settings is a digest of the lines in scripts and pipelines that may override the root module's variables.
+	Settings string
 }
 
 // A Move is a moved block. With no To it is a removed block that leaves the objects in the cluster.
 type Move struct{ From, To string }
+
+// isRunAbove reports whether a folder lies in the root module or unit that applies the app, or beside its variables.
+func (a *App) isRunAbove(folder string) bool {
+	return a.Terraform != nil && (IsWithin(a.Terraform.Folder, folder) || IsWithin(a.Destination.Folder, folder))
+}

@@ -26,7 +26,10 @@ func (s search) readers() []reader {
 
 // findDelivered returns the apps of all delivery tools, and claims the files that they read.
 func (s search) findDelivered(ctx context.Context) ([]*cluster.App, error) {
-	var apps []*cluster.App
+	apps := slices.Clone(s.terraform.Apps)
+	for _, name := range s.terraform.Reads {
+		s.claimed[name] = true
+	}
 	for _, r := range s.readers() {
 		found, err := r.apps(ctx, s.builder, r.files)
 		if err != nil {
@@ -44,7 +47,7 @@ func (s search) findDelivered(ctx context.Context) ([]*cluster.App, error) {
 		return nil, err
 	}
 	s.claim(applications)
-	releases, err := s.findReleases(ctx, applications)
+	releases, err := s.findReleases(ctx, slices.Concat(s.terraform.Apps, applications))
 	return slices.Concat(apps, applications, releases), err
 }
 

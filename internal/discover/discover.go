@@ -16,16 +16,18 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
+	"github.com/karpenter-render/karpenter-render/internal/discover/tfapps"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/journal"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source"
+	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 )
 
 // A Result is what a workspace holds.
 type Result struct {
 	*cluster.Repository
-	// Manifests has Unmask, which every finding on these objects must pass through before it is shown.
+	// Manifests are the files that no app reads.
 	Manifests *Manifests
 	// Installs says where the controller is installed, and with which values.
 	Installs *Installs
@@ -69,6 +71,7 @@ type search struct {
 	// otherObjects holds what a kustomization builds besides its app's objects, among which a HelmRelease may find its values.
 	otherObjects map[*cluster.App][]*manifest.Object
 
+	terraform tfapps.Found
 	manifests *Manifests
 	vendored  vendored
 	earlier   Earlier
@@ -99,11 +102,15 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 	if s.named, err = Named(w); err != nil {
 		return Result{}, err
 	}
+	if s.terraform, err = tfapps.Apps(ctx, s.builder, s.named); err != nil {
+		return Result{}, err
+	}
 	delivered, err := s.findDelivered(ctx)
 	if err != nil {
 		return Result{}, err
 	}
-	s.manifests = SortManifests(files, s.named, func(name string) bool { return s.claimed[name] || w.Kustomized(name) }, options.Flags)
+	isRead := func(name string) bool { return s.claimed[name] || w.Kustomized(name) || terraform.Is(name) }
+	s.manifests = SortManifests(files, s.named, isRead, options.Flags)
 	s.vendored = readVendored(w, files)
 	s.addConfigMapsOf(delivered)
 	left, err := s.findLeft(ctx)
@@ -123,7 +130,7 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 	result.Unread = slices.Concat(unread, faults, s.builder.PastLimit(), s.manifests.Unread, s.findUnevaluated(apps), s.otherUnread())
 	s.builder.NameRevisions(apps)
 	apps, unplaced := s.finish(apps)
-	result.Unread.Add(unplaced...)
+	result.Unread = slices.Concat(result.Unread, s.terraform.Unread, unplaced)
 	result.Repository = cluster.NewRepository(apps, s.vendored.withPins(result.Installs.Pins()), declared.Clusters...)
 	return result, s.lendCRDs(ctx, result.Clusters, options.Flags)
 }

@@ -74,14 +74,14 @@ func TestClusters(t *testing.T) {
 	}{
 		"folders that do not conflict": {
 			map[string]string{"k/pools/a.yaml": pool, "k/classes/c.yaml": class, "tf/main.tf": helmInstall("1.0.8")},
-			[]string{"k@1.0.8: files k/classes/c.yaml#default k/pools/a.yaml#a"},
+			[]string{"tf@1.0.8: files terraform k/classes/c.yaml#default k/pools/a.yaml#a"},
 		},
 		"the same names in two folders, each with its version": {
 			map[string]string{
 				"dev/n.yaml": pool, "dev/main.tf": helmInstall("1.2.3"),
 				"prod/n.yaml": pool, "prod/main.tf": helmInstall("1.0.8"),
 			},
-			[]string{"dev@1.2.3: files dev/n.yaml#a", "prod@1.0.8: files prod/n.yaml#a"},
+			[]string{"dev@1.2.3: files terraform dev/n.yaml#a", "prod@1.0.8: files terraform prod/n.yaml#a"},
 		},
 		"a KarpenterRender object above, and one that is nearer": {
 			map[string]string{"k.yaml": configObject("1.0.8"), "dev/n.yaml": pool, "dev/k.yaml": configObject("1.2.3"), "prod/n.yaml": pool},

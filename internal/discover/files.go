@@ -12,7 +12,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
-// findFiles takes what no other finder has: plain manifests, heredocs, and templates outside charts.
+// findFiles takes what no other finder has: plain manifests and templates outside charts.
 func (s search) findFiles() []*cluster.App {
 	var apps []*cluster.App
 	for _, app := range cluster.FileApps(s.manifests.Objects) {

@@ -13,7 +13,6 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source"
-	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 )
 
 // An Input is text that may decide what a cluster's objects hold, and that no finder evaluates.
@@ -37,7 +36,7 @@ func newInput(at finding.Position, what, app, text string) Input {
 	}
 }
 
-// valueInputs returns the charts' other values files, and what the manifests in Terraform files depend on.
+// valueInputs returns the charts' other values files.
 func (s search) valueInputs(apps []*cluster.App) []Input {
 	var inputs []Input
 	for _, app := range apps {
@@ -48,17 +47,6 @@ func (s search) valueInputs(apps []*cluster.App) []Input {
 	for file, start := range s.starts {
 		if start.spec.Helm != nil && !s.claimed[file] {
 			inputs = append(inputs, s.otherValues(&cluster.App{Name: start.spec.Path}, partsOnKarpenter)...)
-		}
-	}
-	hasBlock := map[string]bool{}
-	for _, b := range s.manifests.Blocks {
-		hasBlock[b.Start.File] = true
-	}
-	for _, f := range s.files {
-		if hasBlock[f.Path] && terraform.Is(f.Path) && !s.isReadElsewhere(f) {
-			const what = "A variable, local, count or for_each that this file's manifests depend on"
-			text := terraform.Inputs(f.Path, f.Text(), s.moduleOf(f.Path))
-			inputs = append(inputs, newInput(finding.Position{File: f.Path}, what, f.Path, text))
 		}
 	}
 	return inputs
@@ -111,16 +99,4 @@ func bareValues(text string, textOf func(*manifest.Node) string) string {
 		}
 	}
 	return values.String()
-}
-
-// moduleOf returns the Terraform files beside one, by name.
-func (s search) moduleOf(file string) map[string]string {
-	texts := map[string]string{}
-	entries, _ := os.ReadDir(path.Dir(file)) // the walk has reported a folder that cannot be listed
-	for _, e := range entries {
-		if name := path.Join(path.Dir(file), e.Name()); terraform.Is(name) {
-			texts[name], _ = s.workspace.Read(name)
-		}
-	}
-	return texts
 }

@@ -215,8 +215,3 @@ func (m *Manifests) Unmask(findings finding.List) finding.List {
 	}
 	return shown
 }
-
-// Unmasker returns a function that puts Terraform's interpolations back into any text, such as a name.
-func (m *Manifests) Unmasker() func(string) string {
-	return source.Unmasker(m.Blocks)
-}

@@ -30,7 +30,7 @@ var (
 	programKind = regexp.MustCompile(`(?i)\bkind\W{1,16}(?:pulumi\.String\W{1,3})?(Provisioner|AWSNodeTemplate|NodePool|EC2NodeClass)\b|` +
 		`(NodePool|EC2_?Node_?Class)(?:V1\w*)?\(|AddOn\(`)
 	testFile  = regexp.MustCompile(`(^|/)(test_[^/]*|(tests?|testdata)/.*)$|[._](test|spec)\.\w+$`)
-	hclHeader = regexp.MustCompile(`(?m)^[^#\n]*\bapiVersion"?\s*=\s*"karpenter\.(sh|k8s\.aws)/`)
+	hclHeader = regexp.MustCompile(`(?m)^[^#\n]*\bapiVersion\W{1,16}karpenter\.(sh|k8s\.aws)/`)
 )
 
 // findUnevaluated reports the files that define Karpenter's objects in a way that nothing reads.
@@ -47,7 +47,9 @@ func (s search) findUnevaluated(apps []*cluster.App) finding.List {
 		switch {
 		case s.isReadElsewhere(f) || isRead[f.Path]:
 		case terraform.Is(f.Path):
-			found = definedIn(f, hclHeader, "as HCL")
+			if !s.claimed[f.Path] {
+				found = definedIn(f, hclHeader, "in HCL that no root module or unit reads")
+			}
 		case testFile.MatchString(s.builder.Here(f.Path).Relative(f.Path)):
 		case source.IsManifestName(f.Path):
 			found = s.embeddedIn(f)

@@ -124,9 +124,6 @@ func (p *planner) finalFindings(pools []Pool) finding.List {
 		f.Release = cmp.Or(f.Release, p.to.String())
 		final.Add(f)
 	}
-	if texts := p.request.Manifests.texts; texts != nil {
-		final = texts.Unmask(final)
-	}
 	policy := p.options.Policy()
 	// Under strict, only the user can accept that nodes are replaced.
 	if !policy.Strict {

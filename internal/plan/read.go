@@ -39,8 +39,6 @@ type Manifests struct {
 
 	// unread are the findings on files that belong to no one cluster.
 	unread finding.List
-	// texts puts Terraform's interpolations back into what is shown.
-	texts *discover.Manifests
 	// changed are the inputs that differ from the base's.
 	changed []discover.Input
 	// holdsOthers says that the base or the live export lies within the paths.
@@ -62,7 +60,6 @@ type Base struct {
 	Gaps finding.List
 
 	unread  finding.List
-	texts   *discover.Manifests
 	earlier discover.Earlier
 	inputs  []discover.Input
 	// labels rewrites a temporary folder to the name of its git ref.
@@ -95,7 +92,7 @@ func Read(ctx context.Context, s Sources) (Manifests, error) {
 	if err != nil {
 		return Manifests{}, err
 	}
-	m.Clusters, m.unread, m.texts = found.Clusters, found.Unread, found.Manifests
+	m.Clusters, m.unread = found.Clusters, found.Unread
 	m.ignores, m.outsideFlags = found.Ignores(m.Paths), s.Outside.Arguments
 	if m.Base != nil {
 		m.ignores = m.ignores.Since(m.Base.declared, m.Base.now)
@@ -132,7 +129,7 @@ func readBase(ctx context.Context, workspace *source.Workspace, s Sources) (*Bas
 	}
 	base := &Base{
 		Clusters: found.Clusters, Reading: before.Reading, Gaps: before.Gaps,
-		unread: found.Unread, texts: found.Manifests, labels: before.Labels(), declared: found.Declared, now: before.Counterpart,
+		unread: found.Unread, labels: before.Labels(), declared: found.Declared, now: before.Counterpart,
 		earlier: discover.EarlierOf(found, before.Counterpart),
 	}
 	for _, input := range found.Inputs() {
@@ -174,20 +171,14 @@ func holdsKarpenter(before *source.Base, path string, clusters []cluster.Cluster
 	return false
 }
 
-// restoreText shows what the user wrote in place of temporary folders and of the placeholders for Terraform's interpolations.
+// restoreText shows what the user wrote in place of temporary folders.
 func (m Manifests) restoreText(p *Plan) {
-	var restorers []func(string) string
-	if m.texts != nil {
-		restorers = append(restorers, m.texts.Unmasker())
-	}
-	if m.Base != nil {
-		restorers = append(restorers, m.Base.texts.Unmasker(), m.Base.labels.Replace)
+	if m.Base == nil {
+		return
 	}
 	restore := func(texts ...*string) {
 		for _, text := range texts {
-			for _, restorer := range restorers {
-				*text = restorer(*text)
-			}
+			*text = m.Base.labels.Replace(*text)
 		}
 	}
 	for i := range p.Findings {

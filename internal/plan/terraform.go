@@ -250,6 +250,11 @@ func (d *diff) checkHidden(pool *Pool, i id) {
 	if old.object == nil || now.object == nil {
 		return
 	}
+	if old.app.Terraform.Settings != now.app.Terraform.Settings {
+		const reason = "The change edits a -var or TF_VAR_ in a script or pipeline, for a variable of this root module. Its value is not read."
+		pool.doubt(reason)
+		d.planner.findings.Add(finding.NotRead.New(reason, "Set the variable in a .tfvars file instead.").At(now.app.Position))
+	}
 	placeholders := slices.Sorted(maps.Keys(now.app.Terraform.Hidden))
 	for keys, n := range now.object.Root.Walk() {
 		field := strings.Join(keys, ".")

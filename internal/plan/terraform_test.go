@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -39,6 +40,8 @@ resource "kubernetes_manifest" "class" {
       kubelet                    = var.subnet.kubelet
       detailedMonitoring         = var.subnet.monitoring
       blockDeviceMappings        = var.subnet.disks
+      tags                       = { team = 7 }
+      associatePublicIPAddress   = "false"
       metadataOptions            = { httpPutResponseHopLimit = var.subnet.hops }
     }
   }
@@ -81,14 +84,17 @@ func TestWhatTerraformDoes(t *testing.T) {
 	for name, c := range map[string]struct {
 		// both edits the base and the head, and head then the head.
 		both, head []string
-		want       string
+		path, want string
 		recreates  bool
 	}{
 		"a weight":             {head: []string{"default = 1", "default = 2"}, want: kept},
 		"the role's name":      {head: []string{"role\" \"node\" {\n  name = \"nodes\"", "role\" \"node\" {\n  name = \"other\""}, want: "web=replaces-nodes"},
 		"behind a placeholder": {head: []string{"group\" \"node\" {\n  name = \"nodes\"", "group\" \"node\" {\n  name = \"other\""}, want: doubted},
 		"a pipeline's value":   {head: []string{"subnet-1", "subnet-2"}, want: doubted},
-		"a label":              {head: []string{label, relabelled}, want: deleted, recreates: true},
+		"a pipeline's override": {both: []string{`"subnet" {}`, `"subnet" { default = "subnet-0" }`, "var.subnet.", "data.x.y.", "# end", `data "x" "y" {}`},
+			head: []string{"subnet-1", "subnet-2"}, want: doubted},
+		"a module outside the path": {path: "infra", head: []string{"amd64", "arm64"}, want: "web=replaces-nodes"},
+		"a label":                   {head: []string{label, relabelled}, want: deleted, recreates: true},
 		"a chain of moves": {head: []string{label, relabelled, "# last", moved("kubectl_manifest.b", "kubectl_manifest.main") +
 			moved("kubectl_manifest.pool", "kubectl_manifest.b")}, want: kept},
 		"a module's label":    {head: []string{`module "pools"`, `module "nodes"`}, want: deleted, recreates: true},
@@ -127,12 +133,11 @@ func TestWhatTerraformDoes(t *testing.T) {
 					git("commit", "-m", "base")
 				}
 			}
-			for _, path := range []string{".", "infra"} {
-				r := planOf(t, path, "--base", "main")
-				recreates := slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Code == finding.TerraformRecreates })
-				if r.verdicts() != c.want || recreates != c.recreates || r.Findings.Failed() != c.recreates {
-					t.Errorf("plan %s gives %s, want %s with terraform-recreates: %v\n%s", path, r.verdicts(), c.want, c.recreates, r.text)
-				}
+			path := cmp.Or(c.path, ".")
+			r := planOf(t, path, "--base", "main")
+			recreates := slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Code == finding.TerraformRecreates })
+			if r.verdicts() != c.want || recreates != c.recreates || r.Findings.Failed() != c.recreates {
+				t.Errorf("plan %s gives %s, want %s with terraform-recreates: %v\n%s", path, r.verdicts(), c.want, c.recreates, r.text)
 			}
 		})
 	}

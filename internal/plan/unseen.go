@@ -85,7 +85,8 @@ func movedPools(base, head cluster.Cluster) map[string]string {
 	moved := map[string]string{}
 	for _, app := range base.Sources() {
 		remains := slices.Contains(remaining, app.Key())
-		if app.Kind == cluster.Files || !remains && (!app.IsDeclared() || app.KeepsObjects) {
+		// What Terraform deletes is known.
+		if app.Kind == cluster.Files || app.Kind == cluster.Terraform || !remains && (!app.IsDeclared() || app.KeepsObjects) {
 			continue
 		}
 		for _, o := range app.Objects {

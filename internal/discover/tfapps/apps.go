@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,6 +33,8 @@ type repository struct {
 	tree    deliver.Tree
 	loader  *eval.Loader
 	names   []string
+	// working is the working folder, if it lies below the top.
+	working string
 	// named are the paths that the user gave.
 	named []string
 	texts map[string]string
@@ -79,6 +82,9 @@ func isVariables(name string) bool { return path.Ext(strings.TrimSuffix(name, ".
 var downloaded = regexp.MustCompile(`(^|/)\.(terraform|terragrunt-cache|terragrunt-stack)/`)
 
 func (r *repository) readAll(ctx context.Context) error {
+	if path.Base(r.tree.Top) == ".." {
+		r.working = r.tree.Relative(".")
+	}
 	for _, name := range r.builder.List(r.tree, r.tree.Top) {
 		if name = r.tree.Relative(name); !downloaded.MatchString(name) {
 			r.names = append(r.names, name)
@@ -111,7 +117,15 @@ func (r *repository) readAll(ctx context.Context) error {
 	return nil
 }
 
-func (r *repository) path(name string) string { return path.Join(r.tree.Top, name) }
+// path spells a name as File.Path is, which is the shortest way from the working folder.
+func (r *repository) path(name string) string {
+	if r.working != "" {
+		if short, err := filepath.Rel(r.working, name); err == nil {
+			return filepath.ToSlash(short)
+		}
+	}
+	return path.Join(r.tree.Top, name)
+}
 
 func (r *repository) read(name string) (string, error) {
 	if text, ok := r.texts[name]; ok {

@@ -173,3 +173,40 @@ func (r *run) readUnused(m *eval.Instance) {
 		}
 	}
 }
+
+// show gives the tokens their names, and records what is behind those in Karpenter's objects.
+func (r *run) show(app *cluster.App) {
+	hidden := map[string][]*eval.Gap{}
+	for i, o := range app.Objects {
+		app.Objects[i] = r.showObject(o, hidden)
+	}
+	app.Terraform.Hidden = map[string]string{}
+	for placeholder, gaps := range hidden {
+		app.Terraform.Hidden[placeholder] = r.BasisOf(gaps)
+	}
+	for _, installation := range app.Installations {
+		for _, n := range installation.Values.Walk() {
+			n.Key, n.Value = r.Show(n.Key), r.Show(n.Value)
+		}
+	}
+	for i, f := range app.Unread {
+		app.Unread[i].Message = r.Show(f.Message)
+	}
+}
+
+func (r *run) showObject(o *manifest.Object, hidden map[string][]*eval.Gap) *manifest.Object {
+	var filled []string
+	root := o.Root.Clone()
+	for _, n := range root.Walk() {
+		for _, g := range r.GapsIn(n.Key + " " + n.Value) {
+			if filled = append(filled, g.Placeholder()); karpenter.IsAnyProvider(o) {
+				hidden[g.Placeholder()] = append(hidden[g.Placeholder()], g)
+			}
+		}
+		n.Key, n.Value = r.Show(n.Key), r.Show(n.Value)
+	}
+	if len(filled) == 0 {
+		return o
+	}
+	return o.WithFilled(root, filled)
+}

@@ -42,7 +42,7 @@ func (r *repository) newRun(e *eval.Evaluator, dir string, root eval.Root) *run 
 func (r *run) newApp(name string, at finding.Position) *cluster.App {
 	return &cluster.App{
 		Name: r.Show(name), Kind: cluster.Terraform, Position: at, Destination: r.destination,
-		Terraform: &cluster.TerraformResource{Root: r.dir},
+		Terraform: &cluster.TerraformResource{Root: r.dir, Folder: r.repository.path(r.dir)},
 	}
 }
 
@@ -207,8 +207,9 @@ func (r *run) finish(problems []eval.Problem) {
 	}
 	slices.Sort(r.reads)
 	r.reads = slices.Clip(slices.Compact(r.reads))
+	settings := deliver.Digest(r.Settings())
 	for _, app := range r.apps {
-		app.Reads, app.Terraform.Moves = r.reads, r.moves
+		app.Reads, app.Terraform.Moves, app.Terraform.Settings = r.reads, r.moves, settings
 	}
 	r.splitByProvider()
 }
@@ -255,41 +256,4 @@ func (r *run) splitByProvider() {
 			app.Destination.Name += "/" + alias
 		}
 	}
-}
-
-// show gives the tokens their names, and records what is behind those in Karpenter's objects.
-func (r *run) show(app *cluster.App) {
-	hidden := map[string][]*eval.Gap{}
-	for i, o := range app.Objects {
-		app.Objects[i] = r.showObject(o, hidden)
-	}
-	app.Terraform.Hidden = map[string]string{}
-	for placeholder, gaps := range hidden {
-		app.Terraform.Hidden[placeholder] = r.BasisOf(gaps)
-	}
-	for _, installation := range app.Installations {
-		for _, n := range installation.Values.Walk() {
-			n.Key, n.Value = r.Show(n.Key), r.Show(n.Value)
-		}
-	}
-	for i, f := range app.Unread {
-		app.Unread[i].Message = r.Show(f.Message)
-	}
-}
-
-func (r *run) showObject(o *manifest.Object, hidden map[string][]*eval.Gap) *manifest.Object {
-	var filled []string
-	root := o.Root.Clone()
-	for _, n := range root.Walk() {
-		for _, g := range r.GapsIn(n.Key + " " + n.Value) {
-			if filled = append(filled, g.Placeholder()); karpenter.IsAnyProvider(o) {
-				hidden[g.Placeholder()] = append(hidden[g.Placeholder()], g)
-			}
-		}
-		n.Key, n.Value = r.Show(n.Key), r.Show(n.Value)
-	}
-	if len(filled) == 0 {
-		return o
-	}
-	return o.WithFilled(root, filled)
 }

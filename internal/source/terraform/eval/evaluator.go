@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -38,9 +39,11 @@ type Evaluator struct {
 	// dir is where a relative path starts, and workspace is terraform.workspace.
 	dir, workspace string
 	// overlay is a folder whose files are copied over those of dir, as a Terragrunt unit's are.
-	overlay                   string
-	gaps                      map[string]*Gap
-	reads                     map[string]bool
+	overlay string
+	gaps    map[string]*Gap
+	reads   map[string]bool
+	// settings holds what Mentions says of the variables that have been used, and have a value in the files.
+	settings                  map[string]string
 	steps, instances, nesting int
 	exceeded                  *finding.Finding
 }
@@ -48,7 +51,7 @@ type Evaluator struct {
 // NewEvaluator returns an evaluator for Root, and for the variables that Root takes.
 func (l *Loader) NewEvaluator() *Evaluator {
 	return &Evaluator{
-		loader: l, workspace: "default", gaps: map[string]*Gap{}, reads: map[string]bool{},
+		loader: l, workspace: "default", gaps: map[string]*Gap{}, reads: map[string]bool{}, settings: map[string]string{},
 		Mentions: func(string) string { return "" },
 	}
 }
@@ -58,6 +61,11 @@ func (e *Evaluator) Exceeded() *finding.Finding { return e.exceeded }
 
 // Reads returns the files that have been read so far.
 func (e *Evaluator) Reads() []string { return slices.Sorted(maps.Keys(e.reads)) }
+
+// Settings returns the text that may override the variables which have been used so far.
+func (e *Evaluator) Settings() string {
+	return strings.Join(slices.Sorted(maps.Values(e.settings)), "")
+}
 
 func (e *Evaluator) exceed(at finding.Position, format string, args ...any) {
 	if e.exceeded == nil {
