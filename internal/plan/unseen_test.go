@@ -83,11 +83,11 @@ func TestWhatIsDeliveredDecides(t *testing.T) {
 		"a patch in a Flux object that nothing applies": {files{"prod/web.yaml": web, "flux.yaml": fluxPatch("a")}, files{"flux.yaml": fluxPatch("b")},
 			".", "web=none", "not-read"},
 		"a variable behind a local": {files{"main.tf": module, "values.tf": locals("a", "a")}, files{"values.tf": locals("b", "a")},
-			".", "web=none?", "not-read"},
+			".", "web=replaces-nodes", "pool-replaced"},
 		"a local that no manifest uses": {files{"main.tf": module, "values.tf": locals("a", "a")}, files{"values.tf": locals("a", "b")},
 			".", "web=none", ""},
 		"count is added": {files{"main.tf": heredoc(web)}, files{"main.tf": strings.ReplaceAll(heredoc(web), "  yaml_body", "  count = 0\n  yaml_body")},
-			".", "web=none?", "not-read"},
+			".", "web=deletes-nodes", "pool-deleted"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			git := repository(t)
