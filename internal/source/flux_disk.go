@@ -1,11 +1,11 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -90,9 +90,6 @@ func (d *fluxDisk) Exists(name string) bool {
 	return d.FileSystem.Exists(name) && !d.ignores(name)
 }
 
-// fluxSchemas matches the spec of each CRD in the file that flux bootstrap writes.
-var fluxSchemas = regexp.MustCompile(`(?m)^spec:\n  group: \w+\.(toolkit|extensions)\.fluxcd\.io\n(?:(?: .*)?\n)*`)
-
 func (d *fluxDisk) ReadFile(name string) ([]byte, error) {
 	if d.ignores(name) {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
@@ -100,7 +97,25 @@ func (d *fluxDisk) ReadFile(name string) ([]byte, error) {
 	data, err := d.FileSystem.ReadFile(name)
 	if filepath.Base(name) == "gotk-components.yaml" {
 		// Every cluster has these schemas, and they would be most of the time that its build takes.
-		data = fluxSchemas.ReplaceAll(data, nil)
+		data = withoutSchemas(data)
 	}
 	return data, err
+}
+
+// withoutSchemas cuts the spec out of each of Flux's CRDs in the file that flux bootstrap writes.
+func withoutSchemas(data []byte) []byte {
+	var kept []byte
+	for {
+		before, spec, found := bytes.Cut(data, []byte("\nspec:\n  group: "))
+		group, _, _ := bytes.Cut(spec, []byte("\n"))
+		if !found || !bytes.HasSuffix(group, []byte(".fluxcd.io")) {
+			return append(kept, data...)
+		}
+		kept = append(kept, before...)
+		end := bytes.Index(spec, []byte("\n---"))
+		if end < 0 {
+			return append(kept, '\n')
+		}
+		data = spec[end:]
+	}
 }

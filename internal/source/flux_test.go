@@ -127,3 +127,14 @@ func TestPostRenderKeepsEachObjectsPlace(t *testing.T) {
 		t.Errorf("got %v in %s, from %v", b.Root.Data(), b.File, objects[1].Root.Data())
 	}
 }
+
+func TestOnlyFluxsSchemasAreLeftOut(t *testing.T) {
+	const (
+		crd   = "kind: CustomResourceDefinition\n"
+		other = "---\nkind: Deployment\nspec:\n  replicas: 1\n"
+	)
+	got := withoutSchemas([]byte(crd + "spec:\n  group: helm.toolkit.fluxcd.io\n  versions: []\n" + other))
+	if string(got) != crd+other {
+		t.Errorf("got %q", got)
+	}
+}
