@@ -44,7 +44,10 @@ func (s Setup) Hides(n *manifest.Node) bool {
 
 // Value returns what an installation gives a chart value: nil if the default applies. It is not known if a placeholder could hold it.
 func (s Setup) Value(in Installation, path string) (value *manifest.Node, known bool) {
-	value = in.Values
+	// A null removes a default, but null in place of all the values is only an empty key or file.
+	if in.Values.Exists() {
+		value = in.Values
+	}
 	for key := range strings.SplitSeq(path, ".") {
 		if value != nil && value.Kind == manifest.Null {
 			break

@@ -12,6 +12,7 @@ func TestGates(t *testing.T) {
 	const deployment = "{apiVersion: apps/v1, kind: Deployment, spec: {template: {spec: {containers: [{image: 'x/karpenter/controller:1.9.0', %}]}}}}"
 	for _, c := range []struct{ object, with, want string }{
 		{release, "values: {}", "off"},
+		{release, "values: null", "off"},
 		{release, "values: {settings: {featureGates: {nodeOverlay: true}}}", "on"},
 		{release, "values: {settings: {featureGates: {nodeOverlay: 'true'}}}", "on"},
 		{release, "values: {settings: {featureGates: {NodeOverlay: true}}}", "off"},

@@ -1,0 +1,6 @@
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: karpenter}
+spec:
+  chart: {spec: {chart: karpenter}}
+  values:
