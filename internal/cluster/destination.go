@@ -80,10 +80,13 @@ func (c Cluster) folder() string {
 		return c.Destination.Folder
 	}
 	var files []string
-	for _, app := range c.Apps {
+	for _, app := range c.Sources() {
 		if app.Destination == c.Destination {
 			files = append(files, app.File)
 		}
+	}
+	if len(files) == 0 {
+		return c.Destination.Folder
 	}
 	return commonFolder(files)
 }

@@ -15,6 +15,10 @@ var (
 
 // DeclaresApps reports whether text may hold an app of Argo CD or Flux, a template of one, or the Secret of an Argo CD cluster.
 func DeclaresApps(text []byte) bool {
+	// Each cluster of Flux has this file of 600 kB, whose CRDs name the kinds.
+	if head := text[:min(len(text), 200)]; bytes.Contains(head, []byte("\n# Components: source-controller")) {
+		return false
+	}
 	hasAPI := slices.ContainsFunc(declaringAPIs, func(api string) bool { return bytes.Contains(text, []byte(api)) })
 	return hasAPI && declaringKind.Match(text) || bytes.Contains(text, []byte("argocd.argoproj.io/secret-type"))
 }
