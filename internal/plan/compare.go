@@ -126,9 +126,9 @@ func (c Change) narrowed(before, after *manifest.Node) Change {
 	c.list, c.Before, c.After = true, strings.Join(gone, " "), strings.Join(come, " ")
 
 	var harmless bool
-	switch {
-	case c.Effect == Unknown:
-	case c.Effect == Hashed:
+	switch c.Effect {
+	case Unknown:
+	case Hashed:
 		// Items are combined with exclusive or, so two copies of one cancel out.
 		isOdd := func(text string) bool { return surplus[text]%2 != 0 }
 		harmless = before != nil && after != nil && !slices.ContainsFunc(slices.Concat(gone, come), isOdd)
