@@ -47,6 +47,24 @@ func TestVariables(t *testing.T) {
 			pools.with(prod(kustomization("pools", "pools", from("Secret", "s")), document("v1", "Secret", "s", "stringData: {token: karpenter}"))),
 			[]string{"prod pools: a=1"},
 		},
+		"an encrypted ConfigMap": {
+			pools.with(prod(kustomization("pools", "pools", from("ConfigMap", "vars")), vars("vars", "ENC[AES256_GCM,data:x]")+"sops: {version: 3.9.0}\n")),
+			[]string{"prod pools: a=${weight:=1}", "prod pools: info not-read"},
+		},
+		"a SealedSecret that has other keys": {
+			pools.with(prod(kustomization("pools", "pools", from("Secret", "s")),
+				document("bitnami.com/v1alpha1", "SealedSecret", "s", "spec: {encryptedData: {token: x}}"))),
+			[]string{"prod pools: a=1"},
+		},
+		"an ExternalSecret may have any": {
+			pools.with(prod(kustomization("pools", "pools", from("Secret", "s")),
+				document("external-secrets.io/v1", "ExternalSecret", "e", "spec: {target: {name: s}}"))),
+			[]string{"prod pools: a=${weight:=1}", "prod pools: info not-read"},
+		},
+		"an encrypted NodePool": {
+			prod(kustomization("pools", "pools")).with(files{"pools/pool.yaml": nodePool("a", "ENC[AES256_GCM,data:x]") + "sops: {version: 3.9.0}\n"}),
+			[]string{"prod pools: a=${encrypted}", "prod pools: info not-read"},
+		},
 		"unset": {
 			prod(kustomization("pools", "pools", "postBuild: {substitute: {a: b}}")).with(files{"pools/pool.yaml": nodePool("a", "1${zeros}")}),
 			[]string{"prod pools: a=1", "prod pools: warning placeholder"},
