@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
@@ -43,7 +44,8 @@ func NewRepository(apps []*App, pins []Pin, entries ...config.Cluster) *Reposito
 	}
 	for _, g := range append(join(append(destinedGroups(destined), lendClasses(groups)...)), targets...) {
 		c := r.newCluster(g, guessed)
-		isOurs := g.has(karpenter.IsAnyProvider) || g.has((*manifest.Object).IsBrokenKarpenter) || len(c.Unread) > 0
+		isOurs := g.has(karpenter.IsAnyProvider) || g.has((*manifest.Object).IsBrokenKarpenter) ||
+			c.Unread.Count(finding.Info) < len(c.Unread) || c.Destination.IsZero() && len(c.Unread) > 0
 		switch {
 		case g.apps[0].LinkTarget != "" && r.isLibrary(c):
 		case isOurs, !c.Destination.IsZero() && (g.names[controllerName] || len(c.ownPins) > 0):
@@ -54,7 +56,9 @@ func NewRepository(apps []*App, pins []Pin, entries ...config.Cluster) *Reposito
 	}
 	// A change that removes every object leaves a cluster that still has its version.
 	if len(r.Clusters) == 0 {
-		isGuessed := func(c Cluster) bool { return c.Destination.IsZero() }
+		isGuessed := func(c Cluster) bool {
+			return c.Destination.IsZero() && len(pins)+len(c.ownPins)+len(c.configObjects)+len(c.versionSetters) > 0
+		}
 		r.Clusters = slices.DeleteFunc(slices.Clone(r.Others), func(c Cluster) bool { return !isGuessed(c) })
 		r.Others = slices.DeleteFunc(r.Others, isGuessed)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/discover/argo"
 	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
 	"github.com/karpenter-render/karpenter-render/internal/discover/flux"
+	"github.com/karpenter-render/karpenter-render/internal/discover/helmfile"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
@@ -21,7 +22,8 @@ type reader struct {
 
 // readers are those of the tools that may also deliver Argo CD's Applications, which are followed afterwards.
 func (s search) readers() []reader {
-	return []reader{{flux.Apps, s.declaring}}
+	helmfiles := slices.DeleteFunc(slices.Clone(s.declaring), func(f source.File) bool { return !source.IsHelmfile(f.Path) })
+	return []reader{{helmfile.Apps, helmfiles}, {flux.Apps, s.declaring}}
 }
 
 // findDelivered returns the apps of all delivery tools, and claims the files that they read.

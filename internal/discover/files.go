@@ -3,19 +3,21 @@ package discover
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
 // findFiles takes what no other finder has: plain manifests and templates outside charts.
 func (s search) findFiles() []*cluster.App {
 	var apps []*cluster.App
-	for _, app := range cluster.FileApps(s.manifests.Objects) {
+	for _, app := range cluster.FileApps(manifest.Filter(s.manifests.Objects, s.isManifest)) {
 		if !s.isUnlisted(app) {
 			apps = append(apps, app)
 			continue
@@ -48,6 +50,14 @@ func (s search) findFiles() []*cluster.App {
 		app.Unread.Add(f)
 	}
 	return apps
+}
+
+// isManifest is false for YAML of another kind that only holds an object somewhere, as a workflow or a chart's values may.
+func (s search) isManifest(o *manifest.Object) bool {
+	isHeader := func(n *manifest.Node) bool {
+		return slices.Contains([]string{"apiversion", "kind", "metadata", "spec", "items"}, strings.ToLower(n.Key))
+	}
+	return !o.Root.Is(manifest.Map) || slices.ContainsFunc(o.Root.Entries(), isHeader) || slices.Contains(s.named, o.File)
 }
 
 // isUnlisted finds a manifest that lies beside a kustomization, and that no kustomization reads.

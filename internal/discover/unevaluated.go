@@ -113,6 +113,9 @@ func embeddedObject(root *manifest.Node) *manifest.Node {
 		if header := n.Get("apiVersion"); n != root && n.Get("spec").Is(manifest.Map) && apiVersion.MatchString("apiVersion: "+header.Text()) {
 			return header
 		}
+		if root.Get("kind") == nil && apiVersion.MatchString(n.Value) && namesKind.MatchString(n.Value) {
+			return n
+		}
 	}
 	return nil
 }

@@ -62,11 +62,15 @@ func pairClusters(m Manifests) []clusterPair {
 	return pairs
 }
 
-// hasBrokenParent reports whether an app that is gone may only be missing because the one that declares it no longer builds.
+// hasBrokenParent reports whether an app that is gone may only be missing because one that leads to it no longer builds.
+// Such an app holds no object, so the base does not list it.
 func (m Manifests) hasBrokenParent(child cluster.App) bool {
 	return slices.ContainsFunc(m.Clusters, func(c cluster.Cluster) bool {
 		return slices.ContainsFunc(c.Apps, func(app cluster.App) bool {
-			return slices.ContainsFunc(app.Unread, hidesObjects) && slices.Contains(app.Reads, child.File)
+			mayLead := app.Destination == child.Destination || !app.Destination.IsNamed() && app.Kind == cluster.Application && child.Kind == app.Kind
+			wasListed := func(base cluster.Cluster) bool { return slices.Contains(appNames(base), app.Key()) }
+			return slices.ContainsFunc(app.Unread, hidesObjects) &&
+				(slices.Contains(app.Reads, child.File) || mayLead && !slices.ContainsFunc(m.Base.Clusters, wasListed))
 		})
 	})
 }

@@ -78,7 +78,9 @@ func (p *planner) resolve() error {
 	}
 	target := p.pair.head.Settings(p.layers)
 	if target.Release.IsZero() && p.mayAssumeVersion() {
-		p.findings.Add(p.pair.head.UnknownVersion().As(finding.Warning))
+		if slices.ContainsFunc(p.objects, karpenter.UsesAWS) {
+			p.findings.Add(p.pair.head.UnknownVersion().As(finding.Warning))
+		}
 		p.layers.Overrides = p.layers.Overrides.With("version", cmp.Or(running, release.Newest()).String())
 		target = p.pair.head.Settings(p.layers)
 	}

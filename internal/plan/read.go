@@ -140,7 +140,8 @@ func readBase(ctx context.Context, workspace *source.Workspace, s Sources) (*Bas
 		base.inputs = append(base.inputs, input)
 	}
 	for _, path := range workspace.Paths() {
-		if !holdsKarpenter(before, path, base.Clusters) {
+		// Nothing can have been moved in from outside a whole repository.
+		if !holdsKarpenter(before, path, base.Clusters) && !before.IsWhole(path) {
 			base.Empty = append(base.Empty, path)
 		}
 	}

@@ -102,6 +102,11 @@ func (b *Base) Holds(path, file string) bool {
 	return inside
 }
 
+// IsWhole reports whether one of the workspace's paths is the top of the repository whose commit the base is.
+func (b *Base) IsWhole(path string) bool {
+	return b.Workspace.options.checkoutOf == disk.Real(path)
+}
+
 // Counterpart gives the name that a file or folder of the base has now, relative to the working folder.
 func (b *Base) Counterpart(file string) string {
 	for _, path := range b.paths {

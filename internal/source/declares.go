@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
@@ -23,7 +24,14 @@ func DeclaresApps(text []byte) bool {
 	return hasAPI && declaringKind.Match(text) || bytes.Contains(text, []byte("argocd.argoproj.io/secret-type"))
 }
 
-// Declarations returns the files for which DeclaresApps holds, sorted by path, whether or not they are among Files.
+var helmfileName = regexp.MustCompile(`(^|/)(helmfile([._-][^/]*)?|helmfile\.d/[^/]+)\.ya?ml(\.gotmpl)?$`)
+
+// IsHelmfile reports whether a file is named as helmfile's are.
+func IsHelmfile(name string) bool {
+	return strings.Contains(name, "helmfile") && helmfileName.MatchString(name)
+}
+
+// Declarations returns the files for which DeclaresApps or IsHelmfile holds, sorted by path, whether or not they are among Files.
 // Past the limit on input, the rest are left out.
 func (w *Workspace) Declarations() []File {
 	all, _ := w.files() // Files reports the error

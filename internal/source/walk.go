@@ -65,7 +65,7 @@ type walk struct {
 
 	mutex sync.Mutex
 	kept  []entry
-	// declaring are the files that may hold the apps of Argo CD or Flux.
+	// declaring are the files that may hold the apps of Argo CD, Flux or helmfile.
 	declaring []string
 	findings  finding.List
 }
@@ -170,7 +170,7 @@ func (w *walk) readQueued(ctx context.Context) error {
 }
 
 func (w *walk) keeps(path string, text []byte) bool {
-	if IsManifestName(path) && DeclaresApps(text) {
+	if IsManifestName(path) && DeclaresApps(text) || IsHelmfile(path) {
 		w.mutex.Lock()
 		w.declaring = append(w.declaring, path)
 		w.mutex.Unlock()

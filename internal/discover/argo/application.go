@@ -143,10 +143,15 @@ func (a application) reportUnavailable(ctx context.Context, written *manifest.No
 	if dir, _ := here.Path(folder); path.Clean(folder) != "." {
 		local = a.Reach(here, source.Spec{Path: dir})
 	}
-	if deliver.IsNamedForKarpenter(a.app.Name+" "+folder+" "+path.Base(written.Get("repoURL").Text())) || a.Had(a.app) ||
-		deliver.HoldsObjects(values) || deliver.ReachOfText(deliver.Text(written)).Defines || local.Defines || local.Declares {
+	names := []string{a.app.Name, folder, path.Base(written.Get("repoURL").Text())}
+	if slices.ContainsFunc(names, deliver.IsNamedForNodes) || a.Had(a.app) || deliver.HoldsObjects(values) ||
+		deliver.ReachOfText(deliver.Text(written)).Defines || local.Defines || local.Declares {
 		deliver.NotRead(a.app, a.at(written), unavailable.Cause, unavailable.Fix, deliver.Digest(deliver.Text(written), deliver.Text(values)))
+		return
 	}
+	const message = "An Application's source is not on this machine. Nothing suggests that it holds Karpenter objects, so it is taken to have none."
+	a.app.Unread.Add(finding.NotRead.New(message, "If it may, check its repository out and name that with --repo URL=DIR.").
+		At(a.at(written)).As(finding.Info))
 }
 
 // hasJsonnet reports a folder in which Argo CD would evaluate Jsonnet that has to do with Karpenter.

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sourcegraph/conc/iter"
 
@@ -40,6 +41,8 @@ type reader struct {
 	// byAddress holds the name of each registered cluster, by its server.
 	byAddress     map[string]string
 	clustersKnown bool
+	globbing      sync.Once
+	isNewGlobbing bool
 }
 
 // Apps returns the apps that come from the starts which no other delivers. Some only lead to others, and hold no object.

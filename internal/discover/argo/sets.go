@@ -21,13 +21,16 @@ import (
 // expand returns an ApplicationSet's Applications and, if some are missing that may have to do with Karpenter, an app that says why.
 func (r *reader) expand(ctx context.Context, set declared) ([]*manifest.Object, []*cluster.App) {
 	git := &repository{ctx: ctx, reader: r, from: set.from, trees: map[[2]string]deliver.Tree{}}
-	expansion := appset.Expand(set.Object, appset.Environment{Repository: git, Clusters: r.clusters, ClustersKnown: r.clustersKnown})
+	expansion := appset.Expand(set.Object, appset.Environment{
+		Repository: git, Clusters: r.clusters, ClustersKnown: r.clustersKnown, NewGlobbing: r.hasNewGlobbing(set.from),
+	})
 	if len(expansion.Gaps) == 0 {
 		return expansion.Applications, nil
 	}
 	app := &cluster.App{Name: set.Name(), Kind: cluster.ApplicationSet, Position: set.Origin()}
 	reach, basis := r.guessReach(set)
-	for _, gap := range expansion.Gaps {
+	// One finding is enough for the generators that lack the same.
+	for _, gap := range slices.CompactFunc(expansion.Gaps, func(a, b appset.Gap) bool { return a.Cause == b.Cause || a.IsBroken && b.IsBroken }) {
 		at := gap.Position
 		if at.Line == 0 {
 			at = app.Position
@@ -49,6 +52,23 @@ func (r *reader) expand(ctx context.Context, set declared) ([]*manifest.Object, 
 		}
 	}
 	return expansion.Applications, []*cluster.App{app}
+}
+
+var newGlobbing = regexp.MustCompile(`(?i)enable[._]new[._]git[._]file[._]globbing\W+(value\W+)?true`)
+
+// hasNewGlobbing looks for the controller's setting in the files that configure Argo CD.
+func (r *reader) hasNewGlobbing(from string) bool {
+	r.globbing.Do(func() {
+		tree := r.Here(from)
+		r.isNewGlobbing = slices.ContainsFunc(r.List(tree, tree.Top), func(name string) bool {
+			if !strings.Contains(tree.Relative(name), "argo") || !source.IsManifestName(name) && path.Ext(name) != ".tf" {
+				return false
+			}
+			text, _ := tree.Read(name)
+			return strings.Contains(strings.ToLower(text), "globbing") && newGlobbing.MatchString(text)
+		})
+	})
+	return r.isNewGlobbing
 }
 
 var (

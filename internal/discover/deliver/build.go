@@ -86,6 +86,11 @@ func (b *Builder) Claim(app *cluster.App, t Tree, reach Reach) {
 func (b *Builder) noteRevision(app *cluster.App, t Tree, reach Reach) {
 	switch {
 	case !reach.Defines:
+	case t.Assumed != "" && !t.IsGiven:
+		f := finding.NotRead.New(fmt.Sprintf("%s tracks the branch %q, which this clone does not have. It is checked with the working files instead.",
+			Subject(app), t.Assumed), fetchFix).At(app.Position)
+		f.Basis = b.Basis(t, reach.Files, t.Assumed)
+		app.Unread.Add(f)
 	case t.Assumed != "":
 		f := finding.NotRead.New(fmt.Sprintf("%s tracks the revision %q, and the folder from --repo is taken to hold that.", Subject(app), t.Assumed),
 			"Give --repo a git clone that has the revision.").At(app.Position).As(finding.Info)
@@ -102,6 +107,13 @@ var namedForKarpenter = regexp.MustCompile(`(?i)karpenter|node[-_]?(pool|class)`
 
 // IsNamedForKarpenter reports whether the name of something that cannot be read suggests Karpenter's objects.
 func IsNamedForKarpenter(name string) bool { return namedForKarpenter.MatchString(name) }
+
+var namedForNodes = regexp.MustCompile(`(?i)(^|[/_-])(nodes|pools|provisioners|compute|capacity)/?$`)
+
+// IsNamedForNodes is IsNamedForKarpenter with the plainer names too, for a source of which nothing else is known.
+func IsNamedForNodes(name string) bool {
+	return IsNamedForKarpenter(name) || namedForNodes.MatchString(name)
+}
 
 // upstreamCRD matches the addresses of Karpenter's own CRDs, which hold no other object.
 var upstreamCRD = regexp.MustCompile(`(aws|kubernetes-sigs)/karpenter[^/]*/.*(pkg/apis/crds|charts/karpenter[^/]*/(crds|templates))`)

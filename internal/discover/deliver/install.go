@@ -99,7 +99,7 @@ func (b *Builder) installRemote(app *cluster.App, r Release, values *manifest.No
 		if chart == "karpenter" {
 			app.Installations = append(app.Installations, cluster.Installation{Position: r.Position, Values: values, IsPartial: r.IsPartial})
 		}
-	case IsNamedForKarpenter(chart) || HoldsObjects(values) || b.Had(app) && r.Source != "Chart.yaml" && r.Source != "Kustomization":
+	case IsNamedForNodes(chart) || HoldsObjects(values) || b.Had(app) && r.Source != "Chart.yaml" && r.Source != "Kustomization":
 		address := ShowURL(strings.Trim(strings.TrimSuffix(r.Repository, "/")+"/"+r.Chart, "/"))
 		NotRead(app, r.Position, "the chart "+address+" is remote", "Copy the chart into the repository. Or: "+Supply, basis)
 	}
@@ -115,13 +115,16 @@ func unpinnedCause(r Release) string {
 	return fmt.Sprintf("The chart's version is %q.", r.Version.Spelt())
 }
 
-var objectKey = regexp.MustCompile(`(?i)^(karpenter)?[-_]?(ec2[-_]?)?node[-_]?(pools?|class(es)?)$|^amiSelectorTerms$|^nodeClassRef$`)
+var objectKey = regexp.MustCompile(`(?i)^(karpenter)?[-_]?(ec2[-_]?)?node[-_]?(pools?|class(es)?)$|^nodeClassRef$`)
+
+// settingKey matches the fields that only Karpenter's objects have.
+var settingKey = regexp.MustCompile(`^(amiSelectorTerms|subnetSelectorTerms|consolidationPolicy|consolidateAfter)$`)
 
 // HoldsObjects tells the values of a chart that makes Karpenter's objects from those of a workload that selects its nodes.
 func HoldsObjects(values *manifest.Node) bool {
 	for _, n := range values.Walk() {
 		isSpec := objectKey.MatchString(n.Key) && n.Kind >= manifest.Map && !n.Empty()
-		if isSpec && looksLikeSpec.MatchString(Text(n)) || definesObject.MatchString(n.Key+": "+n.Value) {
+		if settingKey.MatchString(n.Key) || isSpec && looksLikeSpec.MatchString(Text(n)) || definesObject.MatchString(n.Key+": "+n.Value) {
 			return true
 		}
 	}

@@ -31,8 +31,9 @@ type Tree struct {
 	source.Tree
 	// Pinned is the tag or commit that it is at, if that is not what the working files stand for. Working is then the top of those.
 	Pinned, Working string
-	// Assumed is the revision that a folder from --repo is taken to hold, if git cannot tell.
+	// Assumed is the revision that the files are taken to hold, if git cannot tell, and IsGiven says that the user supplied them for it.
 	Assumed string
+	IsGiven bool
 }
 
 // An Unavailable repository or revision is not on this machine.
@@ -103,8 +104,8 @@ func (t Tree) has(name string) bool {
 func (b *Builder) inOther(ctx context.Context, other source.Tree, ref Reference) (Tree, error) {
 	history := b.histories.get(other.Top, func() source.History { return source.HistoryOf(ctx, other.Top, "") })
 	tree, err := b.at(ctx, other, history, ref)
-	if err != nil && !history.IsTracked() {
-		return Tree{Tree: other, Assumed: ref.Revision}, nil
+	if !history.IsTracked() && (err != nil || tree.Assumed != "") {
+		return Tree{Tree: other, Assumed: ref.Revision, IsGiven: true}, nil
 	}
 	return tree, err
 }
@@ -117,6 +118,11 @@ type checkout struct {
 	err    error
 }
 
+const fetchFix = "Fetch the repository's branches and tags first, as fetch-depth: 0 does in actions/checkout."
+
+// releaseName matches a version, a range, a date or a commit.
+var releaseName = regexp.MustCompile(`\d[.*]|\*|^[0-9a-f]{7,}$|(^|[^a-z])v\d|\d{4}|^refs/tags/`)
+
 // maxCheckouts bounds the disk that one pull request can fill.
 const maxCheckouts = 200
 
@@ -125,10 +131,14 @@ func (b *Builder) at(ctx context.Context, working source.Tree, history source.Hi
 	if revision.IsCurrent {
 		return Tree{Tree: working}, nil
 	}
+	// The branch of an environment, or one that is gone, holds much the same as the working files. A release does not.
+	if revision.Commit == "" && !releaseName.MatchString(ref.Revision) {
+		return Tree{Tree: working, Assumed: ref.Revision}, nil
+	}
 	if revision.Commit == "" {
 		return Tree{}, &Unavailable{
 			fmt.Sprintf("it tracks the revision %q, which this clone does not have", ref.Revision),
-			"Fetch the repository's branches and tags first, as fetch-depth: 0 does in actions/checkout.",
+			fetchFix,
 		}
 	}
 	c := b.checkouts.get([2]string{working.Top, revision.Commit}, func() checkout { return b.checkOut(ctx, history, revision.Commit, ref) })
