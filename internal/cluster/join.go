@@ -46,7 +46,7 @@ func join(groups []*group) []*group {
 		}
 	}
 	groups = slices.DeleteFunc(groups, func(g *group) bool { return spent[g] })
-	return borrowClasses(groups)
+	return borrowClasses(joinBeside(groups))
 }
 
 // joinNamesakes makes one group of those to which different tools give the same name.

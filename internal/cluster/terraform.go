@@ -1,5 +1,11 @@
 package cluster
 
+import (
+	"slices"
+
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+)
+
 // A TerraformResource is what Terraform knows an app by, and what makes it delete the app's objects.
 type TerraformResource struct {
 	// Root is the folder that Terraform or Terragrunt is run in, from the top of the repository. Folder is the same, spelt as a file is.
@@ -32,4 +38,24 @@ type Move struct{ From, To string }
 // isRunAbove reports whether a folder lies in the root module or unit that applies the app, or beside its variables.
 func (a *App) isRunAbove(folder string) bool {
 	return a.Terraform != nil && (IsWithin(a.Terraform.Folder, folder) || IsWithin(a.Destination.Folder, folder))
+}
+
+// joinBeside gives the files that no app delivers to the root modules that they lie in, even if these install no controller.
+func joinBeside(groups []*group) []*group {
+	return slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
+		if !g.destination.IsZero() || !g.has(karpenter.IsAnyProvider) || g.names[controllerName] {
+			return false
+		}
+		isAbove := func(app *App) bool { return app.isRunAbove(g.name()) }
+		roots := slices.DeleteFunc(slices.Clone(groups), func(root *group) bool {
+			return root.destination.IsZero() || root.names[controllerName] || !slices.ContainsFunc(root.apps, isAbove)
+		})
+		if slices.ContainsFunc(roots, func(root *group) bool { return !root.mayJoin(g) }) {
+			return false
+		}
+		for _, root := range roots {
+			root.absorb(g)
+		}
+		return len(roots) > 0
+	})
 }

@@ -197,6 +197,7 @@ func (p *planner) fill(planned *Cluster) error {
 	p.lint(start, end)
 	p.checkEmptyTerms(start, end)
 	if unconverted {
+		p.warnOfRecreations()
 		return nil
 	}
 	d := p.newDiff(start, end)

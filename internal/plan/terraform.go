@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -209,74 +208,4 @@ func (c terraformChange) reinstallsCRDs() recreation {
 		r.cause = "it uninstalls the chart that holds Karpenter's CRDs: " + r.cause
 	}
 	return r
-}
-
-// checkTerraform adds what Terraform does to a NodePool and its EC2NodeClass, whatever their fields say.
-func (d *diff) checkTerraform(pool *Pool, i id) {
-	before, after := d.start.objects[i], d.end[i]
-	if before == nil {
-		return
-	}
-	r := d.terraform.recreates(i, after != nil)
-	if r.cause == "" {
-		r = d.terraform.reinstallsCRDs()
-	}
-	if r.cause != "" {
-		reason := fmt.Sprintf("Terraform deletes %s, because %s. All of its nodes are deleted at once.", i, r.cause)
-		pool.note(Deleted, reason)
-		f := finding.TerraformRecreates.New(reason, r.fix).At(r.at)
-		f.Resource = pool.resource
-		d.planner.findings.Add(f)
-	}
-	if after == nil {
-		return
-	}
-	class := classOf(after)
-	if r := d.terraform.recreates(class, d.end[class] != nil); r.cause != "" && d.end[class] != nil {
-		reason := fmt.Sprintf("Terraform deletes %s and creates it again, because %s. "+
-			"The deletion waits until no node uses it, and no node can be launched from it meanwhile.", class, r.cause)
-		pool.doubt(reason)
-		f := finding.TerraformRecreates.New(reason, r.fix).At(r.at)
-		f.Resource, f.Impact = d.end[class].Resource(), finding.None
-		d.planner.findings.Add(f)
-	}
-	d.checkHidden(pool, i)
-	d.checkHidden(pool, class)
-}
-
-// checkHidden keeps a NodePool from being called kept when a placeholder stays, and what decides its value changes.
-func (d *diff) checkHidden(pool *Pool, i id) {
-	old, now := d.terraform.base.byObject[i], d.terraform.head.byObject[i]
-	if old.object == nil || now.object == nil {
-		return
-	}
-	if old.app.Terraform.Settings != now.app.Terraform.Settings {
-		const reason = "The change edits a -var or TF_VAR_ in a script or pipeline, for a variable of this root module. Its value is not read."
-		pool.doubt(reason)
-		d.planner.findings.Add(finding.NotRead.New(reason, "Set the variable in a .tfvars file instead.").At(now.app.Position))
-	}
-	placeholders := slices.Sorted(maps.Keys(now.app.Terraform.Hidden))
-	for keys, n := range now.object.Root.Walk() {
-		field := strings.Join(keys, ".")
-		if field != "metadata.name" && !strings.HasPrefix(field, "spec") || isInPlace(field) {
-			continue
-		}
-		for _, placeholder := range placeholders {
-			hidden := now.app.Terraform.Hidden[placeholder]
-			before, wasThere := old.app.Terraform.Hidden[placeholder]
-			if !wasThere || before == hidden || !strings.Contains(n.Key+" "+n.Value, placeholder) {
-				continue
-			}
-			reason := fmt.Sprintf("%s has %s in %s. Its value is not in the repository, and the change edits what decides it.", i, placeholder, field)
-			pool.doubt(reason)
-			d.planner.findings.Add(finding.NotRead.New(reason, "Run terraform plan, and see whether it changes that field.").At(n.Position))
-		}
-	}
-}
-
-// isInPlace finds the fields of a NodePool that never replace a node.
-func isInPlace(field string) bool {
-	return slices.ContainsFunc([]string{"spec.limits", "spec.weight", "spec.disruption"}, func(prefix string) bool {
-		return strings.HasPrefix(field, prefix)
-	})
 }

@@ -94,7 +94,12 @@ func TestWhatTerraformDoes(t *testing.T) {
 		"a pipeline's override": {both: []string{`"subnet" {}`, `"subnet" { default = "subnet-0" }`, "var.subnet.", "data.x.y.", "# end", `data "x" "y" {}`},
 			head: []string{"subnet-1", "subnet-2"}, want: doubted},
 		"a module outside the path": {path: "infra", head: []string{"amd64", "arm64"}, want: "web=replaces-nodes"},
-		"a label":                   {head: []string{label, relabelled}, want: deleted, recreates: true},
+		"an apiVersion": {both: []string{"karpenter.sh/v1", "karpenter.sh/v1beta1", "1.14.1", "1.0.8", "group: karpenter.k8s.aws, kind: EC2NodeClass, ", "",
+			"var.subnet.kubelet", "null"},
+			head: []string{"karpenter.sh/v1beta1", "karpenter.sh/v1", "{name: standard", "{group: karpenter.k8s.aws, kind: EC2NodeClass, name: standard"},
+			want: deleted, recreates: true},
+		"a label and a fault": {head: []string{label, relabelled, "weight: ", "wieght: "}, recreates: true},
+		"a label":             {head: []string{label, relabelled}, want: deleted, recreates: true},
 		"a chain of moves": {head: []string{label, relabelled, "# last", moved("kubectl_manifest.b", "kubectl_manifest.main") +
 			moved("kubectl_manifest.pool", "kubectl_manifest.b")}, want: kept},
 		"a module's label":    {head: []string{`module "pools"`, `module "nodes"`}, want: deleted, recreates: true},
