@@ -226,7 +226,7 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 			"invalid-yaml pin.yaml:5",
 		},
 		"a heredoc":    {"main.tf", "locals {\npool = " + heredocOf(current+"\tweight: 1\n") + "}\n", "invalid-yaml main.tf:14"},
-		"a directive":  {"main.tf", "locals {\npool = " + heredocOf(current+"%{ if true }\n%{ endif }\n") + "}\n", "info template main.tf:3"},
+		"a directive":  {"main.tf", "locals {\npool = " + heredocOf(current+"%{ if var.on }\n\n%{ endif }\n") + "}\n", "info template main.tf:3"},
 		"an open text": {"main.tf", "locals {\npool = <<EOT\n" + current + "}\n", "unreadable-document main.tf:"},
 		"a template":   {"pool.yaml.tpl", current, "info template pool.yaml.tpl:1"},
 		"a workload": {

@@ -30,6 +30,8 @@ type TerraformResource struct {
 	Hidden map[string]string
 	// Settings is a digest of the lines in scripts and pipelines that may override the root module's variables.
 	Settings string
+	// Unread is a digest of what else it depends on and could not be evaluated, such as its count or a file that does not parse.
+	Unread string
 }
 
 // A Move is a moved block. With no To it is a removed block that leaves the objects in the cluster.

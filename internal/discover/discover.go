@@ -131,7 +131,7 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 	s.builder.NameRevisions(apps)
 	apps, unplaced := s.finish(apps)
 	result.Unread = slices.Concat(result.Unread, s.terraform.Unread, unplaced)
-	result.Repository = cluster.NewRepository(apps, s.vendored.withPins(result.Installs.Pins()), declared.Clusters...)
+	result.Repository = cluster.NewRepository(apps, s.vendored.withPins(s.terraform.WithoutGuesses(result.Installs.Pins())), declared.Clusters...)
 	return result, s.lendCRDs(ctx, result.Clusters, options.Flags)
 }
 

@@ -145,3 +145,21 @@ func TestClusters(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyTheVersionThatTerraformUsesIsAPin(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const module = "// karpenter_version = \"0.32.1\"\nvariable \"karpenter_version\" { default = \"0.37.0\" }\n" +
+		"resource \"helm_release\" \"k\" {\n  chart = \"karpenter\"\n  version = var.karpenter_version\n}\n"
+	for name, text := range map[string]string{"main.tf": module, "terraform.tfvars": "karpenter_version = \"1.14.1\"\n"} {
+		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	found, err := discover.Clusters(t.Context(), source.Open(t.Context(), []string{"."}, source.Options{}), discover.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(found.Pins) != 1 || found.Pins[0].Version != "1.14.1" || found.Pins[0].Place() != "terraform.tfvars:1" {
+		t.Errorf("the pins are %v", found.Pins)
+	}
+}

@@ -135,7 +135,9 @@ func (c terraformChange) recreates(i id, isDelivered bool) recreation {
 	}
 	successors, isInState := c.successor(old.app)
 	isHome := func(app cluster.App) bool { return objectSetOf(app.Objects)[i] != nil }
-	isUnread := func(app cluster.App) bool { return slices.ContainsFunc(app.Unread, hidesObjects) }
+	isUnread := func(app cluster.App) bool {
+		return slices.ContainsFunc(app.Unread, hidesObjects) || slices.ContainsFunc(app.Objects, (*manifest.Object).IsBrokenKarpenter)
+	}
 	switch home := slices.IndexFunc(successors, isHome); {
 	case !isInState:
 	case home >= 0:

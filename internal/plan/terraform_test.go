@@ -83,9 +83,9 @@ func TestWhatTerraformDoes(t *testing.T) {
 	)
 	for name, c := range map[string]struct {
 		// both edits the base and the head, and head then the head.
-		both, head []string
-		path, want string
-		recreates  bool
+		both, head       []string
+		path, want       string
+		recreates, fails bool
 	}{
 		"a weight":             {head: []string{"default = 1", "default = 2"}, want: kept},
 		"the role's name":      {head: []string{"role\" \"node\" {\n  name = \"nodes\"", "role\" \"node\" {\n  name = \"other\""}, want: "web=replaces-nodes"},
@@ -98,8 +98,11 @@ func TestWhatTerraformDoes(t *testing.T) {
 			"var.subnet.kubelet", "null"},
 			head: []string{"karpenter.sh/v1beta1", "karpenter.sh/v1", "{name: standard", "{group: karpenter.k8s.aws, kind: EC2NodeClass, name: standard"},
 			want: deleted, recreates: true},
-		"a label and a fault": {head: []string{label, relabelled, "weight: ", "wieght: "}, recreates: true},
-		"a label":             {head: []string{label, relabelled}, want: deleted, recreates: true},
+		"a label and a fault":        {head: []string{label, relabelled, "weight: ", "wieght: "}, recreates: true},
+		"broken YAML":                {head: []string{"weight: ", "weight: ["}, fails: true},
+		"an unknown count":           {both: []string{arguments, "count = data.x.y.n", "# last", `data "x" "y" { a = 1 }`}, head: []string{"a = 1", "a = 2"}, want: doubted},
+		"a file that does not parse": {head: []string{"# end", "locals {"}, want: doubted},
+		"a label":                    {head: []string{label, relabelled}, want: deleted, recreates: true},
 		"a chain of moves": {head: []string{label, relabelled, "# last", moved("kubectl_manifest.b", "kubectl_manifest.main") +
 			moved("kubectl_manifest.pool", "kubectl_manifest.b")}, want: kept},
 		"a module's label":    {head: []string{`module "pools"`, `module "nodes"`}, want: deleted, recreates: true},
@@ -141,7 +144,7 @@ func TestWhatTerraformDoes(t *testing.T) {
 			path := cmp.Or(c.path, ".")
 			r := planOf(t, path, "--base", "main")
 			recreates := slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Code == finding.TerraformRecreates })
-			if r.verdicts() != c.want || recreates != c.recreates || r.Findings.Failed() != c.recreates {
+			if r.verdicts() != c.want || recreates != c.recreates || r.Findings.Failed() != (c.recreates || c.fails) {
 				t.Errorf("plan %s gives %s, want %s with terraform-recreates: %v\n%s", path, r.verdicts(), c.want, c.recreates, r.text)
 			}
 		})

@@ -71,6 +71,9 @@ func (d *diff) checkHidden(pool *Pool, i id) {
 		pool.doubt(reason)
 		d.planner.findings.Add(finding.NotRead.New(reason, "Set the variable in a .tfvars file instead.").At(now.app.Position))
 	}
+	if old.app.Terraform.Unread != now.app.Terraform.Unread {
+		pool.doubt(fmt.Sprintf("The change edits something that %s depends on, and that could not be evaluated.", now.app.Name))
+	}
 	placeholders := slices.Sorted(maps.Keys(now.app.Terraform.Hidden))
 	for keys, n := range now.object.Root.Walk() {
 		field := strings.Join(keys, ".")

@@ -156,10 +156,10 @@ func (r *repository) isNamed(name string) bool {
 	return slices.ContainsFunc(r.named, func(given string) bool { return given == name || cluster.IsWithin(given, name) })
 }
 
-// collect gathers the apps. A module that nothing calls is checked by itself only if no root module delivers Karpenter's objects,
+// collect gathers the apps. A module that nothing calls is checked by itself only if no root module has to do with Karpenter,
 // since it is no cluster.
 func (r *repository) collect(runs []*run) {
-	hasCluster := slices.ContainsFunc(runs, func(run *run) bool { return !run.isLibrary && run.hasObjects() })
+	hasCluster := slices.ContainsFunc(runs, func(run *run) bool { return !run.isLibrary && slices.ContainsFunc(run.apps, isKarpenters) })
 	for _, run := range runs {
 		r.Reads = append(r.Reads, run.reads...)
 		if !run.isLibrary || !hasCluster {
@@ -210,4 +210,15 @@ func (r *repository) settingsOf(variable string) string {
 		}
 	}
 	return r.settings[variable]
+}
+
+// WithoutGuesses drops the pins that were found in the text of files whose release is evaluated, such as a default that is overridden.
+func (f Found) WithoutGuesses(pins []cluster.Pin) []cluster.Pin {
+	isEvaluated := map[string]bool{}
+	for _, app := range f.Apps {
+		for _, name := range app.Reads {
+			isEvaluated[name] = isEvaluated[name] || len(app.Pins) > 0 && isTerraform(name)
+		}
+	}
+	return slices.DeleteFunc(pins, func(pin cluster.Pin) bool { return isEvaluated[pin.File] && pin.Source != "image" })
 }

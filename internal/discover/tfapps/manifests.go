@@ -127,7 +127,12 @@ func (r *run) readLocalFile(app *cluster.App, resource *eval.Resource) {
 
 // gather reads Karpenter's objects in a value that no known resource applies.
 func (r *run) gather(app *cluster.App, v *eval.Value) {
-	isObject := v.Get("metadata") != nil && strings.HasPrefix(v.Get("apiVersion").Text(), "karpenter.")
+	// A nodeClassRef has a name beside its apiVersion.
+	isObject := strings.HasPrefix(v.Get("apiVersion").Text(), "karpenter.") && v.Get("name") == nil
+	if isObject && (v.Get("kind") == nil || v.Get("metadata") == nil) {
+		r.notRead(app, v.Get("apiVersion").Place(), "it holds only a part of an object", v)
+		return
+	}
 	if !isObject && !header.MatchString(v.Text()) {
 		for _, item := range v.Items() {
 			if item.MentionsKarpenter() {

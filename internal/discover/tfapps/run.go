@@ -50,8 +50,9 @@ func isEmpty(app *cluster.App) bool {
 	return len(app.Objects)+len(app.Unread)+len(app.Pins)+len(app.Installations) == 0
 }
 
-func (r *run) hasObjects() bool {
-	return slices.ContainsFunc(r.apps, func(app *cluster.App) bool { return slices.ContainsFunc(app.Objects, karpenter.IsAnyProvider) })
+// isKarpenters is false for an app that only has workloads, or Applications that may lead anywhere.
+func isKarpenters(app *cluster.App) bool {
+	return len(app.Unread)+len(app.Installations) > 0 || slices.ContainsFunc(app.Objects, karpenter.IsAnyProvider)
 }
 
 func (r *run) read(ctx context.Context) error {
@@ -121,7 +122,7 @@ func (r *run) readResource(ctx context.Context, resource *eval.Resource) error {
 
 // addInstance keeps an app of a resource that exists, or may exist.
 func (r *run) addInstance(app *cluster.App, resource *eval.Resource) {
-	isOurs := len(app.Unread)+len(app.Installations) > 0 || slices.ContainsFunc(app.Objects, karpenter.IsAnyProvider)
+	isOurs := isKarpenters(app)
 	isOff := resource.IsOff && !r.isLibrary
 	if isOurs {
 		r.repository.isOn[resource.At] = r.repository.isOn[resource.At] || !isOff
@@ -210,6 +211,9 @@ func (r *run) finish(problems []eval.Problem) {
 	settings := deliver.Digest(r.Settings())
 	for _, app := range r.apps {
 		app.Reads, app.Terraform.Moves, app.Terraform.Settings = r.reads, r.moves, settings
+		for _, f := range slices.Concat(whole.Unread, app.Unread) {
+			app.Terraform.Unread += f.Basis
+		}
 	}
 	r.splitByProvider()
 }

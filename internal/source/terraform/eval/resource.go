@@ -93,7 +93,7 @@ func (r Resource) standIn(source, value *Value) *expansion {
 	}
 	each := map[string]*Value{}
 	for _, name := range []string{"key", "value", "index"} {
-		each[name] = e.derivedAs(Gap{Name: "each." + name, At: r.At}, r.Block, []*Value{source})
+		each[name] = e.derivedAs(Gap{Name: r.name() + "[*]." + name, At: r.At}, r.Block, []*Value{source})
 	}
 	r.scope = r.scope.with("each", Map(each, r.At)).with("count", Map(map[string]*Value{"index": scalar(cty.Zero, r.At)}, r.At))
 	return &expansion{[]*Resource{&r}, value}
