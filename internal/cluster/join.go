@@ -202,6 +202,7 @@ func borrowClasses(groups []*group) []*group {
 				part := *class.app
 				part.Objects, part.Pins, part.Installations, part.Paths = []*manifest.Object{class.object}, nil, nil, nil
 				g.apps, lent[class.object] = append(slices.Clip(g.apps), &part), true
+				g.takeCRDs(class.group)
 				g.notes.Add(class.object.Finding(finding.ClusterJoined, "",
 					fmt.Sprintf("The cluster %s has no EC2NodeClass %s of its own, and is taken to use this one.", g.label(), name),
 					"If that is wrong, name each cluster's sources in "+config.ClustersFile+"."))
@@ -212,6 +213,15 @@ func borrowClasses(groups []*group) []*group {
 		isLeft := func(o *manifest.Object) bool { return karpenter.IsAnyProvider(o) && !lent[o] }
 		return g.has(func(o *manifest.Object) bool { return lent[o] }) && !g.has(isLeft) && !g.names[controllerName] && !g.destination.IsNamed()
 	})
+}
+
+// takeCRDs adds the releases of Karpenter's CRDs from a group that lends its EC2NodeClasses, and has no controller of its own.
+func (g *group) takeCRDs(lender *group) {
+	for _, app := range lender.apps {
+		if !lender.names[controllerName] && len(app.Pins) > 0 && len(app.Objects) == 0 && !slices.Contains(g.apps, app) {
+			g.apps = append(g.apps, app)
+		}
+	}
 }
 
 func (g *group) missingClasses() []string {

@@ -54,6 +54,8 @@ func inputCodes() []Entry {
 			Detail: "One run reads at most 256 MiB and parses at most 4,000,000 YAML nodes, of which aliases may add 1,000,000. " +
 				"A List or ResourceList may have 64 MiB. An object that is edited or validated may have 2 MiB, 200 levels and " +
 				"100,000 nodes, and its aliases may add 10 nodes for each of its bytes. Split the input. " +
+				"A Terraform root module may have 10,000 instances, modules 32 levels deep, texts of 4 MiB, values of 500,000 parts and " +
+				"5,000,000 steps of evaluation. " +
 				"check and migrate count every text file that mentions Karpenter, so name logs and dumps in .gitignore.",
 		},
 		{

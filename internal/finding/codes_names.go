@@ -120,7 +120,8 @@ func nameCodes() []Entry {
 			Allowed: "the file is written with all of its objects.",
 			Summary: "A file that Terraform applies as one object would hold several",
 			Detail: "kubectl_manifest applies only the first document of a file, and yamldecode fails on a second. " +
-				"A NodePool whose new EC2NodeClass is never created launches no nodes. Give each object its own file and resource.",
+				"A NodePool whose new EC2NodeClass is never created launches no nodes. Give each object its own file and resource. " +
+				"check and plan warn of a Karpenter object that is such a further document already.",
 		},
 	}
 }

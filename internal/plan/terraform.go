@@ -79,11 +79,12 @@ func withoutKeys(address string) string {
 	var bare strings.Builder
 	depth := 0
 	for _, c := range address {
-		if c == '[' {
+		switch {
+		case c == '[':
 			depth++
-		} else if c == ']' {
+		case c == ']':
 			depth--
-		} else if depth == 0 {
+		case depth == 0:
 			bare.WriteRune(c)
 		}
 	}
@@ -106,7 +107,8 @@ func (c terraformChange) successor(old cluster.App) (apps []cluster.App, ok bool
 			found = append(found, c.head.byAddress[bare]...)
 		}
 		for _, app := range c.head.apps {
-			if isUnsure := app.Terraform.IsUndecided || old.Terraform.IsUndecided; isUnsure && withoutKeys(app.Terraform.Address) == withoutKeys(address) {
+			isUnsure := app.Terraform.IsUndecided || old.Terraform.IsUndecided
+			if isUnsure && withoutKeys(app.Terraform.Address) == withoutKeys(address) {
 				found = append(found, app)
 			}
 		}

@@ -2,11 +2,13 @@ package plan_test
 
 import (
 	"cmp"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
 
 const (
@@ -148,5 +150,24 @@ func TestWhatTerraformDoes(t *testing.T) {
 				t.Errorf("plan %s gives %s, want %s with terraform-recreates: %v\n%s", path, r.verdicts(), c.want, c.recreates, r.text)
 			}
 		})
+	}
+}
+
+func TestAReleaseThatTerraformReplacesDeletesItsNodePools(t *testing.T) {
+	if _, err := exec.LookPath("helm"); err != nil {
+		testenv.Missing(t, "helm")
+	}
+	const release = "resource \"helm_release\" \"pools\" {\n  name = \"old\"\n  chart = \"./chart\"\n}\n"
+	kept := strings.Replace(pair("kept"), "metadata: {", "metadata: {annotations: {helm.sh/resource-policy: keep}, ", 2)
+	git := repository(t)
+	apply(t, map[string]string{
+		"main.tf": release, "chart/Chart.yaml": "{apiVersion: v2, name: pools, version: 1.0.0}",
+		"chart/templates/web.yaml": pair("web"), "chart/templates/kept.yaml": kept,
+	})
+	git("add", ".")
+	git("commit", "-m", "base")
+	write(t, "main.tf", strings.Replace(release, "old", "new", 1))
+	if r := planOf(t, ".", "--base", "main", "--version", "1.14.1"); r.verdicts() != "web=deletes-nodes kept=none" {
+		t.Errorf("got %s\n%s", r.verdicts(), r.text)
 	}
 }

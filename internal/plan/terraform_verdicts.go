@@ -17,7 +17,8 @@ func (c terraformChange) finding(i id, isDelivered bool) (f finding.Finding, isD
 	if r.cause == "" && isPool {
 		r = c.reinstallsCRDs()
 	}
-	f = finding.TerraformRecreates.New(fmt.Sprintf("Terraform deletes %s, because %s. All of its nodes are deleted at once.", i, r.cause), r.fix)
+	message := fmt.Sprintf("Terraform deletes %s, because %s. All of its nodes are deleted at once.", i, r.cause)
+	f = finding.TerraformRecreates.New(message, r.fix)
 	if !isPool {
 		f.Impact, f.Message = finding.None, fmt.Sprintf("Terraform deletes %s and creates it again, because %s. "+
 			"The deletion waits until no node uses it, and no node can be launched from it meanwhile.", i, r.cause)
@@ -86,7 +87,8 @@ func (d *diff) checkHidden(pool *Pool, i id) {
 			if !wasThere || before == hidden || !strings.Contains(n.Key+" "+n.Value, placeholder) {
 				continue
 			}
-			reason := fmt.Sprintf("%s has %s in %s. Its value is not in the repository, and the change edits what decides it.", i, placeholder, field)
+			reason := fmt.Sprintf("%s has %s in %s. Its value is not in the repository, and the change edits what decides it.",
+				i, placeholder, field)
 			pool.doubt(reason)
 			d.planner.findings.Add(finding.NotRead.New(reason, "Run terraform plan, and see whether it changes that field.").At(n.Position))
 		}

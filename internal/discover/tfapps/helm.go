@@ -144,7 +144,8 @@ func (r *run) addValues(h *helmRelease, argument func(name string) *eval.Value) 
 }
 
 func (h *helmRelease) set(entry *eval.Value, name string, value *eval.Value) {
-	p := deliver.Parameter{Name: name, Value: value.Text(), IsString: entry.Get("type").Text() == "string", Position: entry.Get("name").Place()}
+	kind := entry.Get("type").Text()
+	p := deliver.Parameter{Name: name, Value: value.Text(), IsString: kind == "string", Position: entry.Get("name").Place()}
 	if value.IsList() {
 		var texts []string
 		for _, item := range value.Items() {
@@ -152,7 +153,7 @@ func (h *helmRelease) set(entry *eval.Value, name string, value *eval.Value) {
 		}
 		p.Value = "{" + strings.Join(texts, ",") + "}"
 	}
-	if entry.Get("type").Text() == "literal" {
+	if kind == "literal" {
 		p.IsString, p.Value = true, strings.NewReplacer(`\`, `\\`, ",", `\,`, "{", `\{`).Replace(p.Value)
 	}
 	// Helm's command line sets all strings last, and the provider goes in order.
@@ -166,13 +167,13 @@ func (r *run) addValuesText(h *helmRelease, text *eval.Value) {
 	if text.IsUnknown() || len(text.Guesses()) > 0 {
 		h.missing = append(h.missing, text)
 	}
-	for _, o := range r.Documents(text) {
+	documents := r.Documents(text)
+	for _, o := range documents[:min(len(documents), 1)] { // the provider reads only the first
 		if o.Problem == nil {
 			h.Values = append(h.Values, o.Root)
 		} else if h.missing = append(h.missing, text); text.IsKnown() && len(text.Guesses()) == 0 {
 			h.broken = o.Problem
 		}
-		break // the provider reads only the first document
 	}
 }
 

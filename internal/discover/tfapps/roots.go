@@ -243,7 +243,8 @@ func environments(root string, files []variableFile) []environment {
 	return found
 }
 
-// areParts reports whether the files of a folder make up one environment, as prod/terraform.tfvars does, or prod/eks.tfvars with prod/vpc.tfvars.
+// areParts reports whether the files of a folder make up one environment, as prod/terraform.tfvars does,
+// or prod/eks.tfvars with prod/vpc.tfvars.
 func areParts(dir string, files []variableFile) bool {
 	seen := map[string]bool{}
 	for _, f := range files {

@@ -50,8 +50,10 @@ func (r *Resource) Source() string { return ShortSource(r.Argument("source").Tex
 // ShortSource is Resource.Source for a text.
 func ShortSource(source string) string {
 	source, _, _ = strings.Cut(source, "?")
-	for _, prefix := range []string{"tfr:///", "tfr://", "git::", "https://", "ssh://", "git@", "github.com/", "github.com:", "registry.terraform.io/",
-		"registry.opentofu.org/"} {
+	for _, prefix := range []string{
+		"tfr:///", "tfr://", "git::", "https://", "ssh://", "git@", "github.com/", "github.com:", "registry.terraform.io/",
+		"registry.opentofu.org/",
+	} {
 		source = strings.TrimPrefix(source, prefix)
 	}
 	// A git repository is named terraform-PROVIDER-NAME.

@@ -131,7 +131,8 @@ func (c call) library(f function.Function) *Value {
 		return c.refuse(why)
 	}
 	v := c.lift(result, nil, c.at)
-	if !c.spend(v.size*stepsPerValue, c.at) || !c.fits(len(v.Text()), c.at) || c.name == "replace" && len(c.Gaps(v)) < len(c.GapsIn(c.args[0].Text())) {
+	cutsToken := c.name == "replace" && len(c.Gaps(v)) < len(c.GapsIn(c.args[0].Text()))
+	if !c.spend(v.size*stepsPerValue, c.at) || !c.fits(len(v.Text()), c.at) || cutsToken {
 		return c.unknownResult()
 	}
 	if v.items != nil {

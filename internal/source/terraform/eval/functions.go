@@ -11,7 +11,8 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
-// An ownFunction works on Values, because go-cty lacks it, has another meaning for it, or would lose what is known of a partly unknown value.
+// An ownFunction works on Values, because go-cty lacks it, has another meaning for it,
+// or would lose what is known of a partly unknown value.
 type ownFunction struct {
 	least, most int
 	call        func(call) *Value

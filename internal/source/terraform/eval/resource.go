@@ -283,7 +283,8 @@ func (r *Resource) Called() *Instance {
 		return nil
 	}
 	r.called = m.e.instantiate(&Instance{
-		Module: m.e.loader.Module(dir), prefix: r.Address() + ".", path: path.Join(m.path, source), depth: m.depth + 1, call: r, given: r.Argument,
+		Module: m.e.loader.Module(dir), prefix: r.Address() + ".", path: path.Join(m.path, source),
+		depth: m.depth + 1, call: r, given: r.Argument,
 	})
 	return r.called
 }
