@@ -166,6 +166,10 @@ func TestAReleaseThatTerraformReplacesDeletesItsNodePools(t *testing.T) {
 	})
 	git("add", ".")
 	git("commit", "-m", "base")
+	write(t, "main.tf", strings.Replace(release, "chart =", "set = [{ name = \"spot\", value = timestamp() }]\nchart =", 1))
+	if r := planOf(t, ".", "--base", "main", "--version", "1.14.1"); r.verdicts() != "kept=none? web=none?" {
+		t.Errorf("an unknown value that the chart does not print gives %s\n%s", r.verdicts(), r.text)
+	}
 	write(t, "main.tf", strings.Replace(release, "old", "new", 1))
 	if r := planOf(t, ".", "--base", "main", "--version", "1.14.1"); r.verdicts() != "web=deletes-nodes kept=none" {
 		t.Errorf("got %s\n%s", r.verdicts(), r.text)

@@ -43,7 +43,7 @@ type repository struct {
 	modules, matters map[string]bool
 	isCalled         map[string]bool
 	// settings holds the lines of scripts and pipelines that set each variable.
-	settings map[string]string
+	settings map[string][]string
 	// isOn says for each block with something of Karpenter's whether any cluster gets it.
 	isOn map[finding.Position]bool
 	Found
@@ -195,7 +195,7 @@ var (
 // settingsOf returns the lines outside Terraform's files that may set a variable.
 func (r *repository) settingsOf(variable string) string {
 	if r.settings == nil {
-		r.settings = map[string]string{}
+		r.settings = map[string][]string{}
 		for _, name := range r.names {
 			if !script.MatchString(name) {
 				continue
@@ -203,13 +203,15 @@ func (r *repository) settingsOf(variable string) string {
 			for line := range strings.Lines(r.text(name)) {
 				for rest := line; setting.MatchString(rest); {
 					match := setting.FindStringSubmatchIndex(rest)
-					r.settings[rest[match[2]:match[3]]] += strings.TrimSpace(line)
+					name := rest[match[2]:match[3]]
+					r.settings[name] = append(r.settings[name], strings.TrimSpace(line))
 					rest = rest[match[3]:]
 				}
 			}
 		}
 	}
-	return r.settings[variable]
+	// The repository may hold a copy of itself, as the base of the change.
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(r.settings[variable]))), "\n")
 }
 
 // WithoutGuesses drops the pins that were found in the text of files whose release is evaluated, such as a default that is overridden.

@@ -57,6 +57,7 @@ func (r *run) readRelease(ctx context.Context, app *cluster.App, resource *eval.
 	}
 	deliver.Keep(app, objects)
 	r.reportValues(app, h, isNamed)
+	t.Unread = r.unseenBasis(h, objects)
 	if post := argument("postrender"); !post.Empty() && app.AsWritten && slices.ContainsFunc(objects, karpenter.IsAnyProvider) {
 		r.notRead(app, post.Place(), "its post-renderer is a program", post)
 	}
@@ -77,6 +78,22 @@ func (r *run) hiddenBasis(h helmRelease, f finding.Finding, version *eval.Value)
 		}
 	}
 	return r.BasisOf(gaps)
+}
+
+// unseenBasis digests the unknown values that a chart does not print. It may still test or change them.
+func (r *run) unseenBasis(h helmRelease, objects []*manifest.Object) string {
+	var printed, unseen []*eval.Gap
+	for _, o := range objects {
+		text, _ := o.YAML() // a built object has its own text
+		printed = append(printed, r.GapsIn(text)...)
+	}
+	for _, v := range h.given {
+		unseen = append(unseen, slices.DeleteFunc(r.Gaps(v), func(g *eval.Gap) bool { return slices.Contains(printed, g) })...)
+	}
+	if len(unseen) == 0 || len(objects) == 0 {
+		return ""
+	}
+	return r.BasisOf(unseen)
 }
 
 // plainName gives Helm a name that it accepts.
