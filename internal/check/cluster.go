@@ -2,9 +2,7 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/config"
@@ -49,7 +47,7 @@ func (c *checker) checkCluster(slot *cluster.Cluster) (checkedCluster, error) {
 	} else {
 		findings, err = c.checkOwnAndNewest(one, own)
 	}
-	findings = slices.Concat(one.Unread, one.Conflicts, one.Notes, disagreement(one.Pins), foreignPools(one), findings)
+	findings = slices.Concat(one.Unread, one.Conflicts, one.Notes, cluster.Disagreement(one.Pins), foreignPools(one), findings)
 	result.findings = own.Options.Policy().Apply(slices.DeleteFunc(findings, func(f finding.Finding) bool {
 		// Advice for the move to 1.0 comes too late for a cluster that has made it.
 		return f.Code == finding.ForcefulExpiry && cmp.Or(own.Options.From, own.Release).AtLeast(release.V1API)
@@ -237,27 +235,4 @@ func (c *checker) summarise(one cluster.Cluster, own cluster.Settings) Cluster {
 
 func objectOf(o *manifest.Object) Object {
 	return Object{o.Resource(), o.Origin()}
-}
-
-// disagreement gives one finding if no single release meets all of a cluster's pins, at the first
-// that differs from the newest.
-func disagreement(pins []cluster.Pin) finding.List {
-	var versions []string
-	for _, pin := range pins {
-		if !slices.Contains(versions, pin.Version) {
-			versions = append(versions, pin.Version)
-		}
-	}
-	if _, agreed := cluster.Agreed(pins); agreed || len(versions) < 2 {
-		return nil
-	}
-	odd := pins[0]
-	if pinned := cluster.PinnedReleases(pins); len(pinned) > 0 {
-		newest := pinned[len(pinned)-1]
-		odd = pins[slices.IndexFunc(pins, func(pin cluster.Pin) bool { return !newest.Satisfies(pin.Version) })]
-	}
-	return finding.List{finding.PinsDisagree.New(
-		fmt.Sprintf("One cluster is given several Karpenter versions: %s. Its controller may not read its CRDs or its objects.",
-			strings.Join(versions, ", ")),
-		"Give its controller, CRDs and manifests one version. If these are several clusters, check each one's folder.").At(odd.Position)}
 }

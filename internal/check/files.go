@@ -23,7 +23,7 @@ func (c *checker) fileFindings(said finding.List) finding.List {
 	findings := slices.Concat(c.found.Unread, names)
 	// With no cluster to hold them, the pins of several files are taken for one's. Those of one file are its branches or environments.
 	if pins := c.found.Pins; len(c.found.Clusters) == 0 && len(pins) > 0 && pins[0].File != pins[len(pins)-1].File {
-		findings.Add(disagreement(pins)...)
+		findings.Add(cluster.Disagreement(pins)...)
 	}
 	var kept finding.List
 	for _, f := range findings {

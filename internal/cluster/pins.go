@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -134,4 +135,27 @@ func PinnedReleases(pins []Pin) []release.Release {
 	}
 	slices.SortFunc(releases, release.Release.Compare)
 	return slices.Compact(releases)
+}
+
+// Disagreement gives one finding if no single release meets all of a cluster's pins, at the first
+// that differs from the newest.
+func Disagreement(pins []Pin) finding.List {
+	var versions []string
+	for _, pin := range pins {
+		if !slices.Contains(versions, pin.Version) {
+			versions = append(versions, pin.Version)
+		}
+	}
+	if _, agreed := Agreed(pins); agreed || len(versions) < 2 {
+		return nil
+	}
+	odd := pins[0]
+	if pinned := PinnedReleases(pins); len(pinned) > 0 {
+		newest := pinned[len(pinned)-1]
+		odd = pins[slices.IndexFunc(pins, func(pin Pin) bool { return !newest.Satisfies(pin.Version) })]
+	}
+	return finding.List{finding.PinsDisagree.New(
+		fmt.Sprintf("One cluster is given several Karpenter versions: %s. Its controller may not read its CRDs or its objects.",
+			strings.Join(versions, ", ")),
+		"Give its controller, CRDs and manifests one version. If these are several clusters, check each one's folder.").At(odd.Position)}
 }

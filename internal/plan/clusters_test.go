@@ -136,7 +136,7 @@ func TestClustersArePaired(t *testing.T) {
 			case '*':
 				ok = strings.Contains(r.verdicts(), c.want[1:])
 			}
-			if !ok || r.Findings.Failed() || strings.Contains(r.text, "hcl_") {
+			if !ok || r.Findings.Failed() != strings.Contains(name, "no longer be built") || strings.Contains(r.text, "hcl_") {
 				t.Errorf("got %s, want %s\n%s", r.verdicts(), c.want, r.text)
 			}
 		})

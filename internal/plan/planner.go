@@ -102,6 +102,9 @@ func (p *planner) resolve() error {
 		p.live, findings = readExport(p.request.Live)
 		p.findings.Add(findings...)
 	}
+	if !p.pair.head.Destination.IsZero() {
+		p.findings.Add(cluster.Disagreement(p.pair.head.Pins)...)
+	}
 	p.checkOneCluster()
 	p.checkConflicts()
 	return nil

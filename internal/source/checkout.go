@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/source/disk"
@@ -48,16 +50,26 @@ func (r repository) writeFiles(ctx context.Context, hash, dir string) error {
 	if err != nil {
 		return err
 	}
-	var fromGit strings.Builder
+	var fromGit []string
 	for name := range strings.SplitSeq(names, "\x00") {
 		if name != "" && (differing[name] || copyEntry(filepath.Join(r.root, name), filepath.Join(dir, name)) != nil) {
-			fromGit.WriteString(name + "\x00")
+			fromGit = append(fromGit, name)
 		}
 	}
-	r.stdin = fromGit.String()
+	if len(fromGit) == 0 {
+		return nil
+	}
+	r.stdin = strings.Join(fromGit, "\x00") + "\x00"
 	_, err = r.git(ctx, "checkout-index", "--force", "-z", "--stdin", "--prefix="+dir+string(filepath.Separator))
-	return err
+	// git writes what it can, and a clone may lack pictures and other large files that no app reads.
+	isMissed := func(name string) bool { return isGone(filepath.Join(dir, name)) && !assetName.MatchString(name) }
+	if err != nil && slices.ContainsFunc(fromGit, isMissed) {
+		return err
+	}
+	return ctx.Err()
 }
+
+var assetName = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|svg|webp|pdf|pptx|mp4|mov|zip|jar|exe|bin|csv|parquet|ipynb|log|txt|md|html|drawio)$`)
 
 // differing returns the files that the work tree may not have as the commit does.
 func (r repository) differing(ctx context.Context, hash string) (map[string]bool, error) {

@@ -1,0 +1,351 @@
+package cli_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
+)
+
+const ownRepository = "repoURL: 'https://git.example.com/fleet.git'"
+
+func application(name, destination string, sources ...string) string {
+	return fmt.Sprintf("apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata:\n  name: %s\n"+
+		"  finalizers: [resources-finalizer.argocd.argoproj.io]\nspec:\n  destination: {%s}\n  sources:\n    - {%s}\n",
+		name, destination, strings.Join(sources, "}\n    - {"))
+}
+
+func fromHere(path string, more ...string) string {
+	return strings.Join(append([]string{ownRepository, "path: " + path}, more...), ", ")
+}
+
+func controllerAt(version string) string {
+	return "repoURL: public.ecr.aws/karpenter, chart: karpenter, targetRevision: " + version
+}
+
+const (
+	toProd, toDev = "name: prod", "name: dev"
+	toItself      = "server: 'https://kubernetes.default.svc'"
+)
+
+func nodesWithRole(role string) string {
+	return documents(agreedPool("a"), strings.Replace(agreedClass, "role: node", "role: "+role, 1))
+}
+
+// poolsChart takes its role from the values, and prod runs 1.8.8.
+func poolsChart() checkout {
+	return checkout{
+		"chart/Chart.yaml": "apiVersion: v2\nname: pools\nversion: 1.0.0\n", "chart/values.yaml": "role: node\n",
+		"chart/templates/all.yaml": nodesWithRole("{{ .Values.role }}"),
+		"apps/controller.yaml":     application("karpenter", toProd, controllerAt("1.8.8")),
+	}
+}
+
+func plainNodes() checkout {
+	return checkout{
+		"nodes/all.yaml": nodesWithRole("node"), "apps/nodes.yaml": application("nodes", toProd, fromHere("nodes")),
+		"apps/controller.yaml": application("karpenter", toProd, controllerAt("1.8.8")),
+	}
+}
+
+func declaring(clusters ...string) string {
+	return "apiVersion: karpenter-render.dev/v1\nkind: KarpenterClusters\nclusters:\n  - {" + strings.Join(clusters, "}\n  - {") + "}\n"
+}
+
+// verdicts gives each cluster as name@version: pool=verdict, and then the codes of the errors and of what was not read.
+func (a answer) verdicts(t *testing.T) string {
+	t.Helper()
+	var planned struct {
+		Clusters []struct {
+			Name, From, Version string
+			Pools               []struct {
+				Name      string
+				Impact    finding.Impact
+				Uncertain bool
+			}
+		}
+	}
+	if err := json.Unmarshal([]byte(a.stdout), &planned); err != nil {
+		t.Fatal(err)
+	}
+	var words []string
+	for _, c := range planned.Clusters {
+		words = append(words, c.Name+"@"+strings.Join(slices.Compact([]string{c.From, c.Version}), ">"))
+		for _, pool := range c.Pools {
+			verdict := map[finding.Impact]string{finding.None: "kept", finding.ReplacesNodes: "replaced", finding.DeletesNodes: "deleted"}[pool.Impact]
+			if pool.Uncertain {
+				verdict = "may"
+			}
+			words = append(words, pool.Name+"="+verdict)
+		}
+	}
+	for _, f := range a.Findings {
+		if f.Severity == finding.Error || f.Severity == finding.Warning && slices.Contains([]finding.Code{finding.NotRead, finding.NoVersion, finding.PinsDisagree}, f.Code) {
+			words = append(words, string(f.Code))
+		}
+	}
+	return strings.Join(slices.Compact(words), " ")
+}
+
+type change struct {
+	before, edits checkout
+	want          string
+}
+
+func planEach(t *testing.T, changes map[string]change) {
+	t.Helper()
+	for name, c := range changes {
+		t.Run(name, func(t *testing.T) {
+			enterChange(t, c.before, c.before.with(c.edits))
+			planned := ask(t, "plan", "--base", "HEAD", "--format=json")
+			if got := planned.verdicts(t); got != c.want {
+				t.Errorf("got  %s\nwant %s\n%s", got, c.want, planned.Findings)
+			}
+		})
+	}
+}
+
+func TestPlanFollowsAnApplication(t *testing.T) {
+	const replaced, kept, deleted = "prod@1.8.8 a=replaced", "prod@1.8.8 a=kept", "prod@1.8.8 a=deleted"
+	withHelm := func(helm string) checkout {
+		return checkout{"apps/nodes.yaml": application("nodes", toProd, fromHere("chart", "helm: {"+helm+"}"), ownRepository+", ref: values")}
+	}
+	chart := func(helm string, files checkout) checkout { return poolsChart().with(withHelm(helm)).with(files) }
+	patched := func(role string) checkout {
+		return checkout{"apps/nodes.yaml": application("nodes", toProd, fromHere("nodes",
+			"kustomize: {patches: [{target: {kind: EC2NodeClass}, patch: '[{op: add, path: /spec/role, value: "+role+"}]'}]}"))}
+	}
+	planEach(t, map[string]change{
+		"a values file":       {chart("valueFiles: [/prod.yaml]", checkout{"prod.yaml": "role: a\n"}), checkout{"prod.yaml": "role: b\n"}, replaced},
+		"another source's":    {chart("valueFiles: [$values/env/prod.yaml]", checkout{"env/prod.yaml": "role: a\n"}), checkout{"env/prod.yaml": "role: b\n"}, replaced},
+		"a glob":              {chart("valueFiles: [/env/*.yaml]", checkout{"env/a.yaml": "role: a\n"}), checkout{"env/b.yaml": "role: b\n"}, replaced},
+		"an optional file":    {chart("valueFiles: [$values/env/prod.yaml], ignoreMissingValueFiles: true", checkout{"env/dev.yaml": "role: a\n"}), checkout{"env/prod.yaml": "role: b\n"}, replaced},
+		"an overridden value": {chart("valuesObject: {role: a}", nil), checkout{"chart/values.yaml": "role: b\n"}, kept},
+		"valuesObject wins":   {chart("valuesObject: {role: a}, values: 'role: b'", nil), withHelm("valuesObject: {role: a}, values: 'role: c'"), kept},
+		"a parameter wins":    {chart("values: 'role: a'", nil), withHelm("values: 'role: a', parameters: [{name: role, value: b}]"), replaced},
+		"the folder's overrides": {chart("values: 'role: a'", nil),
+			checkout{"chart/.argocd-source-nodes.yaml": "helm: {parameters: [{name: role, value: b}]}\n"}, replaced},
+		"a missing values file": {chart("values: 'role: a'", nil), withHelm("valueFiles: [gone.yaml]"), "prod@1.8.8 build-failed"},
+		"a kustomize patch": {plainNodes().with(checkout{"nodes/kustomization.yaml": "resources: [all.yaml]\n"}).with(patched("a")),
+			patched("b"), replaced},
+		"the controller's version": {plainNodes(), checkout{"apps/controller.yaml": application("karpenter", toProd, controllerAt("1.9.0"))},
+			"prod@1.8.8>1.9.0 a=kept"},
+		"only the CRDs' version": {plainNodes(),
+			checkout{"apps/crds.yaml": application("crds", toProd, "repoURL: public.ecr.aws/karpenter, chart: karpenter-crd, targetRevision: 1.9.0")},
+			kept + " pins-disagree"},
+		"the app is removed":      {plainNodes(), checkout{"apps/nodes.yaml": ""}, deleted},
+		"the file is excluded":    {plainNodes(), checkout{"apps/nodes.yaml": application("nodes", toProd, fromHere("nodes", "directory: {exclude: all.yaml}"))}, deleted},
+		"the file is moved below": {plainNodes(), checkout{"nodes/all.yaml": "", "nodes/old/all.yaml": nodesWithRole("node")}, deleted},
+		"the folder is renamed": {plainNodes(),
+			checkout{"nodes/all.yaml": "", "pools/all.yaml": nodesWithRole("node"), "apps/nodes.yaml": application("nodes", toProd, fromHere("pools"))}, kept},
+		"the app is renamed":  {plainNodes(), checkout{"apps/nodes.yaml": application("pools", toProd, fromHere("nodes"))}, "prod@1.8.8 a=may"},
+		"another destination": {plainNodes(), checkout{"apps/nodes.yaml": application("nodes", toDev, fromHere("nodes"))}, "dev@1.8.8 a=kept " + deleted},
+		"an unrelated app breaks": {plainNodes().with(checkout{"apps/shop.yaml": application("shop", toProd, fromHere("shop"))}),
+			checkout{"shop/kustomization.yaml": "resources: [gone.yaml]\n"}, kept},
+		"a broken app hides no other cluster": {plainNodes().with(checkout{"dev/all.yaml": nodesWithRole("node"), "apps/dev.yaml": application("dev", toDev, fromHere("dev"))}),
+			checkout{"dev/kustomization.yaml": "resources: [all.yaml, gone.yaml]\n", "nodes/all.yaml": nodesWithRole("b")}, "dev@1.8.8 " + replaced + " build-failed"},
+		"a branch that the clone lacks": {plainNodes().with(checkout{"apps/nodes.yaml": application("nodes", toProd, fromHere("nodes", "targetRevision: live"))}),
+			checkout{"nodes/all.yaml": nodesWithRole("b")}, replaced + " not-read"},
+		"no version anywhere": {plainNodes().with(checkout{"apps/controller.yaml": ""}), checkout{"nodes/all.yaml": nodesWithRole("b")},
+			"prod@" + release.Newest().String() + " a=replaced no-version"},
+	})
+}
+
+func TestPlanFollowsAppsOfApps(t *testing.T) {
+	root := func(name string) checkout {
+		return checkout{
+			"roots/" + name + ".yaml":    application(name, toItself, fromHere(name+"/apps")),
+			name + "/apps/nodes.yaml":    application("nodes", toItself, fromHere(name+"/nodes")),
+			name + "/apps/operator.yaml": application("karpenter", "name: in-cluster", controllerAt("1.8.8")),
+			name + "/nodes/all.yaml":     nodesWithRole("node"),
+		}
+	}
+	listed := root("prod").with(checkout{"prod/apps/kustomization.yaml": "resources: [nodes.yaml, operator.yaml]\n"})
+	charted := checkout{
+		"root.yaml": application("root", toItself, fromHere("addons", "helm: {valueFiles: [prod.yaml]}")), "nodes/all.yaml": nodesWithRole("node"),
+		"addons/Chart.yaml": "apiVersion: v2\nname: addons\nversion: 1.0.0\n", "addons/prod.yaml": "version: 1.8.8\n",
+		"addons/templates/apps.yaml": documents(application("karpenter", toItself, controllerAt("'{{ required `version` .Values.version }}'")),
+			application("nodes", toItself, fromHere("nodes"))),
+	}
+	set := func(elements string) string {
+		return "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: {name: nodes}\nspec:\n  generators: [" + elements + "]\n" +
+			"  template:\n    metadata: {name: 'nodes-{{name}}'}\n    spec:\n      destination: {name: '{{name}}'}\n" +
+			"      source: {" + fromHere("chart", "helm: {values: 'role: {{role}}'}") + "}\n"
+	}
+	generated := poolsChart().with(checkout{"apps/set.yaml": set("{list: {elements: [{name: prod, role: a}, {name: dev, role: a}]}}")})
+	planEach(t, map[string]change{
+		"two root apps": {root("dev").with(root("prod")), checkout{"prod/nodes/all.yaml": nodesWithRole("b")}, "dev@1.8.8 a=kept prod@1.8.8 a=replaced"},
+		"a root that holds itself": {root("prod").with(checkout{"roots/prod.yaml": "", "prod/apps/root.yaml": root("prod")["roots/prod.yaml"]}),
+			checkout{"prod/nodes/all.yaml": nodesWithRole("b")}, "in-cluster@1.8.8 a=replaced"},
+		"a child is unlisted":   {listed, checkout{"prod/apps/kustomization.yaml": "resources: [operator.yaml]\n"}, "in-cluster@1.8.8 a=deleted"},
+		"a chart of apps":       {charted, checkout{"addons/prod.yaml": "version: 1.9.0\n"}, "in-cluster@1.8.8>1.9.0 a=kept"},
+		"the chart breaks":      {charted, checkout{"addons/prod.yaml": "{}\n"}, "in-cluster@1.8.8 a=may not-read no-version"},
+		"a generator's value":   {generated, checkout{"apps/set.yaml": set("{list: {elements: [{name: prod, role: b}, {name: dev, role: a}]}}")}, "dev@1.8.8 a=kept prod@1.8.8 a=replaced"},
+		"a generator's element": {generated, checkout{"apps/set.yaml": set("{list: {elements: [{name: prod, role: a}]}}")}, "prod@1.8.8 a=kept dev@1.8.8 a=deleted"},
+		"a generator that needs the clusters": {generated, checkout{"apps/set.yaml": set("{list: {elements: [{name: prod, role: a}]}}, {clusters: {selector: {matchLabels: {a: b}}}}")},
+			"prod@1.8.8 a=kept dev@1.8.8 a=may not-read"},
+	})
+}
+
+func TestPlanReportsWhatWasNotReadWhereItChanges(t *testing.T) {
+	remote := func(version string) checkout {
+		return checkout{"apps/more.yaml": application("more", toProd, "repoURL: 'https://charts.example.com', chart: karpenter-nodepools, targetRevision: "+version)}
+	}
+	program := checkout{"app/cdk8s.yaml": "language: typescript\n", "app/config.ts": "export const role = 'a';\n",
+		"app/src/main.ts": "import { NodePool } from '../imports/karpenter.sh';\nnew NodePool(this, 'a', {});\n"}
+	const kept = "prod@1.8.8 a=kept"
+	planEach(t, map[string]change{
+		"an untouched remote chart": {plainNodes().with(remote("1.0.0")), checkout{"README.md": "text\n"}, kept},
+		"its version":               {plainNodes().with(remote("1.0.0")), remote("1.1.0"), kept + " not-read"},
+		"an untouched program":      {plainNodes().with(program), checkout{"README.md": "text\n"}, kept},
+		"a file of the program":     {plainNodes().with(program), checkout{"app/config.ts": "export const role = 'b';\n"}, kept + " not-read"},
+		"a workflow with a manifest": {plainNodes(), checkout{".github/workflows/a.yml": "jobs:\n  a:\n    run: |\n      apiVersion: karpenter.sh/v1\n      kind: NodePool\n"},
+			kept + " not-read"},
+	})
+}
+
+func TestPlanOfChartsWithRemoteParts(t *testing.T) {
+	umbrella := func(version string) checkout {
+		return checkout{"chart/Chart.yaml": "apiVersion: v2\nname: pools\nversion: 1.0.0\ndependencies:\n" +
+			"  - {name: karpenter, repository: 'oci://127.0.0.1:1/karpenter', version: " + version + "}\n"}
+	}
+	inflated := func(version string) checkout {
+		return checkout{"nodes/kustomization.yaml": "resources: [all.yaml]\nhelmCharts:\n" +
+			"  - {name: karpenter, repo: 'oci://127.0.0.1:1/karpenter', version: " + version + "}\n"}
+	}
+	alone := checkout{"apps/controller.yaml": ""}
+	planEach(t, map[string]change{
+		"an umbrella chart": {poolsChart().with(alone).with(umbrella("1.8.8")).with(checkout{"apps/a.yaml": application("all", toProd, fromHere("chart"))}),
+			umbrella("1.9.0").with(checkout{"chart/values.yaml": "role: b\n"}), "prod@1.8.8>1.9.0 a=replaced"},
+		"helmCharts": {plainNodes().with(alone).with(inflated("1.8.8")), inflated("1.9.0"), "prod@1.8.8>1.9.0 a=kept"},
+	})
+}
+
+func TestPlanOfDeclaredAndJoinedClusters(t *testing.T) {
+	declared := poolsChart().with(checkout{
+		"apps/controller.yaml": "", "env/dev.yaml": "role: a\n", "env/prod.yaml": "role: a\n",
+		".karpenter-render.yaml": declaring("name: dev, version: '1.9.0', sources: [{path: chart, values: [env/dev.yaml]}]",
+			"name: prod, version: '1.8.8', sources: [{path: chart, values: [env/prod.yaml]}]"),
+	})
+	installing := func(version string) string {
+		return "resource \"helm_release\" \"karpenter\" {\n  name = \"karpenter\"\n  repository = \"oci://public.ecr.aws/karpenter\"\n" +
+			"  chart = \"karpenter\"\n  version = \"" + version + "\"\n}\nprovider \"helm\" {}\n"
+	}
+	split := plainNodes().with(checkout{
+		"apps/controller.yaml": "", "apps/dev.yaml": application("dev", toDev, fromHere("nodes")),
+		"terraform/dev/main.tf": installing("1.9.0"), "terraform/prod/main.tf": installing("1.8.8"),
+	})
+	planEach(t, map[string]change{
+		"declared values": {declared, checkout{"env/prod.yaml": "role: b\n"}, "dev@1.9.0 a=kept prod@1.8.8 a=replaced"},
+		"a declared version": {plainNodes().with(checkout{"apps/controller.yaml": "", ".karpenter-render.yaml": declaring("name: prod, version: '1.8.8'")}),
+			checkout{".karpenter-render.yaml": declaring("name: prod, version: '1.9.0'")}, "prod@1.8.8>1.9.0 a=kept"},
+		"joined by name": {split, checkout{"terraform/prod/main.tf": installing("1.9.0")}, "dev@1.9.0 a=kept prod@1.8.8>1.9.0 a=kept"},
+		"names that settle nothing": {split.with(checkout{"terraform/prod/main.tf": "", "terraform/blue/main.tf": installing("1.8.8"), "terraform/green/main.tf": installing("1.7.4")}),
+			checkout{"README.md": "text\n"}, "blue@1.8.8 dev@1.9.0 a=kept green@1.7.4 prod@" + release.Newest().String() + " a=kept no-version"},
+		"joined by a declaration": {split.with(checkout{"terraform/prod/main.tf": "", "terraform/blue/main.tf": installing("1.8.8"), "terraform/green/main.tf": installing("1.7.4"),
+			".karpenter-render.yaml": declaring("name: prod, sources: [{path: terraform/blue}]")}),
+			checkout{"nodes/all.yaml": nodesWithRole("b")}, "dev@1.9.0 a=replaced green@1.7.4 prod@1.8.8 a=replaced"},
+	})
+}
+
+func TestPlanOfAHelmfile(t *testing.T) {
+	helmfile := func(version string) string {
+		return "environments:\n  dev: {}\n  prod: {}\n---\nrepositories:\n  - {name: aws, url: public.ecr.aws/karpenter, oci: true}\nreleases:\n" +
+			"  - {name: karpenter, chart: aws/karpenter, version: " + version + "}\n" +
+			"  - name: pools\n    chart: ./chart\n    values:\n      - env/{{ .Environment.Name }}.yaml\n"
+	}
+	before := poolsChart().with(checkout{
+		"apps/controller.yaml": "", "helmfile.yaml.gotmpl": helmfile("1.8.8"), "env/dev.yaml": "role: a\n", "env/prod.yaml": "role: a\n",
+	})
+	shaped := before.with(checkout{"helmfile.yaml.gotmpl": helmfile("1.8.8") + "{{ if .Values.more }}\n  - {name: more, chart: ./more}\n{{ end }}\n"})
+	planEach(t, map[string]change{
+		"an environment's values": {before, checkout{"env/prod.yaml": "role: b\n"}, "dev@1.8.8 a=kept prod@1.8.8 a=replaced"},
+		"the version":             {before, checkout{"helmfile.yaml.gotmpl": helmfile("1.9.0")}, "dev@1.8.8>1.9.0 a=kept prod@1.8.8>1.9.0 a=kept"},
+		"a template decides":      {shaped, checkout{"env/prod.yaml": "role: b\n"}, "chart@1.8.8 a=kept not-read"},
+	})
+}
+
+func TestASourceIsBuiltAtItsRevision(t *testing.T) {
+	tracking := func(revision string) checkout {
+		return checkout{"apps/nodes.yaml": application("nodes", toProd, fromHere("nodes", "targetRevision: '"+revision+"'"))}
+	}
+	git := func(args ...string) {
+		runProgram(t, "", "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"}, args...)...)
+	}
+	before := plainNodes().with(tracking("v1.0.0"))
+	enterChange(t, before, before.with(checkout{"nodes/all.yaml": nodesWithRole("b")}))
+	git("tag", "v1.0.0")
+	if got := ask(t, "plan", "--base", "HEAD", "--format=json").verdicts(t); got != "prod@1.8.8 a=kept" {
+		t.Errorf("an edit that the tag lacks gives %s", got)
+	}
+	git("add", ".")
+	git("commit", "-qm", "role")
+	git("tag", "v1.1.0")
+	for revision, want := range map[string]string{"v1.1.0": "a=replaced", "1.*": "a=replaced", "v2.0.0": "a=may"} {
+		if err := os.WriteFile("apps/nodes.yaml", []byte(tracking(revision)["apps/nodes.yaml"]), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := ask(t, "plan", "--base", "HEAD", "--format=json").verdicts(t); !strings.Contains(got, "prod@1.8.8 "+want) {
+			t.Errorf("moving to %s gives %s, want %s", revision, got, want)
+		}
+	}
+}
+
+func TestAChartInAnotherRepository(t *testing.T) {
+	library := poolsChart().write(t)
+	before := checkout{
+		"apps/controller.yaml": poolsChart()["apps/controller.yaml"], "prod.yaml": "role: a\n",
+		"apps/nodes.yaml": application("nodes", toProd, "repoURL: 'git@git.example.com:library.git', path: chart, helm: {valueFiles: [$fleet/prod.yaml]}",
+			ownRepository+", ref: fleet"),
+	}
+	enterChange(t, before, before.with(checkout{"prod.yaml": "role: b\n"}))
+	for flag, want := range map[string]string{"--offline": "prod@1.8.8 not-read", "--repo=https://git.example.com/library=" + library: "prod@1.8.8 a=replaced"} {
+		if got := ask(t, "plan", "--base", "HEAD", "--format=json", flag).verdicts(t); got != want {
+			t.Errorf("%s gives %s, want %s", flag, got, want)
+		}
+	}
+}
+
+func TestAnAppReadsNothingOutsideTheRepository(t *testing.T) {
+	outside := checkout{"values.yaml": "role: hunter2\n", "nodes/all.yaml": nodesWithRole("hunter2"), "nodes/kustomization.yaml": "resources: [all.yaml]\n"}.write(t)
+	up := strings.Repeat("../", 20) + filepath.ToSlash(outside)
+	for name, files := range map[string]checkout{
+		"a path":          {"apps/nodes.yaml": application("karpenter-nodes", toProd, fromHere(up+"/nodes"))},
+		"a values file":   {"apps/nodes.yaml": application("nodes", toProd, fromHere("chart", "helm: {valueFiles: ["+up+"/values.yaml]}"))},
+		"a link":          {"apps/nodes.yaml": application("nodes", toProd, fromHere("chart", "helm: {valueFiles: [/link.yaml]}"))},
+		"a base":          {"karpenter/kustomization.yaml": "resources: [pool.yaml, " + up + "/nodes]\n", "karpenter/pool.yaml": agreedPool("b")},
+		"declared values": {".karpenter-render.yaml": declaring("name: prod, sources: [{path: chart, values: [link.yaml]}]")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			enterChange(t, poolsChart(), poolsChart().with(files))
+			if err := os.Symlink(filepath.Join(outside, "values.yaml"), "link.yaml"); err != nil {
+				t.Skip(err)
+			}
+			planned := ask(t, "plan", "--base", "HEAD", "--format=json")
+			if strings.Contains(planned.stdout+planned.stderr, "hunter2") || !strings.Contains(planned.stdout, `"incomplete": true`) {
+				t.Errorf("exit %d:\n%s", planned.exit, planned.stdout)
+			}
+		})
+	}
+}
+
+func TestABaseNeedsNoBlobThatTheWorkTreeHas(t *testing.T) {
+	before := plainNodes().with(checkout{"same.yaml": "a: 1\n", "picture.png": "old"})
+	enterChange(t, before, before.with(checkout{"picture.png": "new"}))
+	runProgram(t, "", "git", "add", ".")
+	for _, name := range []string{"same.yaml", "picture.png"} {
+		hash := strings.TrimSpace(runProgram(t, "", "git", "rev-parse", "HEAD:"+name))
+		if err := os.Remove(filepath.Join(".git", "objects", hash[:2], hash[2:])); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := ask(t, "plan", "--base", "HEAD", "--format=json").verdicts(t); got != "prod@1.8.8 a=kept" {
+		t.Errorf("got %s", got)
+	}
+}
