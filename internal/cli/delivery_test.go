@@ -119,7 +119,7 @@ func TestPlanFollowsAnApplication(t *testing.T) {
 	chart := func(helm string, files checkout) checkout { return poolsChart().with(withHelm(helm)).with(files) }
 	patched := func(role string) checkout {
 		return checkout{"apps/nodes.yaml": application("nodes", toProd, fromHere("nodes",
-			"kustomize: {patches: [{target: {kind: EC2NodeClass}, patch: '[{op: add, path: /spec/role, value: "+role+"}]'}]}"))}
+			"kustomize: {patches: [{target: {kind: EC2NodeClass}, patch: '- {op: add, path: /spec/role, value: "+role+"}'}]}"))}
 	}
 	planEach(t, map[string]change{
 		"a values file":       {chart("valueFiles: [/prod.yaml]", checkout{"prod.yaml": "role: a\n"}), checkout{"prod.yaml": "role: b\n"}, replaced},
@@ -185,7 +185,7 @@ func TestPlanFollowsAppsOfApps(t *testing.T) {
 			checkout{"prod/nodes/all.yaml": nodesWithRole("b")}, "in-cluster@1.8.8 a=replaced"},
 		"a child is unlisted":   {listed, checkout{"prod/apps/kustomization.yaml": "resources: [operator.yaml]\n"}, "in-cluster@1.8.8 a=deleted"},
 		"a chart of apps":       {charted, checkout{"addons/prod.yaml": "version: 1.9.0\n"}, "in-cluster@1.8.8>1.9.0 a=kept"},
-		"the chart breaks":      {charted, checkout{"addons/prod.yaml": "{}\n"}, "in-cluster@1.8.8 a=may not-read no-version"},
+		"the chart breaks":      {charted, checkout{"addons/prod.yaml": "{}\n"}, "in-cluster@1.8.8 a=may not-read"},
 		"a generator's value":   {generated, checkout{"apps/set.yaml": set("{list: {elements: [{name: prod, role: b}, {name: dev, role: a}]}}")}, "dev@1.8.8 a=kept prod@1.8.8 a=replaced"},
 		"a generator's element": {generated, checkout{"apps/set.yaml": set("{list: {elements: [{name: prod, role: a}]}}")}, "prod@1.8.8 a=kept dev@1.8.8 a=deleted"},
 		"a generator that needs the clusters": {generated, checkout{"apps/set.yaml": set("{list: {elements: [{name: prod, role: a}]}}, {clusters: {selector: {matchLabels: {a: b}}}}")},
@@ -346,6 +346,18 @@ func TestABaseNeedsNoBlobThatTheWorkTreeHas(t *testing.T) {
 		}
 	}
 	if got := ask(t, "plan", "--base", "HEAD", "--format=json").verdicts(t); got != "prod@1.8.8 a=kept" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAppsAreFollowedFromAFolderOfTheRepository(t *testing.T) {
+	before := poolsChart().with(checkout{
+		"apps/nodes.yaml": application("nodes", toProd, fromHere("chart", "helm: {valueFiles: [/apps/prod.yaml]}")), "apps/prod.yaml": "role: a\n",
+		"apps/more.yaml": application("more", toProd, fromHere("apps/more")), "apps/more/pool.yaml": agreedPool("b"),
+	})
+	enterChange(t, before, before.with(checkout{"apps/prod.yaml": "role: b\n"}))
+	t.Chdir("apps")
+	if got := ask(t, "plan", "--base", "HEAD", "--format=json").verdicts(t); got != "prod@1.8.8 a=replaced b=replaced" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -37,10 +37,10 @@ func join(groups []*group) []*group {
 		for _, g := range takers[lender] {
 			switch {
 			case g.isSharedBy > 1 || g.destination.IsZero() && len(takers[lender]) == 1, lender.destination.IsNamed() && len(takers[lender]) == 1:
-				lender.absorb(g)
+				lender.absorb(g, "those have no other controller")
 				spent[g] = true
 			default:
-				g.absorb(lender)
+				g.absorb(lender, "it has no other controller")
 				spent[lender] = true
 			}
 		}
@@ -72,7 +72,7 @@ func joinNamesakes(groups []*group) []*group {
 		if g == first || !first.mayJoin(g) {
 			return false
 		}
-		first.absorb(g)
+		first.absorb(g, "they have the same name")
 		return true
 	})
 }
@@ -92,11 +92,11 @@ func (g *group) mayJoin(other *group) bool {
 		!(g.destination.IsNamed() && other.destination.IsNamed())
 }
 
-// absorb adds another group's apps.
-func (g *group) absorb(other *group) {
+// absorb adds another group's apps. The reason is a clause that can follow "since".
+func (g *group) absorb(other *group, reason string) {
 	if !other.destination.IsZero() && !g.destination.IsZero() {
 		g.notes.Add(finding.ClusterJoined.New(
-			fmt.Sprintf("The cluster %s is taken to get %s too, since it has no other controller or shares that name.", g.label(), other.describe()),
+			fmt.Sprintf("The cluster %s is taken to get %s too, since %s.", g.label(), other.describe(), reason),
 			"If that is wrong, name each cluster's sources in "+config.ClustersFile+".").At(other.apps[0].Position))
 	}
 	g.apps, g.notes = slices.Concat(g.apps, other.apps), slices.Concat(g.notes, other.notes)
@@ -112,7 +112,7 @@ func (g *group) label() string {
 
 func (g *group) describe() string {
 	if g.destination.Folder == "" {
-		return "what is delivered to " + g.destination.Name
+		return "the apps of " + g.destination.Name
 	}
 	return "the apps of " + g.destination.Folder
 }

@@ -56,7 +56,7 @@ func joinBeside(groups []*group) []*group {
 			return false
 		}
 		for _, root := range roots {
-			root.absorb(g)
+			root.absorb(g, "their folders lie together")
 		}
 		return len(roots) > 0
 	})

@@ -113,8 +113,9 @@ func (r *clustersReader) cluster(n *manifest.Node) Cluster {
 	c.Name = r.required(n, "name", "A cluster has no name.", "Add name, which reports and --cluster then use.")
 	c.Version, c.VersionAt = r.version(n.Get("version"), constraint())
 	c.KubeVersion, c.KubeVersionAt = r.version(n.Get("kubeVersion"), kubernetes())
-	if n.Get("sources").Empty() {
-		r.invalid(n, fmt.Sprintf("The cluster %q has no sources.", c.Name), "List its files and folders under sources, each as path: FOLDER.")
+	if n.Get("sources").Empty() && !n.Get("version").Exists() && !n.Get("kubeVersion").Exists() {
+		r.invalid(n, fmt.Sprintf("The cluster %q has no sources and no version.", c.Name),
+			"List its files and folders under sources, each as path: FOLDER, or give a version to the cluster that is found by that name.")
 	}
 	for _, item := range r.list(n.Get("sources")) {
 		if !r.keys(item, "A source", "path", "values") {

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
 
@@ -21,7 +22,7 @@ func (s search) readDeclared() (declared config.Clusters, tree deliver.Tree, fin
 	from := path.Join(s.named[0], config.ClustersFile)
 	for _, candidate := range slices.Backward(s.workspace.Trees(from)) {
 		tree = deliver.Tree{Tree: candidate}
-		file := path.Join(tree.Top, config.ClustersFile)
+		file := tree.Join(config.ClustersFile)
 		if text, ok := tree.Read(file); ok {
 			declared, findings = config.ReadClusters(file, text)
 			break
@@ -76,7 +77,7 @@ func (s search) appsOf(entry config.Cluster, given config.Source, tree deliver.T
 	dir, _ := tree.Path(given.Path)
 	var values []string
 	for _, name := range given.Values {
-		values = append(values, path.Join(tree.Top, name))
+		values = append(values, tree.Join(name))
 	}
 	_, isKustomization := tree.Kustomization(dir)
 	isBuild := isKustomization || helm.Is(dir)
@@ -143,7 +144,7 @@ func (s search) buildDeclared(ctx context.Context, given config.Source, tree del
 func (s search) installDeclared(ctx context.Context, app *cluster.App, given config.Source, tree deliver.Tree) error {
 	r := deliver.Release{Position: given.Position, Source: config.ClustersKind, Tree: tree, Dir: app.Name}
 	for _, name := range given.Values {
-		if problem := s.builder.AddValuesFile(app, &r, tree, path.Join(tree.Top, name)); problem != nil {
+		if problem := s.builder.AddValuesFile(app, &r, tree, tree.Join(name)); problem != nil {
 			app.Unread.Add(*problem)
 			s.builder.Claim(app, tree, deliver.Reach{Files: []string{app.File}})
 			return nil
@@ -152,4 +153,17 @@ func (s search) installDeclared(ctx context.Context, app *cluster.App, given con
 	objects, err := s.builder.Install(ctx, app, r)
 	deliver.Keep(app, objects)
 	return err
+}
+
+// unmatchedEntries reports those that only give a version, to a cluster that the whole repository does not have.
+func (s search) unmatchedEntries(found Result, tree deliver.Tree) finding.List {
+	var findings finding.List
+	for _, entry := range found.Declared.Clusters {
+		isFound := slices.ContainsFunc(found.Clusters, func(c cluster.Cluster) bool { return c.Name == entry.Name })
+		if len(entry.Sources) == 0 && !isFound && slices.Contains(s.named, tree.Top) {
+			findings.Add(finding.InvalidOption.New(fmt.Sprintf("No cluster is named %q, so this entry has no effect.", entry.Name),
+				"Use a name that check lists, or give the entry its sources.").At(entry.Position).As(finding.Warning))
+		}
+	}
+	return findings
 }

@@ -94,7 +94,7 @@ func (s search) findReleases(ctx context.Context, holders []*cluster.App) ([]*cl
 func (s search) claim(apps []*cluster.App) {
 	for _, app := range apps {
 		for _, name := range app.Reads {
-			s.claimed[name] = true
+			s.claimed[source.Spell(name)] = true
 		}
 	}
 }

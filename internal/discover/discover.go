@@ -132,6 +132,7 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 	apps, unplaced := s.finish(apps)
 	result.Unread = slices.Concat(result.Unread, s.terraform.Unread, unplaced)
 	result.Repository = cluster.NewRepository(apps, s.vendored.withPins(s.terraform.WithoutGuesses(result.Installs.Pins())), declared.Clusters...)
+	result.Unread.Add(s.unmatchedEntries(result, tree)...)
 	return result, s.lendCRDs(ctx, result.Clusters, options.Flags)
 }
 

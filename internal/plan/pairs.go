@@ -7,6 +7,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
 // A clusterPair is one cluster before and after a change. A side that does not have it is empty.
@@ -41,7 +42,7 @@ func pairClusters(m Manifests) []clusterPair {
 	}
 	pairs := pairSides(m)
 	for i := range pairs {
-		pairs[i].unbuilt, pairs[i].moved = map[string]bool{}, movedPools(pairs[i].base, pairs[i].head)
+		pairs[i].unbuilt = map[string]bool{}
 		isBroken := map[string]bool{}
 		for _, app := range pairs[i].head.Apps {
 			isBroken[app.Key()] = slices.ContainsFunc(app.Unread, hidesObjects)
@@ -58,8 +59,26 @@ func pairClusters(m Manifests) []clusterPair {
 				}
 			}
 		}
+		pairs[i].dropUndelivered()
+		pairs[i].moved = movedPools(pairs[i].base, pairs[i].head)
 	}
 	return pairs
+}
+
+// dropUndelivered takes out of the head the objects that a tool delivered, and that now lie in files which none does.
+func (p *clusterPair) dropUndelivered() {
+	delivered := map[id]bool{}
+	for _, app := range p.base.Apps {
+		for _, o := range app.Objects {
+			delivered[idOf(o)] = delivered[idOf(o)] || app.IsDeclared() && isPoolOrClass(o) && len(p.unbuilt) == 0
+		}
+	}
+	p.head.Apps = slices.Clone(p.head.Apps)
+	for i, app := range p.head.Apps {
+		if app.Destination.IsZero() && !app.IsDeclared() {
+			p.head.Apps[i].Objects = manifest.Filter(app.Objects, func(o *manifest.Object) bool { return !delivered[idOf(o)] })
+		}
+	}
 }
 
 // hasBrokenParent reports whether an app that is gone may only be missing because one that leads to it no longer builds.

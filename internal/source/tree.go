@@ -88,9 +88,25 @@ func (w *Workspace) within(root string) *Workspace {
 	return w.confined[root]
 }
 
-// Path spells a path from the top as File.Path is. It is not ok for one that leaves the repository.
+// Join spells a path from the top as File.Path is.
+func (t Tree) Join(name string) string { return Spell(path.Join(t.Top, name)) }
+
+// Spell gives a path that leaves the working folder and comes back into it as File.Path has it. It follows no link.
+func Spell(name string) string {
+	if !strings.HasPrefix(name, "../") {
+		return name
+	}
+	working := disk.Real(".")
+	relative, err := filepath.Rel(working, filepath.Join(working, name))
+	if err != nil {
+		return name
+	}
+	return filepath.ToSlash(relative)
+}
+
+// Path is Join, and is not ok for a path that leaves the repository.
 func (t Tree) Path(name string) (string, bool) {
-	full := path.Join(t.Top, name)
+	full := t.Join(name)
 	return full, t.Holds(full)
 }
 
@@ -138,7 +154,12 @@ func (t Tree) List(name string) []string {
 			switch {
 			case c.ignored:
 			case c.IsDir():
-				list(c.enter())
+				below := c.enter()
+				// Only from above the working folder does a folder lead back towards it.
+				if strings.Trim(f.path, `./\`) == "" {
+					below.path = Spell(filepath.ToSlash(below.path))
+				}
+				list(below)
 			case c.Type()&^fs.ModeSymlink == 0:
 				files = append(files, filepath.ToSlash(c.path))
 			}
@@ -159,14 +180,18 @@ func (t Tree) Kustomization(dir string) (kustomize.Root, bool) {
 }
 
 // Relative gives a file's path from the top.
-func (t Tree) Relative(name string) string {
-	if t.Top == "." {
+func (t Tree) Relative(name string) string { return Below(t.Top, name) }
+
+// Below gives a file's path from a folder. Both are spelt as File.Path is.
+func Below(dir, name string) string {
+	if dir == "." {
 		return name
 	}
-	if below, ok := strings.CutPrefix(name+"/", t.Top+"/"); ok {
+	if below, ok := strings.CutPrefix(name+"/", dir+"/"); ok && strings.Trim(dir, "./") != "" {
 		return cmp.Or(strings.TrimSuffix(below, "/"), ".")
 	}
-	relative, _ := pathWithin(t.Top, name)
+	working := disk.Real(".")
+	relative, _ := filepath.Rel(filepath.Join(working, dir), filepath.Join(working, name)) // both are absolute
 	return filepath.ToSlash(relative)
 }
 

@@ -149,7 +149,7 @@ func (r *reader) hostOf(start Start) cluster.Destination {
 	}
 	tree := r.Here(start.File)
 	top, _, _ := strings.Cut(path.Dir(tree.Relative(start.File)), "/")
-	return cluster.Destination{Name: cluster.InCluster, Folder: path.Join(tree.Top, top), IsLoose: true}
+	return cluster.Destination{Name: cluster.InCluster, Folder: tree.Join(top), IsLoose: true}
 }
 
 // An identity is what one Argo CD holds only one of. A root app often holds itself.

@@ -191,7 +191,7 @@ func (v *valueFiles) find(ctx context.Context, name string, isOptional bool) (va
 	case v.dir == "":
 		v.inRemoteChart = v.inRemoteChart || name != "values.yaml"
 	case first == "":
-		return valueFile{v.tree, path.Join(v.tree.Top, rest)}, true
+		return valueFile{v.tree, v.tree.Join(rest)}, true
 	default:
 		return valueFile{v.tree, path.Join(v.dir, name)}, true
 	}
@@ -218,7 +218,7 @@ func (v *valueFiles) findInRef(ctx context.Context, ref, name string, isOptional
 			continue
 		}
 		if tree, err = v.locate(ctx, v.sources[i], place); err == nil {
-			return valueFile{tree, path.Join(tree.Top, name)}, true
+			return valueFile{tree, tree.Join(name)}, true
 		}
 	}
 	unavailable, _ := errors.AsType[*deliver.Unavailable](err)

@@ -165,7 +165,7 @@ func (g *repository) Files(url, revision, below string) ([]string, error) {
 		g.trees[key] = tree
 	}
 	var names []string
-	for _, name := range g.reader.List(tree, path.Join(tree.Top, below)) {
+	for _, name := range g.reader.List(tree, tree.Join(below)) {
 		names = append(names, tree.Relative(name))
 	}
 	return names, nil

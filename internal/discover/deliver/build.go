@@ -77,7 +77,7 @@ func (b *Builder) Claim(app *cluster.App, t Tree, reach Reach) {
 	app.Reads = append(app.Reads, reach.Files...)
 	if t.Pinned != "" {
 		for _, name := range reach.Files {
-			app.Reads = append(app.Reads, path.Join(t.Working, t.Relative(name)))
+			app.Reads = append(app.Reads, source.Spell(path.Join(t.Working, t.Relative(name))))
 		}
 	}
 }

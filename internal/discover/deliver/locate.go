@@ -83,7 +83,7 @@ func (b *Builder) Locate(ctx context.Context, ref Reference) (Tree, error) {
 		case err != nil:
 			return tree, err
 		default:
-			tree.Top = path.Join(tree.Top, trees[0].Relative(inner.Top))
+			tree.Top = tree.Join(trees[0].Relative(inner.Top))
 			return tree, nil
 		}
 	}

@@ -92,7 +92,7 @@ func (b *Builder) Reach(t Tree, spec source.Spec) Reach {
 		return b.reachOfChart(t, spec.Path, map[string]bool{})
 	case spec.Directory != nil:
 		selected := slices.DeleteFunc(slices.Clone(b.List(t, spec.Path)), func(name string) bool {
-			return !spec.Directory.Reads(strings.TrimPrefix(name, path.Clean(spec.Path)+"/"))
+			return !spec.Directory.Reads(source.Below(spec.Path, name))
 		})
 		return b.ReachOf(t, selected...)
 	}
@@ -154,7 +154,7 @@ func (b *Builder) reachOfChart(t Tree, dir string, seen map[string]bool) Reach {
 	readsFiles := false
 	var files, others []string
 	for _, name := range b.List(t, dir) {
-		switch below := strings.TrimPrefix(name, dir+"/"); {
+		switch below := source.Below(dir, name); {
 		case chartFile.MatchString(below):
 			files, readsFiles = append(files, name), readsFiles || b.factsOf(t, name).readsFiles
 		case source.IsManifestName(name) && strings.Contains(below, "/"):

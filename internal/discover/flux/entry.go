@@ -90,7 +90,7 @@ func (r *reader) syncedFolder(ctx context.Context, e *entry, o *manifest.Object)
 	if err != nil || dir == "." && !isRoot && o.Root.At("spec.sourceRef.name").Text() != bootstrapName {
 		return "", false
 	}
-	folder = path.Join(t.Top, dir)
+	folder = t.Join(dir)
 	return folder, t.Exists(folder) && (isRoot || slices.Contains(r.at(ctx, e.file, dir).Files, e.file))
 }
 

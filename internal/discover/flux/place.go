@@ -101,7 +101,7 @@ func (d *delivery) openOwn(ctx context.Context, ref reference, from object, name
 	if why, ok := errors.AsType[*deliver.Unavailable](err); ok {
 		return tree, "", &deliver.Unavailable{Cause: strings.Replace(why.Cause, nowhere, "its source", 1), Fix: why.Fix}
 	}
-	full := path.Join(tree.Top, name)
+	full := tree.Join(name)
 	if want.URL == "" && !isBootstrap && (!tree.Exists(full) || name == "." && ref.kind != gitRepository) {
 		return tree, "", unavailable("its source, the %s, is not in this repository", ref.String())
 	}

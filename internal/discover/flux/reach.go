@@ -3,7 +3,6 @@ package flux
 import (
 	"cmp"
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -130,5 +129,5 @@ func (r *reader) at(ctx context.Context, file, dir string) deliver.Reach {
 	if err != nil {
 		return deliver.Reach{}
 	}
-	return r.reachOf(t, source.Spec{Path: path.Join(t.Top, dir), Flux: &source.Flux{Root: t.Top}}).Reach
+	return r.reachOf(t, source.Spec{Path: t.Join(dir), Flux: &source.Flux{Root: t.Top}}).Reach
 }

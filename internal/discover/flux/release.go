@@ -44,7 +44,7 @@ func (r *reader) hasLocalChart(ctx context.Context, o *manifest.Object) bool {
 	dir := fromTop(o.Root.At("spec.chart.spec.chart").Text())
 	t, err := r.Locate(ctx, deliver.Reference{Path: dir, From: o.File})
 	return err == nil && o.Root.At("spec.chart.spec.sourceRef.kind").Text() == gitRepository &&
-		r.Reach(t, source.Spec{Path: path.Join(t.Top, dir), Helm: &source.Helm{}}).Defines
+		r.Reach(t, source.Spec{Path: t.Join(dir), Helm: &source.Helm{}}).Defines
 }
 
 // A release is a HelmRelease on its way to deliver.Install.

@@ -20,7 +20,7 @@ func (d *delivery) addValues(s *step, r *release) {
 		files = append([]*manifest.Node{old}, files...)
 	}
 	for _, name := range files {
-		full := path.Join(r.Tree.Top, fromTop(name.Text()))
+		full := r.Tree.Join(fromTop(name.Text()))
 		switch {
 		case r.Dir == "": // the file is in the chart's package
 			r.IsPartial = r.IsPartial || fromTop(name.Text()) != "values.yaml"

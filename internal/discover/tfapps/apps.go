@@ -124,7 +124,7 @@ func (r *repository) path(name string) string {
 			return filepath.ToSlash(short)
 		}
 	}
-	return path.Join(r.tree.Top, name)
+	return r.tree.Join(name)
 }
 
 func (r *repository) read(name string) (string, error) {
