@@ -361,3 +361,16 @@ func TestAppsAreFollowedFromAFolderOfTheRepository(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAnErrorThatTheBaseHasHidesNoVerdict(t *testing.T) {
+	nodes := func(role, field string) checkout {
+		return checkout{"nodes/all.yaml": nodesWithRole(role), "nodes/b.yaml": strings.Replace(agreedPool("b"), "weight: 5", field, 1)}
+	}
+	planEach(t, map[string]change{
+		"an unknown field":        {plainNodes().with(nodes("a", "wieght: 5")), nodes("b", "wieght: 5"), "prod@1.8.8 a=replaced b=replaced"},
+		"a field of v1beta1":      {plainNodes().with(nodes("a", "disruption: {consolidateAfter: 1m, expireAfter: 1h}")), checkout{"README.md": "text\n"}, "prod@1.8.8 a=kept b=kept"},
+		"an invalid value":        {plainNodes().with(nodes("a", "weight: 500")), checkout{"README.md": "text\n"}, "prod@1.8.8 a=kept b=kept"},
+		"an edit beside it":       {plainNodes().with(nodes("a", "weight: 500")), nodes("a", "weight: 500\n  limits: {cpu: 100}"), "prod@1.8.8 b=may a=kept"},
+		"a new fault is an error": {plainNodes().with(nodes("a", "weight: 500")), nodes("a", "weight: 600"), "prod@1.8.8 invalid-field"},
+	})
+}

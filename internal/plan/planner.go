@@ -191,6 +191,9 @@ func (p *planner) fill(planned *Cluster) error {
 		p.findings.Add(p.live.leftovers()...)
 	}
 	end, err := p.dryRun(planned.Route)
+	if err == nil {
+		err = p.excuseOldErrors(start)
+	}
 	if err != nil {
 		return err
 	}
