@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"path"
 	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
@@ -40,6 +41,15 @@ type Move struct{ From, To string }
 // isRunAbove reports whether a folder lies in the root module or unit that applies the app, or beside its variables.
 func (a *App) isRunAbove(folder string) bool {
 	return a.Terraform != nil && (IsWithin(a.Terraform.Folder, folder) || IsWithin(a.Destination.Folder, folder))
+}
+
+// IsEnvironmentOf reports whether the cluster comes from a root module that the other has as a whole, with no named variables
+// or workspace. When a root module gets its first environments, any of them may be the cluster that is running.
+func (c Cluster) IsEnvironmentOf(whole Cluster) bool {
+	return slices.ContainsFunc(c.Apps, func(app App) bool {
+		t := app.Terraform
+		return t != nil && whole.Destination == Destination{Name: path.Base(t.Root), Folder: t.Folder}
+	})
 }
 
 // joinBeside gives the files that no app delivers to the root modules that they lie in, even if these install no controller.

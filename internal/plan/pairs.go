@@ -124,6 +124,8 @@ func pairSides(m Manifests) []clusterPair {
 	for i := range pairs {
 		if b, found := baseOf[i]; found {
 			pairs[i].base, matched[b] = bases[b], true
+		} else if b := slices.IndexFunc(bases, heads[i].IsEnvironmentOf); b >= 0 {
+			pairs[i].base, matched[b] = bases[b], true
 		} else {
 			pairs[i].added = true
 		}

@@ -108,6 +108,16 @@ func (d *diff) checkRemoved(pool *Pool, o *manifest.Object) {
 			d.checkChanged(pool, o, o)
 		}
 		pool.note(Kept, fmt.Sprintf("%s is not in these manifests, so its own changes are not checked.", i))
+	case served && d.terraform.leaves(i):
+		if d.end[classOf(o)] == nil && !d.terraform.leaves(classOf(o)) {
+			pool.doubt(fmt.Sprintf("Terraform leaves %s in the cluster, but %s is removed.", i, classOf(o)))
+		} else if d.end[classOf(o)] != nil {
+			d.checkChanged(pool, o, o)
+		}
+		pool.note(Kept, fmt.Sprintf("Terraform no longer manages %s, and leaves it in the cluster.", i))
+	case d.terraform.mayBeRenamed(i):
+		pool.doubt(fmt.Sprintf("The name of %s is now written in another way, and its value is not in the repository. "+
+			"If the name changes, Terraform deletes the NodePool and all of its nodes.", i))
 	case d.end[counterpart(i)] != nil && d.planner.base == nil && d.from != d.to:
 		pool.note(Replaced, fmt.Sprintf("%s cannot adopt the nodes of %s. The upgrade drains them, and new ones are launched.",
 			counterpart(i), i))

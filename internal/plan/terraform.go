@@ -128,23 +128,50 @@ const (
 	applyOnly   = "Set apply_only = true on a kubectl_manifest, and apply that first. " + keepInState
 )
 
+// leaves reports whether Terraform leaves an object in the cluster once it no longer applies it.
+func (c terraformChange) leaves(i id) bool {
+	old := c.base.byObject[i]
+	if old.object == nil || old.app.Terraform.Address == "" {
+		return false
+	}
+	_, isInState := c.successor(old.app)
+	isKeptByHelm := old.app.Terraform.Release != "" && old.object.Annotation("helm.sh/resource-policy").Text() == "keep"
+	return !isInState || old.app.KeepsObjects || isKeptByHelm
+}
+
+// mayBeRenamed finds an object whose resource now holds a new one of its kind, where one of the two names is not known.
+func (c terraformChange) mayBeRenamed(i id) bool {
+	old := c.base.byObject[i]
+	if old.object == nil || c.head.byObject[i].object != nil {
+		return false
+	}
+	successors, _ := c.successor(old.app)
+	for _, app := range successors {
+		for other := range objectSetOf(app.Objects) {
+			if other.kind == i.kind && c.base.byObject[other].object == nil && strings.Contains(i.name+other.name, "${") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isPartlyRead(app cluster.App) bool {
+	return slices.ContainsFunc(app.Unread, hidesObjects) || slices.ContainsFunc(app.Objects, (*manifest.Object).IsBrokenKarpenter)
+}
+
 // recreates is zero for an object that Terraform leaves in the cluster, and for one that is simply removed.
 func (c terraformChange) recreates(i id, isDelivered bool) recreation {
 	old, now := c.base.byObject[i], c.head.byObject[i]
-	if old.object == nil || old.app.Terraform.Address == "" || old.app.KeepsObjects ||
-		old.app.Terraform.Release != "" && old.object.Annotation("helm.sh/resource-policy").Text() == "keep" {
+	if old.object == nil || old.app.Terraform.Address == "" || c.leaves(i) || c.mayBeRenamed(i) {
 		return recreation{}
 	}
-	successors, isInState := c.successor(old.app)
+	successors, _ := c.successor(old.app)
 	isHome := func(app cluster.App) bool { return objectSetOf(app.Objects)[i] != nil }
-	isUnread := func(app cluster.App) bool {
-		return slices.ContainsFunc(app.Unread, hidesObjects) || slices.ContainsFunc(app.Objects, (*manifest.Object).IsBrokenKarpenter)
-	}
 	switch home := slices.IndexFunc(successors, isHome); {
-	case !isInState:
 	case home >= 0:
 		return edited(old, held{successors[home], objectSetOf(successors[home].Objects)[i]})
-	case slices.ContainsFunc(successors, isUnread):
+	case slices.ContainsFunc(successors, isPartlyRead):
 	case len(successors) > 0 && old.app.Terraform.Release == "":
 		if successors[0].Terraform.IgnoresChanges {
 			break
@@ -194,19 +221,29 @@ func edited(old, now held) recreation {
 	return recreation{}
 }
 
-// reinstallsCRDs finds a release of karpenter-crd that Terraform uninstalls and installs again.
-func (c terraformChange) reinstallsCRDs() recreation {
+// reinstallsCRDs finds a release of karpenter-crd that Terraform uninstalls, whether or not it installs it again.
+func (c terraformChange) uninstallsCRDs() recreation {
 	hasCRDs := func(app cluster.App) bool { return app.Terraform.HasCRDs }
 	old, now := slices.IndexFunc(c.base.apps, hasCRDs), slices.IndexFunc(c.head.apps, hasCRDs)
-	if old < 0 || now < 0 {
+	if old < 0 || c.base.apps[old].KeepsObjects {
 		return recreation{}
 	}
-	before, after := c.base.apps[old], c.head.apps[now]
+	before := c.base.apps[old]
+	successors, isInState := c.successor(before)
+	_, isRootLeft := c.head.moves[before.Terraform.Root]
+	// A root module or a call that is not read may still hold the release.
+	mayHide := func(app cluster.App) bool {
+		return isPartlyRead(app) && strings.HasPrefix(before.Terraform.Address, app.Terraform.Address)
+	}
 	var r recreation
-	if successors, isInState := c.successor(before); isInState && !slices.ContainsFunc(successors, hasCRDs) {
-		r = readdressed(before, after, false)
-	} else if isInState {
-		r = edited(held{app: before}, held{app: after})
+	switch {
+	case !isInState:
+	case slices.ContainsFunc(successors, hasCRDs):
+		r = edited(held{app: before}, held{app: successors[slices.IndexFunc(successors, hasCRDs)]})
+	case now >= 0:
+		r = readdressed(before, c.head.apps[now], false)
+	case isRootLeft && !slices.ContainsFunc(c.head.apps, mayHide):
+		r = recreation{before.Name + " is removed", "Add a removed block with destroy = false for it. " + keepInState, before.Position}
 	}
 	if r.cause != "" {
 		r.cause = "it uninstalls the chart that holds Karpenter's CRDs: " + r.cause

@@ -15,7 +15,7 @@ func (c terraformChange) finding(i id, isDelivered bool) (f finding.Finding, isD
 	isPool := i.kind == karpenter.NodePool || i.kind == karpenter.Provisioner
 	r := c.recreates(i, isDelivered)
 	if r.cause == "" && isPool {
-		r = c.reinstallsCRDs()
+		r = c.uninstallsCRDs()
 	}
 	message := fmt.Sprintf("Terraform deletes %s, because %s. All of its nodes are deleted at once.", i, r.cause)
 	f = finding.TerraformRecreates.New(message, r.fix)

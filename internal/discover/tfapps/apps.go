@@ -44,6 +44,8 @@ type repository struct {
 	isCalled         map[string]bool
 	// settings holds the lines of scripts and pipelines that set each variable.
 	settings map[string][]string
+	// exports holds what run.exported has found, by folder, environment and output.
+	exports map[[3]string]string
 	// isOn says for each block with something of Karpenter's whether any cluster gets it.
 	isOn map[finding.Position]bool
 	Found
@@ -59,7 +61,9 @@ func Apps(ctx context.Context, b *deliver.Builder, paths []string) (Found, error
 			continue
 		}
 		if byTop[tree.Top] == nil {
-			byTop[tree.Top] = &repository{builder: b, tree: tree, texts: map[string]string{}, isOn: map[finding.Position]bool{}}
+			byTop[tree.Top] = &repository{
+				builder: b, tree: tree, texts: map[string]string{}, exports: map[[3]string]string{}, isOn: map[finding.Position]bool{},
+			}
 		}
 		byTop[tree.Top].named = append(byTop[tree.Top].named, tree.Relative(given))
 	}
@@ -101,11 +105,16 @@ func (r *repository) readAll(ctx context.Context) error {
 	r.names = slices.Compact(r.names)
 	r.loader = eval.NewLoader(eval.Files{Names: r.names, Named: r.named, Read: r.read, Path: r.path})
 	r.findModules()
-	runs := r.units()
-	runs = append(runs, r.roots()...)
-	for _, run := range runs {
+	var runs []*run
+	queue := r.units() // first, since a module that a unit calls is no root
+	for queue = append(queue, r.roots()...); len(queue) > 0; queue = queue[1:] {
+		run := queue[0]
 		if err := run.read(ctx); err != nil {
 			return err
+		}
+		more, stays := run.inWorkspaces()
+		if queue = slices.Insert(queue, 1, more...); stays || run.isPastLimit {
+			runs = append(runs, run)
 		}
 		// Each further root module could take as long.
 		if run.isPastLimit || !r.builder.Count(len(run.apps)) {

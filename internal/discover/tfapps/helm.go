@@ -48,7 +48,9 @@ func (r *run) readRelease(ctx context.Context, app *cluster.App, resource *eval.
 	h.Dir = r.localChart(chart.Text(), repository.Text())
 	app.AsWritten = argument("postrender").Empty() || !strings.Contains(deliver.Text(argument("postrender").Node()), "karpenter-render")
 	t := app.Terraform
+	annotations := deliver.WithParameters(deliver.Merge(h.Values...), h.Parameters).Get("additionalAnnotations")
 	t.Address, t.HasCRDs = app.Name, path.Base(h.Chart) == "karpenter-crd"
+	app.KeepsObjects = t.HasCRDs && annotations.Get("helm.sh/resource-policy").Text() == "keep"
 	t.Release = r.Show(cmp.Or(argument("namespace").Text(), "default") + "/" + argument("name").Text())
 
 	objects, err := r.repository.builder.Install(ctx, app, h.Release)

@@ -15,6 +15,7 @@ var (
 	// delivers finds the modules that are worth parsing. A generic one never mentions Karpenter.
 	delivers    = regexp.MustCompile(`kubectl_manifest|kubernetes_manifest|helm_release|argocd_application|eks-blueprints-addon|local_file`)
 	localSource = regexp.MustCompile(`\bsource"?\s*[=:]\s*"(\.[^"]*)"`)
+	exampleDir  = regexp.MustCompile(`(?i)(^|/)(examples?|tests?|fixtures?)(/|$)`)
 	libraryDir  = regexp.MustCompile(`(?i)(^|/)([\w]*[-_])?modules?(/|$)`)
 )
 
@@ -56,11 +57,29 @@ func (r *repository) findModules() {
 			if !slices.Contains(r.loader.Module(caller).Calls(), queue[0]) {
 				continue // the call is in a comment
 			}
-			if r.isCalled[queue[0]] = true; !r.matters[caller] {
+			isTried := exampleDir.MatchString(caller) && r.hasVariables(queue[0])
+			if r.isCalled[queue[0]] = r.isCalled[queue[0]] || !isTried; !r.matters[caller] {
 				r.matters[caller], queue = true, append(queue, caller)
 			}
 		}
 	}
+}
+
+// hasVariables finds a module that is run with files of its own, and so stays a root module if an example or a test calls it.
+func (r *repository) hasVariables(dir string) bool {
+	return slices.ContainsFunc(r.names, func(name string) bool {
+		return isVariables(name) && r.moduleAbove(name) == dir && !sampleFile.MatchString(stem(name)) &&
+			!exampleDir.MatchString(strings.TrimPrefix(name, dir+"/"))
+	})
+}
+
+// moduleAbove returns the nearest folder with a module that a file lies in, or else the top.
+func (r *repository) moduleAbove(name string) string {
+	dir := path.Dir(name)
+	for !r.modules[dir] && dir != "." {
+		dir = path.Dir(dir)
+	}
+	return dir
 }
 
 // below returns a module, and all that it calls which matter.
@@ -88,7 +107,7 @@ func (r *repository) rootDirs() []string {
 	reached := map[string]bool{}
 	for _, takesCalled := range []bool{false, true} {
 		for _, dir := range slices.Sorted(maps.Keys(r.matters)) {
-			if reached[dir] || r.isCalled[dir] && (!takesCalled || !r.callsItself(dir)) {
+			if r.isCalled[dir] != takesCalled || takesCalled && (reached[dir] || !r.callsItself(dir)) {
 				continue
 			}
 			dirs = append(dirs, dir)
@@ -117,6 +136,7 @@ func (r *repository) roots() []*run {
 				continue
 			}
 			one := r.newRun(r.loader.NewEvaluator(), dir, eval.Root{Module: module, VarFiles: env.files, Workspace: env.workspace})
+			one.environment = env.name
 			one.destination = cluster.Destination{Name: env.name, Folder: r.path(env.place)}
 			if env.name == "" {
 				one.destination.Name = path.Base(dir)
@@ -126,138 +146,4 @@ func (r *repository) roots() []*run {
 		}
 	}
 	return runs
-}
-
-// A variableFile is one that Terraform loads only when it is told to.
-type variableFile struct {
-	name string
-	keys []string
-}
-
-var (
-	sampleFile = regexp.MustCompile(`(?i)(^|[._-])(examples?|samples?|template|dist|backend)([._-]|$)`)
-	layerFile  = regexp.MustCompile(`(?i)(^|[._-])(common|shared|globals?|defaults?|base|secrets?|versions?|all)([._-]|$)`)
-	stageName  = regexp.MustCompile(`(?i)(^|[._-])(dev|prod|prd|stag|stg|test|qa|uat|sandbox|preprod|nonprod|[a-z]{2}-[a-z]+-\d)`)
-)
-
-func stem(name string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(path.Base(name), ".json"), ".tfvars"), ".auto")
-}
-
-// variableFiles gives each file to the nearest module above it, or else to the nearest roots that declare most of its variables.
-func (r *repository) variableFiles(roots []string) map[string][]variableFile {
-	files := map[string][]variableFile{}
-	for _, name := range r.names {
-		if len(roots) == 0 || !isVariables(name) || eval.IsAutomatic(name) && r.modules[path.Dir(name)] ||
-			sampleFile.MatchString(stem(name)) && !slices.Contains(r.named, name) {
-			continue
-		}
-		variables, problem := r.loader.NewEvaluator().ReadVariables(name)
-		f := variableFile{name, slices.Sorted(maps.Keys(variables))}
-		above := path.Dir(name)
-		for !r.modules[above] && above != "." {
-			above = path.Dir(above)
-		}
-		owners := []string{above}
-		isOwn := r.modules[above] && (problem != nil || len(f.keys) == 0 && stageName.MatchString(stem(name)) ||
-			slices.ContainsFunc(f.keys, r.loader.Module(above).Declares))
-		if !isOwn {
-			owners = r.declarers(f, roots)
-		}
-		for _, owner := range owners {
-			files[owner] = append(files[owner], f)
-		}
-	}
-	return files
-}
-
-func (r *repository) declarers(f variableFile, roots []string) []string {
-	var nearest []string
-	longest := -1
-	for _, dir := range roots {
-		declared := slices.DeleteFunc(slices.Clone(f.keys), func(key string) bool { return !r.loader.Module(dir).Declares(key) })
-		shared := 0
-		for above := dir; above != "."; above = path.Dir(above) {
-			if cluster.IsWithin(above, f.name) {
-				shared++
-			}
-		}
-		switch {
-		case 2*len(declared) <= len(f.keys) || shared < longest || r.isUnit(path.Dir(f.name)):
-		case shared > longest:
-			nearest, longest = []string{dir}, shared
-		default:
-			nearest = append(nearest, dir)
-		}
-	}
-	return nearest
-}
-
-// An environment is one set of variables for a root module. It has no name if the module has no other.
-type environment struct {
-	name, workspace string
-	// place is the file or folder that stands for it.
-	place string
-	files []string
-}
-
-// environments takes each file for one, but for layers such as common.tfvars, and for a folder of files that only make sense together.
-func environments(root string, files []variableFile) []environment {
-	var layers []string
-	byDir := map[string][]variableFile{}
-	for _, f := range files {
-		isWorkspace := strings.Contains(path.Base(path.Dir(f.name)), "workspace") && stem(f.name) == "default"
-		if layerFile.MatchString(stem(f.name)) && !stageName.MatchString(stem(f.name)) && !isWorkspace {
-			layers = append(layers, f.name)
-		} else {
-			byDir[path.Dir(f.name)] = append(byDir[path.Dir(f.name)], f)
-		}
-	}
-	var found []environment
-	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
-		shared := slices.DeleteFunc(slices.Clone(layers), func(layer string) bool {
-			return !cluster.IsWithin(path.Dir(layer), path.Join(dir, "file")) && stageName.MatchString(path.Base(path.Dir(layer)))
-		})
-		if areParts(dir, byDir[dir]) {
-			env := environment{place: dir, files: shared}
-			for _, f := range byDir[dir] {
-				env.files = append(env.files, f.name)
-			}
-			if dir != root {
-				env.name = path.Base(dir)
-			}
-			found = append(found, env)
-			continue
-		}
-		for _, f := range byDir[dir] {
-			env := environment{name: stem(f.name), place: f.name, files: append(slices.Clip(shared), f.name)}
-			if strings.Contains(path.Base(dir), "workspace") {
-				env.workspace = env.name
-			}
-			found = append(found, env)
-		}
-	}
-	if len(found) == 0 {
-		return []environment{{place: root, files: layers}}
-	}
-	return found
-}
-
-// areParts reports whether the files of a folder make up one environment, as prod/terraform.tfvars does,
-// or prod/eks.tfvars with prod/vpc.tfvars.
-func areParts(dir string, files []variableFile) bool {
-	seen := map[string]bool{}
-	for _, f := range files {
-		if stageName.MatchString(stem(f.name)) && !stageName.MatchString(path.Base(dir)) {
-			return false
-		}
-		for _, key := range f.keys {
-			if seen[key] {
-				return false
-			}
-			seen[key] = true
-		}
-	}
-	isPlain := slices.Contains([]string{"terraform", "vars", "variables", "values", "inputs", "main", "env"}, stem(files[0].name))
-	return len(files) > 1 || isPlain || stageName.MatchString(path.Base(dir))
 }

@@ -23,6 +23,8 @@ type run struct {
 	root        eval.Root
 	unit        *eval.Unit
 	destination cluster.Destination
+	// environment is the name of its variables, if the root module has such files.
+	environment string
 	// isLibrary marks a module that is meant to be called, and that nothing calls.
 	isLibrary bool
 
@@ -35,8 +37,9 @@ type run struct {
 }
 
 func (r *repository) newRun(e *eval.Evaluator, dir string, root eval.Root) *run {
-	e.Mentions = r.settingsOf
-	return &run{repository: r, Evaluator: e, dir: dir, root: root, providers: map[*cluster.App]string{}}
+	one := &run{repository: r, Evaluator: e, dir: dir, root: root, providers: map[*cluster.App]string{}}
+	e.Mentions, e.Exported = r.settingsOf, one.exported
+	return one
 }
 
 func (r *run) newApp(name string, at finding.Position) *cluster.App {

@@ -165,6 +165,8 @@ func (r *Resource) computed(name string) *Value {
 	switch {
 	case r.Type == "data.template_file" && name == "rendered":
 		return s.render(given("template"), s.stringMap(given("vars")), r.At)
+	case r.Type == "data.terraform_remote_state" && name == "outputs":
+		return r.remoteOutputs()
 	case r.Type == "data.local_file" && name == "content":
 		return s.read(given("filename"), r.At)
 	case r.Type == "data.kubectl_file_documents" && isSplit:
@@ -186,6 +188,16 @@ func (r *Resource) computed(name string) *Value {
 		return s.documents(name, texts, r.At)
 	}
 	return nil
+}
+
+// remoteOutputs are unknown, since the state may lag behind the files of the root module that it comes from.
+func (r *Resource) remoteOutputs() *Value {
+	e := r.module.e
+	gap := func(suffix, output string) Gap {
+		behind := func() *Value { return List([]*Value{r.All(), String(e.Exported(output), r.At)}, r.At) }
+		return Gap{Name: r.name() + ".outputs" + suffix, At: r.At, behind: behind}
+	}
+	return e.lazy(gap("", ""), r.Address(), func(output string) *Value { return e.unknown(gap("."+output, output), r.Address()) })
 }
 
 func (s scope) stringMap(v *Value) *Value { return s.convertOrKeep(v, cty.Map(cty.String)) }

@@ -54,6 +54,9 @@ func (s scope) call(x *hclsyntax.FunctionCallExpr, at finding.Position) *Value {
 	if s.exceeded != nil {
 		return c.unknownResult()
 	}
+	if c.name == "contains" && len(c.args) == 2 {
+		s.noteWorkspaces(c.args[1], c.args[0].items...)
+	}
 	if s.builtin != nil {
 		if v := s.builtin(c); v != nil {
 			return v

@@ -34,10 +34,15 @@ const (
 type Evaluator struct {
 	// Mentions returns the text outside Terraform's files that may give a value to a variable of the root module.
 	Mentions func(variable string) string
+	// Exported returns a digest of what decides an output of the other root modules, which terraform_remote_state may read.
+	Exported func(output string) string
 
 	loader *Loader
 	// dir is where a relative path starts, and workspace is terraform.workspace.
 	dir, workspace string
+	// workspaces and lacksWorkspace are what Workspaces returns.
+	workspaces     map[string]bool
+	lacksWorkspace bool
 	// overlay is a folder whose files are copied over those of dir, as a Terragrunt unit's are.
 	overlay string
 	gaps    map[string]*Gap
@@ -51,8 +56,8 @@ type Evaluator struct {
 // NewEvaluator returns an evaluator for Root, and for the variables that Root takes.
 func (l *Loader) NewEvaluator() *Evaluator {
 	return &Evaluator{
-		loader: l, workspace: "default", gaps: map[string]*Gap{}, reads: map[string]bool{}, settings: map[string]string{},
-		Mentions: func(string) string { return "" },
+		loader: l, workspace: DefaultWorkspace, gaps: map[string]*Gap{}, reads: map[string]bool{}, settings: map[string]string{},
+		workspaces: map[string]bool{}, Mentions: func(string) string { return "" }, Exported: func(string) string { return "" },
 	}
 }
 

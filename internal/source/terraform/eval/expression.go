@@ -171,6 +171,7 @@ func (s scope) traverse(v *Value, steps hcl.Traversal, at finding.Position) *Val
 
 func (s scope) index(v, key *Value, at finding.Position) *Value {
 	name := key.Text()
+	s.noteWorkspaces(key, v)
 	switch {
 	case v.Get(name) != nil:
 		return v.Get(name)
@@ -197,6 +198,7 @@ func (s scope) index(v, key *Value, at finding.Position) *Value {
 	if len(v.guesses) > 0 {
 		return s.derived("lookup", at, v, key)
 	}
+	s.lacksWorkspace = s.lacksWorkspace || key.isWorkspace && s.failed == nil
 	return s.fail(at, fmt.Sprintf("The value has no element %q", name), v)
 }
 
@@ -268,6 +270,9 @@ func (s scope) conditional(x *hclsyntax.ConditionalExpr, condition *Value) *Valu
 	v := s.eval(taken)
 	// The other result decides the type: true ? 1 : "a" is "1".
 	other, _ := s.attempt(skipped)
+	if v.isText() && (v.isWorkspace || other.isWorkspace) {
+		return asWorkspace(v)
+	}
 	if v.isOpen || other.isOpen || v.IsNull() || other.IsNull() || !s.spend(costToConvert(v)+costToConvert(other), v.At) {
 		return v
 	}

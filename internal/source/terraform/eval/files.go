@@ -165,7 +165,8 @@ func (s scope) render(text, variables *Value, at finding.Position) *Value {
 	case text.gap != nil || !s.spend(text.size, at):
 		return s.derived("template", at, text, variables)
 	case s.templates >= maxTemplates:
-		return s.unread(at, "Templates are nested deeper than the limit of 16", text)
+		s.exceed(at, "Templates are nested deeper than the limit of 16 levels, or a template renders itself.")
+		return s.derived("template", at, text)
 	}
 	start := text.At
 	if len(text.lines) > 0 {

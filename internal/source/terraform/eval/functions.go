@@ -63,6 +63,7 @@ func (c call) length() *Value {
 
 func (c call) lookup() *Value {
 	m, key := c.args[0], c.args[1]
+	c.noteWorkspaces(key, m)
 	switch {
 	case m.Get(key.Text()) != nil:
 		return m.Get(key.Text())
@@ -73,6 +74,7 @@ func (c call) lookup() *Value {
 	case m.IsMap() && len(c.args) == 3:
 		return c.args[2]
 	}
+	c.lacksWorkspace = c.lacksWorkspace || key.isWorkspace && c.failed == nil
 	return c.fail(c.at, "lookup finds no key "+strconv.Quote(key.Text()), m)
 }
 

@@ -38,11 +38,15 @@ type Variables map[string]*Value
 func (e *Evaluator) ReadVariables(name string) (Variables, *Problem) {
 	body, problem := e.loader.body(name)
 	e.reads[name] = true
+	return e.variablesIn(body), problem
+}
+
+func (e *Evaluator) variablesIn(body *hclsyntax.Body) Variables {
 	s, variables := scope{Evaluator: e, resolve: func(string) *Value { return nil }}, Variables{}
 	for key, attribute := range body.Attributes {
 		variables[key] = s.eval(attribute.Expr)
 	}
-	return variables, problem
+	return variables
 }
 
 // IsAutomatic reports whether Terraform loads a file of variables that lies in the root module without being asked.
@@ -59,6 +63,9 @@ type Root struct {
 	// Environment holds the variables that come as TF_VAR_*, and VarFiles are those of -var-file, in order.
 	Environment Variables
 	VarFiles    []string
+	// Generated are the texts of files that Terraform loads by itself, by name. Flags holds the variables of -var.
+	Generated map[string]*Value
+	Flags     Variables
 	// Unset gives the variables that nothing else sets, if they may come from a place that is unknown.
 	Unset *Value
 	// Workspace is empty for the default one.
@@ -71,26 +78,38 @@ func (e *Evaluator) Root(root Root) (*Instance, []Problem) {
 	if root.Workspace != "" {
 		e.workspace = root.Workspace
 	}
-	automatic := slices.DeleteFunc(slices.Concat(e.loader.In(root.Dir), e.loader.In(root.Overlay)), func(name string) bool {
-		return !IsAutomatic(name)
-	})
+	names := slices.Concat(e.loader.In(root.Dir), e.loader.In(root.Overlay), slices.Sorted(maps.Keys(root.Generated)))
+	automatic := slices.DeleteFunc(names, func(name string) bool { return !IsAutomatic(name) })
 	rank := func(name string) int { return strings.Count(path.Base(name), ".auto.tfvars") }
 	slices.SortStableFunc(automatic, func(a, b string) int { return rank(a) - rank(b) })
 	variables := Variables{}
 	maps.Copy(variables, root.Environment)
 	var problems []Problem
 	for _, name := range append(automatic, root.VarFiles...) {
-		read, problem := e.ReadVariables(name)
+		read, problem := e.readVariablesOf(root, name)
 		if maps.Copy(variables, read); problem != nil {
 			problems = append(problems, *problem)
 		}
 	}
+	maps.Copy(variables, root.Flags)
 	return e.instantiate(&Instance{Module: root.Module, path: ".", given: func(name string) *Value {
 		if variables[name] == nil && root.Unset != nil {
 			return e.derivedAs(Gap{Name: "var." + name, At: root.Unset.At}, "variable", []*Value{root.Unset})
 		}
 		return variables[name]
 	}}), problems
+}
+
+func (e *Evaluator) readVariablesOf(root Root, name string) (Variables, *Problem) {
+	contents := root.Generated[name]
+	switch {
+	case contents == nil:
+		return e.ReadVariables(name)
+	case contents.encoded.IsMap():
+		return contents.encoded.entries(), nil
+	}
+	p := e.loader.generated(contents)
+	return e.variablesIn(p.body), p.problem
 }
 
 func (e *Evaluator) instantiate(m *Instance) *Instance {
@@ -146,7 +165,7 @@ func (m *Instance) reference(start, name string) *Value {
 	case "path.root", "path.cwd":
 		return String(".", finding.Position{})
 	case "terraform.workspace", "tofu.workspace":
-		return String(m.e.workspace, finding.Position{})
+		return m.e.workspaceValue()
 	}
 	block := m.blocks[address]
 	switch {

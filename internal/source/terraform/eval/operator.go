@@ -16,6 +16,10 @@ func (s scope) binary(x *hclsyntax.BinaryOpExpr, at finding.Position) *Value {
 	}
 	a, b := s.eval(x.LHS), s.eval(x.RHS)
 	isEquality := x.Op == hclsyntax.OpEqual || x.Op == hclsyntax.OpNotEqual
+	if isEquality {
+		s.noteWorkspaces(a, b)
+		s.noteWorkspaces(b, a)
+	}
 	if isEquality && (differs(a, b) || differs(b, a)) {
 		return scalar(cty.BoolVal(x.Op == hclsyntax.OpNotEqual), at)
 	}

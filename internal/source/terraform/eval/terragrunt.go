@@ -89,17 +89,17 @@ func (u *Unit) load(c *config, files []*config) {
 		dir = found
 	}
 	u.Module = l.moduleOf(dir, names)
-	generated := map[string]*Value{}
+	u.Generated, u.Flags = map[string]*Value{}, Variables{}
 	for _, file := range files {
-		u.VarFiles = append(u.VarFiles, file.varFiles()...)
+		u.addArguments(file)
 		for _, block := range file.body.Blocks {
 			if s := file.scope(); block.Type == "generate" && !s.member(block.Body, "disable").IsTrue() {
-				generated[s.member(block.Body, "path").Text()] = s.member(block.Body, "contents")
+				u.Generated[s.member(block.Body, "path").Text()] = s.member(block.Body, "contents")
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(generated)) {
-		if contents := generated[name]; IsModuleFile(name) && contents != nil {
+	for _, name := range slices.Sorted(maps.Keys(u.Generated)) {
+		if contents := u.Generated[name]; IsModuleFile(name) && contents != nil {
 			u.add(l.generated(contents), isOverride(name))
 		}
 	}
@@ -253,31 +253,4 @@ func (c *config) dependencies() []string {
 		}
 	}
 	return dirs
-}
-
-func (c *config) varFiles() []string {
-	var names []string
-	terraform := nested(c.body, "terraform")
-	if terraform == nil {
-		return nil
-	}
-	for _, extra := range c.scope().member(terraform, "extra_arguments").Items() {
-		var given []string
-		for _, arg := range extra.Get("arguments").Items() {
-			if name, ok := strings.CutPrefix(arg.Text(), "-var-file="); ok {
-				given = append(given, name)
-			}
-		}
-		for _, file := range slices.Concat(extra.Get("required_var_files").Items(), extra.Get("optional_var_files").Items()) {
-			given = append(given, file.Text())
-		}
-		for _, name := range given {
-			if name, err := locate(c.dir, name); err == nil && c.e.loader.has(name) {
-				names = append(names, name)
-			} else if strings.Contains(name, tokenPrefix) {
-				c.unit.Problems = append(c.unit.Problems, Problem{extra.At, "The name of a file of variables is not known: " + c.e.Show(name) + "."})
-			}
-		}
-	}
-	return names
 }

@@ -43,6 +43,8 @@ type Value struct {
 	guesses []*Gap
 
 	mentionsKarpenter bool
+	// isWorkspace marks the value of terraform.workspace.
+	isWorkspace bool
 	// size counts the values in it, and its text in steps.
 	size int
 	sum  *string

@@ -1,0 +1,41 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+)
+
+// DefaultWorkspace is the one that Terraform starts in.
+const DefaultWorkspace = "default"
+
+// Workspaces returns the names that terraform.workspace has been compared with or looked up among, since no file lists them.
+// The run's own workspace is not usable if a map that it must be a key of lacks it.
+func (e *Evaluator) Workspaces() (names []string, isUsable bool) {
+	return slices.Sorted(maps.Keys(e.workspaces)), !e.lacksWorkspace
+}
+
+func (e *Evaluator) workspaceValue() *Value {
+	return asWorkspace(String(e.workspace, finding.Position{}))
+}
+
+func asWorkspace(v *Value) *Value {
+	marked := *v
+	marked.isWorkspace = true
+	return &marked
+}
+
+// noteWorkspaces takes some texts, or the keys of some maps, for names of workspaces, if v is terraform.workspace.
+func (e *Evaluator) noteWorkspaces(v *Value, candidates ...*Value) {
+	if !v.isWorkspace {
+		return
+	}
+	for _, candidate := range candidates {
+		for _, name := range append(slices.Clip(candidate.keys), candidate.Text()) {
+			if name != "" && name != DefaultWorkspace && !token.MatchString(name) {
+				e.workspaces[name] = true
+			}
+		}
+	}
+}
