@@ -149,13 +149,19 @@ func Disagreement(pins []Pin) finding.List {
 	if _, agreed := Agreed(pins); agreed || len(versions) < 2 {
 		return nil
 	}
-	odd := pins[0]
+	odd, effect := pins[0], "Its controller may not read its CRDs or its objects."
+	fix := "Give its controller, CRDs and manifests one version. If these are several clusters, check each one's folder."
 	if pinned := PinnedReleases(pins); len(pinned) > 0 {
 		newest := pinned[len(pinned)-1]
 		odd = pins[slices.IndexFunc(pins, func(pin Pin) bool { return !newest.Satisfies(pin.Version) })]
+		if crds, err := release.Resolve(odd.Version); err == nil && odd.IsCRDs && crds.Line() != newest.Line() {
+			effect = "The CRDs are older than the controller, and may refuse the NodeClaims that it writes, so that no node is launched."
+			fix = fmt.Sprintf("Apply the CRDs of %s first: move the chart karpenter-crd to that version.", newest)
+			if crds.Before(release.InclusiveBounds) && newest.AtLeast(release.InclusiveBounds) {
+				effect += fmt.Sprintf(" From %s it writes Gt and Lt as Gte and Lte, which these CRDs lack.", release.InclusiveBounds)
+			}
+		}
 	}
-	return finding.List{finding.PinsDisagree.New(
-		fmt.Sprintf("One cluster is given several Karpenter versions: %s. Its controller may not read its CRDs or its objects.",
-			strings.Join(versions, ", ")),
-		"Give its controller, CRDs and manifests one version. If these are several clusters, check each one's folder.").At(odd.Position)}
+	message := fmt.Sprintf("One cluster is given several Karpenter versions: %s. %s", strings.Join(versions, ", "), effect)
+	return finding.List{finding.PinsDisagree.New(message, fix).At(odd.Position)}
 }

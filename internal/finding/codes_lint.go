@@ -3,6 +3,11 @@ package finding
 // Codes for what the API server admits and the controller cannot use. A severity here is that in check and plan.
 const (
 	InvalidLabel         Code = "invalid-label"
+	UnknownLabelKey      Code = "unknown-label-key"
+	MisplacedSetting     Code = "misplaced-setting"
+	BudgetIgnored        Code = "budget-ignored"
+	InvalidSelector      Code = "invalid-selector"
+	RoleHasPath          Code = "role-has-path"
 	InvalidTaint         Code = "invalid-taint"
 	InvalidDuration      Code = "invalid-duration"
 	UnknownLabelValue    Code = "unknown-label-value"
@@ -41,10 +46,22 @@ func lintCodes() []Entry {
 				"label values too, so they may have 63 characters.",
 		},
 		{
+			Code: UnknownLabelKey, Severity: Warning,
+			Summary: "A requirement's key is nearly that of a well-known label",
+			Detail: "Karpenter takes any other key for a custom label, which restricts no instance. Examples are karpenter.io/capacity-type, " +
+				"and EKS Auto Mode's eks.amazonaws.com/instance-category in a NodePool that uses an EC2NodeClass.",
+		},
+		{
 			Code: InvalidTaint, Severity: Error, Allowed: asWritten,
 			Summary: "A NodePool has a taint that Karpenter rejects",
 			Detail: "A key and effect may occur only once across taints and startupTaints, and a key or value may have 63 characters after " +
 				"its prefix. Otherwise the NodePool is not Ready.",
+		},
+		{
+			Code: MisplacedSetting, Severity: Warning,
+			Summary: "A NodePool has a taint or annotation where it does not do what it is for",
+			Detail: "A taint that an agent removes, such as ebs.csi.aws.com/agent-not-ready, belongs in startupTaints. The annotation " +
+				"karpenter.sh/do-not-disrupt protects nodes only from the NodePool's template, and only with the value true.",
 		},
 		{
 			Code: InvalidDuration, Severity: Error, Allowed: asWritten,
@@ -119,6 +136,12 @@ func lintCodes() []Entry {
 				"and a warning where schedules add up to the whole week.",
 		},
 		{
+			Code: BudgetIgnored, Severity: Warning,
+			Summary: "A scheduled disruption budget never has an effect",
+			Detail: "The smallest active budget applies, so a schedule cannot allow more than a budget without one. That is a warning if " +
+				"the other budget is 0, and otherwise an info. A budget with a duration of zero is never active.",
+		},
+		{
 			Code: KubeletUnusable, Severity: Error, Allowed: asWritten,
 			Summary: "An EC2NodeClass has a kubelet setting with which no node works",
 			Detail: "Examples are maxPods: 0 and an empty eviction threshold. It is a warning where it depends on the instance type or the " +
@@ -149,6 +172,17 @@ func lintCodes() []Entry {
 				"such as throughput on a gp2 volume, or a root volume smaller than the AMI.",
 		},
 		{
+			Code: InvalidSelector, Severity: Warning,
+			Summary: "A selector term is written in a form that selects nothing",
+			Detail:  "Examples are several IDs in one id, an ID under name, and AWSNodeTemplate's keys such as aws-ids under tags.",
+		},
+		{
+			Code: RoleHasPath, Severity: Warning,
+			Summary: "An EC2NodeClass's role is an ARN or has a path",
+			Detail: "From 1.7 Karpenter creates a new instance profile whenever role differs from the name of the present one's role. " +
+				"With a slash in role, the two never agree.",
+		},
+		{
 			Code: LaunchFails, Severity: Warning,
 			Summary: "An EC2NodeClass has a setting that EC2 refuses, or with which a node cannot join",
 			Detail:  "This covers EC2's limits on tags, an ARN as instanceProfile, and a disabled metadata endpoint.",
@@ -173,8 +207,9 @@ func lintCodes() []Entry {
 		},
 		{
 			Code: InvalidSetting, Severity: Error, Allowed: asWritten,
-			Summary: "The controller is given a value with which it does not start",
-			Detail:  "The chart passes settings on unchecked, and the controller exits on one that it cannot parse.",
+			Summary: "The controller or its chart is given a value that it cannot use",
+			Detail: "The chart passes settings on unchecked, and the controller exits on one that it cannot parse. From 1.15 the " +
+				"chart refuses some switches together. An ARN or URL as the interruption queue is a warning.",
 		},
 		{
 			Code: ControllerOnOwnNodes, Severity: Warning,

@@ -33,7 +33,7 @@ func checkBlockDevices(p *Pass) {
 				p.ReportAs(Certain, class.Object, field,
 					"The mapping lacks deviceName or ebs. The controller will fail on it, and launch no node for this EC2NodeClass.", "Set both.")
 			case repeated && !p.hidesText(name):
-				p.ReportAs(Certain, class.Object, field.key("deviceName"), fmt.Sprintf("%s is mapped twice. EC2 will refuse each launch.", name),
+				p.Report(class.Object, field.key("deviceName"), fmt.Sprintf("%s is mapped twice. EC2 will refuse each launch.", name),
 					"Keep one mapping for each device.")
 			case !p.hides(mapping.At("ebs.volumeType")):
 				if key, problem := volumeProblem(mapping.Get("ebs")); problem != "" {
@@ -63,6 +63,8 @@ func volumeProblem(ebs *manifest.Node) (key, problem string) {
 		return "throughput", fmt.Sprintf("Only a gp3 volume takes throughput, and this one is %s.", volumeType)
 	case throughput > 0 && (throughput < 125 || throughput > 2000):
 		return "throughput", fmt.Sprintf("throughput is %d, and must be from 125 to 2000 MiB/s.", throughput)
+	case throughput > max(3000, iops)/4 && (iops > 0 || !ebs.Get("iops").Exists()):
+		return "throughput", fmt.Sprintf("throughput is %d, and a gp3 volume needs 4 iops for each MiB/s. It has %d.", throughput, max(3000, iops))
 	case volumeType == "gp3" && hasSize && iops > max(3000, 500*size):
 		return "iops", fmt.Sprintf("iops is %d, and a gp3 volume takes at most 500 for each GiB.", iops)
 	case hasSize && size < 125 && (volumeType == "st1" || volumeType == "sc1"):
@@ -95,6 +97,15 @@ func (c *Class) podDevice() string {
 func (p *Pass) checkFamilyDevices(class *Class, devices map[string]int) {
 	ebsOf := func(i int) *manifest.Node { return class.Root.At(deviceMappings).Items()[i].Get("ebs") }
 	const imageSize = 20
+	if i, mapped := devices["/dev/xvda"]; mapped && class.Family == bottlerocket {
+		field := at(deviceMappings).item(i).key("rootVolume")
+		if size, ok := sizeInGiB(ebsOf(i)); ok && size < imageSize && class.Root.Get(field...).Text() == "true" {
+			p.Report(class.Object, field,
+				fmt.Sprintf("rootVolume marks the volume for pods' storage, and /dev/xvda holds only Bottlerocket itself. "+
+					"Karpenter will assume that a node has %d GiB of ephemeral storage.", size),
+				"Move rootVolume to /dev/xvdb.")
+		}
+	}
 	if i, mapped := devices[class.podDevice()]; mapped {
 		if size, ok := sizeInGiB(ebsOf(i)); ok && size < imageSize && class.isAmazonLinux() && !ebsOf(i).Get("snapshotID").Exists() {
 			p.Report(class.Object, at(deviceMappings).item(i).key("ebs", "volumeSize"),

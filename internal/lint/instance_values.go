@@ -22,7 +22,7 @@ func instanceValues() Rule {
 }
 
 const (
-	familyForm = `([a-z]+)(-\d+tb)?(\d+)[a-z0-9]*(-[a-z0-9]+)?`
+	familyForm = `([a-z]+)(-\d+tb|-m)?(\d+)[a-z0-9]*(-[a-z0-9]+)?`
 	sizeForm   = `(nano|micro|small|medium|large|\d*xlarge|metal(-\d+xl)?)`
 )
 
@@ -83,12 +83,15 @@ func isWellFormed(key, value string) bool {
 }
 
 // mayExist reports whether a value that the table lacks may be newer than it, or offered only in other regions.
-// The table has all of the general-purpose families' past generations.
+// The table has all of the general-purpose families' past generations, and all sizes of some other families that AWS has superseded.
 func mayExist(key, value string) bool {
 	if !isWellFormed(key, value) || key != requirement.InstanceType && key != requirement.Family {
 		return isWellFormed(key, value)
 	}
 	family, _, _ := strings.Cut(value, ".")
+	if slices.Contains([]string{"g4ad", "g4dn", "g5", "g5g", "i3", "i3en", "inf1", "p4d"}, family) {
+		return false
+	}
 	parts := familyName.FindStringSubmatch(family)
 	generation, _ := strconv.Atoi(parts[3])
 	lastComplete, isCovered := map[string]int{"c": 7, "m": 7, "r": 7, "t": 4}[parts[1]]

@@ -31,12 +31,14 @@ type Rule struct {
 // those that compare it with instance types skip it.
 func Rules() []Rule {
 	return []Rule{
-		labels(), taints(), durations(), schedules(), budgetGaps(), budgetBlocks(), overlays(), classMissing(),
+		labels(), labelKeys(), taints(), startupTaints(), doNotDisrupt(), durations(), overlays(), classMissing(),
+		schedules(), budgetGaps(), budgetBlocks(), budgetIgnored(),
 		fixedValues(), zones(), conflicts(), familyConflicts(), reservations(), units(), instanceTypes(), instanceValues(), minValues(),
 		limits(), limitNames(),
 		kubelet(), kubeletReserved(), openKubelet(), emptySelectors(), al2Ends(), images(), imageArchitecture(), blockDevices(), launch(),
-		userDataSyntax(), userDataFamily(), nodeConfig(), bottlerocketSettings(), al2Leftovers(),
-		chartValues(), settings(), gateNames(), gates(), ownNodes(), knownBugs(),
+		selectors(), rolePath(),
+		userDataSyntax(), userDataFamily(), nodeConfig(), bottlerocketSettings(), al2Leftovers(), overridden(),
+		chartValues(), settings(), queue(), exclusiveValues(), gateNames(), gates(), ownNodes(), knownBugs(),
 	}
 }
 

@@ -57,9 +57,6 @@ func options() []option {
 			endpoint, err := url.Parse(text)
 			return err == nil && endpoint.IsAbs() && endpoint.Hostname() != ""
 		}},
-		{"INTERRUPTION_QUEUE", "settings.interruptionQueue", "the queue's name, not its ARN or URL", func(text string) bool {
-			return !strings.HasPrefix(text, "arn:") && !strings.HasPrefix(text, "https://")
-		}},
 	}
 }
 

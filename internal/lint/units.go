@@ -39,6 +39,12 @@ func checkUnits(p *Pass) {
 			for _, name := range []string{"memory", "ephemeral-storage"} {
 				p.checkBytes(class.Object, at(classKubelet, reserved, name), "Mi", "The kubelet will reserve next to nothing.")
 			}
+			p.checkCores(class, at(classKubelet, reserved, "cpu"))
+		}
+		for _, thresholds := range []string{"evictionHard", "evictionSoft"} {
+			for _, signal := range []string{"memory.available", "nodefs.available", "imagefs.available"} {
+				p.checkBytes(class.Object, at(classKubelet, thresholds, signal), "Mi", "The kubelet will evict no pod before the node runs out.")
+			}
 		}
 	}
 }
@@ -72,4 +78,12 @@ func (p *Pass) checkBytes(o *manifest.Object, field path, unit, effect string) (
 	p.Report(o, field, fmt.Sprintf("%s is %s, which is %s bytes. %s", n.Key, n.Text(), strconv.FormatFloat(bytes, 'g', 7, 64), effect),
 		fmt.Sprintf("Write a unit, as in %s%s.", strings.TrimRight(n.Text(), "mkKi"), unit))
 	return true
+}
+
+func (p *Pass) checkCores(class *Class, field path) {
+	const implausible = 50
+	if cores, ok := quantity(class.Root.Get(field...)); ok && cores >= implausible {
+		p.Report(class.Object, field, fmt.Sprintf("This reserves %g whole CPUs. Karpenter will launch only instances that have more.", cores),
+			fmt.Sprintf("For thousandths of a CPU, write %gm.", cores))
+	}
 }

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"encoding/base64"
 	"fmt"
 	"regexp"
 	"strings"
@@ -19,6 +20,7 @@ func userDataFamily() Rule {
 
 var (
 	tomlSettings   = regexp.MustCompile(`^(\s*#[^!].*\n|\s*\n)*\s*\[settings[.\]]`)
+	bootstrapCall  = regexp.MustCompile(`(?m)^(sudo +)?/etc/eks/bootstrap\.sh\s`)
 	nodeConfigKind = regexp.MustCompile(`(?m)^\s*kind:\s*"?NodeConfig\b`)
 )
 
@@ -44,6 +46,12 @@ func (p *Pass) familyProblem(class *Class) (problem, fix string) {
 			"Remove amiFamily, or bootstrap the node in userData."
 	case class.Family == "" || class.Family == custom || class.Family == bottlerocket || start == "" || err != nil:
 		return "", ""
+	case isEncoded(start):
+		return "userData is in base64, which Karpenter does not decode. It has no effect.", "Write it as plain text."
+	case class.Family == al2 && bootstrapCall.MatchString(text):
+		return "userData runs /etc/eks/bootstrap.sh, and Karpenter runs it again afterwards. " +
+				"The node may join without its NodePool's labels and taints, and ignore the kubelet settings.",
+			"Remove the call and use the EC2NodeClass's kubelet, or set amiFamily: Custom."
 	case tomlSettings.MatchString(text):
 		return otherFamily("Bottlerocket's TOML")
 	case class.isWindows() && (strings.HasPrefix(start, "#!/") || isMIME(text)):
@@ -75,4 +83,10 @@ func (p *Pass) familyProblem(class *Class) (problem, fix string) {
 		}
 	}
 	return "", ""
+}
+
+func isEncoded(text string) bool {
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	plain := string(decoded)
+	return err == nil && (strings.HasPrefix(plain, "#") || isMIME(plain) || nodeConfigKind.MatchString(plain))
 }

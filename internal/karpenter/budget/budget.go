@@ -179,3 +179,19 @@ func (l List) Allowed(reason Reason, nodes int, at time.Time) int {
 func (l List) where(keep func(Budget) bool) List {
 	return slices.DeleteFunc(slices.Clone(l), func(b Budget) bool { return !keep(b) })
 }
+
+// Momentary reports whether the budget has a schedule and a duration of zero, so that it is never active.
+func (b Budget) Momentary() bool {
+	return !b.Unknown && !b.always() && b.window.length == 0
+}
+
+// Undercutting returns a budget without a schedule that always allows fewer nodes than a scheduled one, for all of its reasons.
+func (l List) Undercutting(b Budget) (Budget, bool) {
+	for _, other := range l {
+		isStricter := !b.Unknown && !other.Unknown && b.Scheduled() && !other.Scheduled() && other.atMost(b) && !b.atMost(other)
+		if isStricter && !slices.ContainsFunc(Reasons(), func(r Reason) bool { return b.Applies(r) && !other.Applies(r) }) {
+			return other, true
+		}
+	}
+	return Budget{}, false
+}

@@ -261,9 +261,15 @@ var changes = []Change{
 	{At: "1.1", What: Behaviour, Concerns: RAID0, Note: "Bottlerocket with instanceStorePolicy RAID0 needs image 1.22.0 or later."},
 	{At: "1.1", What: Behaviour,
 		Note: "Instances are found by the eks:eks-cluster-name tag, which 1.0 must have added to the existing ones."},
+	{At: "1.1", What: Behaviour,
+		Note: "Apply the CRDs before the controller: the older ones refuse the label karpenter.k8s.aws/ec2nodeclass in every new NodeClaim. " +
+			"Helm does not upgrade the CRDs in the controller's chart."},
 	{At: "1.6", What: Behaviour,
 		Note: "Reserved capacity is on by default: open reservations go unused unless the EC2NodeClass selects them."},
 	{At: "1.7", What: Behaviour, Note: "The controller needs a new IAM permission, iam:ListInstanceProfiles."},
+	{At: "1.9", What: Behaviour,
+		Note: "Apply the CRDs before the controller: it writes Gt and Lt as Gte and Lte in NodeClaims, which the older CRDs refuse, " +
+			"so no such node is launched. Helm does not upgrade the CRDs in the controller's chart."},
 	{At: "1.11", What: Behaviour, Concerns: PlacementGroups, Note: "Placement groups need new IAM permissions."},
 	{At: "1.12", What: Behaviour,
 		Note: "The controller needs a new IAM permission, ec2:DescribeInstanceStatus, and another for zonal shift."},

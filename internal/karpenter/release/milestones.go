@@ -32,6 +32,12 @@ const (
 	ReservedCapacity = "1.3"
 	// MinValuesPolicy can relax minValues.
 	MinValuesPolicy = "1.6"
+	// ProfileRotation made role mutable, and creates a new instance profile whenever the role of the present one differs.
+	ProfileRotation = "1.7"
+	// InclusiveBounds added the operators Gte and Lte, and writes every bound of a NodeClaim with them.
+	InclusiveBounds = "1.9"
+	// ExclusiveValues has the first chart values that cannot be combined.
+	ExclusiveValues = "1.15"
 	// OpenKubelet takes any kubelet block, checks it in the controller, and hashes it as JSON text.
 	OpenKubelet = "1.15"
 	// RebootForRepair can reboot a node to repair it, behind a feature gate.

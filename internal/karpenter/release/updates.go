@@ -3,10 +3,12 @@ package release
 // The CRDs' transition rules compare an object with its stored form, so only an update meets them.
 
 // RoleIsImmutable reports whether the API server refuses a change to an EC2NodeClass's role.
-func (r Release) RoleIsImmutable() bool { return r.AtLeast(BetaAPI) && r.Before("1.7") }
+func (r Release) RoleIsImmutable() bool { return r.AtLeast(BetaAPI) && r.Before(ProfileRotation) }
 
 // RoleOrProfileIsImmutable reports whether it refuses a switch between role and instanceProfile.
-func (r Release) RoleOrProfileIsImmutable() bool { return r.AtLeast("0.32.2") && r.Before("1.7") }
+func (r Release) RoleOrProfileIsImmutable() bool {
+	return r.AtLeast("0.32.2") && r.Before(ProfileRotation)
+}
 
 // ReferenceIsImmutable reports whether it refuses a change to the group or kind of a NodePool's nodeClassRef.
 func (r Release) ReferenceIsImmutable() bool { return r.AtLeast(BetaRemoved) }

@@ -57,3 +57,26 @@ spec:
   amiSelectorTerms: [{alias: "al2023@latest"}]
   blockDeviceMappings:
     - {deviceName: /dev/xvdb, ebs: {volumeSize: 200Gi}}
+---
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata: {name: throughput-ratio}
+spec:
+  amiSelectorTerms: [{alias: "al2023@latest"}]
+  blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 50Gi, volumeType: gp3, throughput: 1000}}]
+---
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata: {name: ok-ratio}
+spec:
+  amiSelectorTerms: [{alias: "al2023@latest"}]
+  blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 50Gi, volumeType: gp3, throughput: 1000, iops: 4000}}]
+---
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata: {name: root-is-system}
+spec:
+  amiSelectorTerms: [{alias: "bottlerocket@latest"}]
+  blockDeviceMappings:
+  - {deviceName: /dev/xvda, rootVolume: true, ebs: {volumeSize: 4Gi}}
+  - {deviceName: /dev/xvdb, ebs: {volumeSize: 80Gi}}

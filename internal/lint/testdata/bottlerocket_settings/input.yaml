@@ -38,6 +38,7 @@ kind: EC2NodeClass
 metadata: {name: ok}
 spec:
   amiSelectorTerms: [{alias: "bottlerocket@latest"}]
+  kubelet: {maxPods: 58}
   userData: |
     [settings.kubernetes]
     max-pods = 58

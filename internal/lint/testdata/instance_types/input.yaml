@@ -92,3 +92,13 @@ spec:
       nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: ok}
       requirements:
         - {key: karpenter.k8s.aws/instance-family, operator: In, values: ["${FAMILY}"]}
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: {name: no-such-size}
+spec:
+  template:
+    spec:
+      nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: ok}
+      requirements:
+      - {key: node.kubernetes.io/instance-type, operator: In, values: [g4dn.large]}

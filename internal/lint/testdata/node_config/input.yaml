@@ -48,6 +48,7 @@ kind: EC2NodeClass
 metadata: {name: ok}
 spec:
   amiSelectorTerms: [{alias: "al2023@latest"}]
+  kubelet: {maxPods: 58}
   userData: |
     MIME-Version: 1.0
     Content-Type: multipart/mixed; boundary="cut"

@@ -6,6 +6,5 @@ spec:
   values:
     logLevel: warn
     settings:
-      interruptionQueue: arn:aws:sqs:eu-west-1:111122223333:events
       amiRefreshInterval: 30s
       featureGates: {nodeRepair: enabled}

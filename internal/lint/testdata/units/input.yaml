@@ -51,3 +51,17 @@ kind: EC2NodeClass
 metadata: {name: ok}
 spec:
   amiSelectorTerms: [{alias: "al2023@latest"}]
+---
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata: {name: cores}
+spec:
+  amiSelectorTerms: [{alias: "al2023@latest"}]
+  kubelet: {systemReserved: {cpu: "100"}, evictionHard: {memory.available: 500m}}
+---
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata: {name: ok-cores}
+spec:
+  amiSelectorTerms: [{alias: "al2023@latest"}]
+  kubelet: {systemReserved: {cpu: "2"}, evictionHard: {memory.available: 5%, nodefs.available: "0"}}

@@ -93,3 +93,29 @@ spec:
   amiSelectorTerms: [{alias: "windows2022@latest"}]
   userData: |
     Get-Date
+---
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata: {name: encoded}
+spec:
+  amiSelectorTerms: [{alias: "al2023@latest"}]
+  userData: IyEvYmluL2Jhc2gKZWNobyBoaQo=
+---
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata: {name: bootstraps-twice}
+spec:
+  amiSelectorTerms: [{alias: "al2@latest"}]
+  userData: |
+    #!/bin/bash
+    /etc/eks/bootstrap.sh one
+---
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata: {name: ok-edits-bootstrap}
+spec:
+  amiSelectorTerms: [{alias: "al2@latest"}]
+  userData: |
+    #!/bin/bash
+    sed -i 's/a/b/' \
+      /etc/eks/bootstrap.sh

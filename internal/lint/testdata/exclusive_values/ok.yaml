@@ -1,0 +1,8 @@
+# version=1.15.3
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: karpenter}
+spec:
+  chart: {spec: {chart: karpenter}}
+  values:
+    settings: {enableDRA: true, legacyNodeRepair: true}
