@@ -37,7 +37,7 @@ func checkBlockDevices(p *Pass) {
 					"Keep one mapping for each device.")
 			case !p.hides(mapping.At("ebs.volumeType")):
 				if key, problem := volumeProblem(mapping.Get("ebs")); problem != "" {
-					p.Report(class.Object, field.key("ebs", key), problem+" EC2 will refuse each launch.", "Change the value or the volumeType.")
+					p.Report(class.Object, field.key("ebs", key), problem+" EC2 will refuse each launch.", "Change the volume's settings or its volumeType.")
 				}
 			}
 			devices[name] = i
@@ -64,7 +64,7 @@ func volumeProblem(ebs *manifest.Node) (key, problem string) {
 	case throughput > 0 && (throughput < 125 || throughput > 2000):
 		return "throughput", fmt.Sprintf("throughput is %d, and must be from 125 to 2000 MiB/s.", throughput)
 	case throughput > max(3000, iops)/4 && (iops > 0 || !ebs.Get("iops").Exists()):
-		return "throughput", fmt.Sprintf("throughput is %d, and a gp3 volume needs 4 iops for each MiB/s. It has %d.", throughput, max(3000, iops))
+		return "throughput", fmt.Sprintf("throughput is %d, for which a gp3 volume needs %d iops.", throughput, 4*throughput)
 	case volumeType == "gp3" && hasSize && iops > max(3000, 500*size):
 		return "iops", fmt.Sprintf("iops is %d, and a gp3 volume takes at most 500 for each GiB.", iops)
 	case hasSize && size < 125 && (volumeType == "st1" || volumeType == "sc1"):

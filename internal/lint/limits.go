@@ -31,6 +31,7 @@ func checkLimits(p *Pass) {
 			replicas, _ := pool.Root.At("spec.replicas").Int()
 			switch {
 			case amount == 0 && slices.Contains([]string{"cpu", "memory", "nodes", "pods"}, limit.Key):
+				pool.isFull = true
 				p.ReportAs(Deliberate, pool.Object, field, fmt.Sprintf("The limit on %s is 0. %s", limit.Key, launchesNothing),
 					"Nothing to do if the NodePool is parked.")
 			case limit.Key == "nodes" && amount < float64(replicas):
@@ -58,6 +59,7 @@ func (p *Pass) checkAboveSmallest(pool *Pool, limit *manifest.Node, amount float
 	if smallest == "" || len(pool.newTypes()) > 0 {
 		return
 	}
+	pool.isFull = true
 	grade := Likely
 	if amount == 0 {
 		grade = Deliberate

@@ -97,9 +97,35 @@ func (g Grade) inReview() finding.Severity {
 	return [...]finding.Severity{Certain: finding.Error, Likely: finding.Warning, Deliberate: finding.Info, KnownBug: finding.Warning}[g]
 }
 
+// Unlaunchable returns the names of the NodePools that will get no new node.
+func Unlaunchable(in Input) []string {
+	p := runRules(in, func(_ Rule, g Grade) finding.Severity { return g.inReview() })
+	// With these a node is launched, or the rule has marked the NodePools that get none.
+	launches := []finding.Code{finding.InvalidSchedule, finding.RequirementsConflict, finding.GateOff}
+	refused := map[[2]string]bool{}
+	for _, f := range p.findings {
+		if f.Severity == finding.Error && !slices.Contains(launches, f.Code) {
+			refused[[2]string{f.Resource.Kind, f.Resource.Name}] = true
+		}
+	}
+	isRefused := func(o *manifest.Object) bool { return refused[[2]string{o.Kind(), o.Name()}] }
+	var names []string
+	for _, pool := range p.Pools {
+		fitsNoType := pool.isDead && len(pool.newTypes()) == 0
+		if fitsNoType || pool.isFull || isRefused(pool.Object) || pool.Class != nil && isRefused(pool.Class.Object) {
+			names = append(names, pool.Name())
+		}
+	}
+	return names
+}
+
 func run(in Input, severity func(Rule, Grade) finding.Severity) finding.List {
+	return withoutRefused(runRules(in, severity).findings, in.Said)
+}
+
+func runRules(in Input, severity func(Rule, Grade) finding.Severity) *Pass {
 	if in.Settings.Release.IsZero() {
-		return nil
+		return &Pass{}
 	}
 	p := newPass(in)
 	p.severity = severity
@@ -108,7 +134,7 @@ func run(in Input, severity func(Rule, Grade) finding.Severity) finding.List {
 			p.rule.Run(p)
 		}
 	}
-	return withoutRefused(p.findings, in.Said)
+	return p
 }
 
 // withoutRefused drops the findings at, above or below a field that the API server or a conversion refuses.

@@ -46,6 +46,8 @@ type Pool struct {
 
 	// isDead is set once a rule has said that it launches nothing.
 	isDead bool
+	// isFull is set if its limits leave room for no node.
+	isFull bool
 }
 
 // A Term is one requirement or label as it is written.

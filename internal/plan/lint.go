@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
@@ -12,7 +13,9 @@ import (
 // lint says what the controller will not be able to use. A fault that the base has already is no error of this change, even under strict.
 func (p *planner) lint(start *state, end objectSet) {
 	settings := p.pair.head.Settings(p.layers)
-	found := lint.ForReview(lintInput(p.pair.head, settings, end, p.findings))
+	in := lintInput(p.pair.head, settings, end, p.findings)
+	found := lint.ForReview(in)
+	p.unlaunchable = sync.OnceValue(func() []string { return lint.Unlaunchable(in) })
 	var before finding.List
 	if p.base != nil && len(found) > 0 {
 		old := p.pair.base.Settings(cluster.Layers{Defaults: p.layers.Defaults})

@@ -29,3 +29,15 @@ func TestOnlyANewFaultIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestThePaceKnowsWhenNoReplacementLaunches(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "base.yaml", pair("web"))
+	for edit, stalls := range map[string]bool{"class: kubelet: {maxPods: 0}": true, "class: kubelet: {maxPods: 20}": false} {
+		write(t, "head.yaml", pair("web", edit))
+		d := planOf(t, strings.Fields("head.yaml --crd-source= --version 1.14.1 --base base.yaml")...)
+		if pace := d.Clusters[0].Pools[0].Pace.Text; strings.Contains(pace, "no replacement") != stalls {
+			t.Errorf("%s: the pace is %q", edit, pace)
+		}
+	}
+}

@@ -36,10 +36,11 @@ func (d *diff) checkPace(pool *Pool, before, after *manifest.Object) {
 	if mayDrift {
 		nodes = "The change may drift the NodePool's nodes"
 	}
+	expires := d.spec(before).At("template.spec.expireAfter").Text() != "Never"
 	block := func(field, text, fix string) {
 		pool.Pace = Pace{Text: text, Blocked: true}
 		f := after.Finding(finding.RollBlocked, field,
-			fmt.Sprintf("%s, but Karpenter replaces %s. They keep their old settings until they expire.", nodes, text), fix)
+			fmt.Sprintf("%s, but Karpenter replaces %s. They keep their old settings%s.", nodes, text, when(expires, " until they expire")), fix)
 		if field == budgetsField && d.planner.options.FreezeDrift {
 			f = f.As(finding.Info)
 		}
@@ -48,6 +49,7 @@ func (d *diff) checkPace(pool *Pool, before, after *manifest.Object) {
 	budgets := budget.Read(after.Root.At(budgetsField), d.placeholders())
 	pace := budgets.Pace(budget.Drifted)
 	room, isLimited := spareNodes(after)
+	replicas, _ := after.Root.At("spec.replicas").Int()
 	switch _, broken := budgets.Broken(); {
 	case broken:
 		block(budgetsField, pace.Words, "Correct the schedule.")
@@ -59,7 +61,7 @@ func (d *diff) checkPace(pool *Pool, before, after *manifest.Object) {
 	case isLimited && room <= 0:
 		block("spec.limits.nodes", "none at any time, because limits.nodes leaves no room for a replacement",
 			"Set limits.nodes higher than replicas.")
-	case isLimited:
+	case isLimited && (room < replicas || !pace.Unlimited):
 		pool.Pace.Text = fmt.Sprintf("%s, but never more than the %d that limits.nodes leaves room for", pace.Words, room)
 	case pace.Unlimited:
 		pool.Pace = Pace{Text: pace.Words, Unlimited: true}
@@ -69,6 +71,9 @@ func (d *diff) checkPace(pool *Pool, before, after *manifest.Object) {
 			"Add a budget without a schedule that applies to Drifted, such as nodes: 10%. A list of budgets replaces that default."))
 	default:
 		pool.Pace.Text = pace.Words
+	}
+	if !pool.Pace.Blocked && slices.Contains(d.planner.unlaunchable(), pool.Name) {
+		pool.Pace.Text += ", but only nodes whose pods fit elsewhere, since the NodePool can launch no replacement"
 	}
 }
 

@@ -34,6 +34,8 @@ type planner struct {
 	unseen string
 	// accepted are the codes that the route's commits allow.
 	accepted []finding.Code
+	// unlaunchable names the NodePools that will get no new node.
+	unlaunchable func() []string
 	// findings have had no policy applied to them.
 	findings finding.List
 }

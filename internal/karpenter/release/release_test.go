@@ -209,7 +209,7 @@ func TestABadReleaseHasASoundPatch(t *testing.T) {
 
 func TestChangesIncludeLinesJumpedOver(t *testing.T) {
 	got := release.Changes(at("1.1.0"), at("1.10.0"))
-	if len(got) != 2 || !strings.HasPrefix(got[0].Text, "1.6: ") || !strings.HasPrefix(got[1].Text, "1.7: ") {
-		t.Errorf("want the changes of 1.6 and 1.7, got %v", got)
+	if len(got) != 3 || !strings.HasPrefix(got[0].Text, "1.6: ") || !strings.HasPrefix(got[1].Text, "1.7: ") {
+		t.Errorf("want the changes of 1.6, 1.7 and 1.9, got %v", got)
 	}
 }

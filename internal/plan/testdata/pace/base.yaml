@@ -88,3 +88,15 @@ spec:
     spec:
       nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: main}
       requirements: []
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: {name: static-roomy}
+spec:
+  replicas: 3
+  limits: {nodes: "6"}
+  disruption: {consolidateAfter: 0s, budgets: [{nodes: 100%}]}
+  template:
+    spec:
+      nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: main}
+      requirements: []
