@@ -143,7 +143,7 @@ func TestVendoredCharts(t *testing.T) {
 			if got := strings.Join(slices.Compact(got), " "); got != c.want {
 				t.Errorf("got %q, want %q:\n%s", got, c.want, report.Findings)
 			}
-			if screen := screenText(t, report, false); !strings.HasPrefix(screen, "Checked against Karpenter "+c.heading+" (") {
+			if screen := screenText(t, report, false); !strings.Contains(screen, "\nChecked against Karpenter "+c.heading+" (") {
 				t.Errorf("the heading does not name %s:\n%s", c.heading, screen)
 			}
 		})

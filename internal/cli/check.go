@@ -49,7 +49,7 @@ Terraform, roles, policies and alerts. It exits with 1 only if a finding is an e
 	cmd.Flags().StringArrayVar(&request.Only, "cluster", nil, "Check only the clusters whose `name` matches this glob (repeatable)")
 	outside := outsideFlags(cmd)
 	cmd.Flags().StringVar(&format, "format", "text", "text, json, github or sarif")
-	cmd.Flags().BoolVar(&all, "all", false, "On a terminal, show every version and finding instead of a summary")
+	cmd.Flags().BoolVar(&all, "all", false, "Show every cluster, version and finding instead of a summary")
 	// The error is for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("format",
 		cobra.FixedCompletions(slices.Sorted(maps.Keys(formats)), cobra.ShellCompDirectiveNoFileComp))

@@ -25,21 +25,22 @@ var errEmptyBase = errors.New("--base is empty: name a folder, a file or a git r
 type planFlags struct {
 	base, live, format string
 	clusters           []string
+	all                bool
 }
 
 func (a *app) planCommand() *cobra.Command {
 	var own planFlags
 	cmd := &cobra.Command{
-		Use:   "plan [PATH...] --from VERSION --version VERSION",
-		Short: "Show the upgrade path between two versions, and what happens to nodes",
+		Use:   "plan [PATH...] (--base REF | --from VERSION --version VERSION)",
+		Short: "Show what a change or an upgrade does to nodes",
 		Long: `Plan shows, for each cluster, the required intermediate versions, the options to commit and the commands to
 run at each, and whether each NodePool's nodes are kept, replaced or deleted. It changes nothing.
 With no path it shows the general upgrade path.
 
 With --base it compares the manifests with an earlier state of them, as for a pull request.
 With --live it starts from what the cluster holds, and gives a verdict for each node.`,
-		Example: `  karpenter-render plan ./karpenter --from 0.31.5 --version 1.14.1
-  karpenter-render plan ./karpenter --base origin/main --format markdown
+		Example: `  karpenter-render plan --base origin/main
+  karpenter-render plan ./karpenter --from 0.31.5 --version 1.14.1
   karpenter-render plan . --version 1.14.1 --cluster 'clusters/prod-*'
   kubectl get nodes,nodeclaims.karpenter.sh,nodepools.karpenter.sh,ec2nodeclasses.karpenter.k8s.aws -o yaml > live.yaml
   karpenter-render plan ./karpenter --from 0.37.8 --version 1.0.14 --live live.yaml`,
@@ -50,6 +51,7 @@ With --live it starts from what the cluster holds, and gives a verdict for each 
 		"What kubectl get -o yaml printed for nodes, Machines, NodeClaims, NodePools, EC2NodeClasses and CRDs; - for stdin")
 	cmd.Flags().StringArrayVar(&own.clusters, "cluster", nil, "Plan only the clusters whose `name` matches this glob (repeatable)")
 	cmd.Flags().StringVar(&own.format, "format", formats[0], "text, markdown or json")
+	cmd.Flags().BoolVar(&own.all, "all", false, "Show every cluster, reason and upgrade step instead of a summary")
 	// The error is for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 	overrides := optionFlags(cmd, nil)
@@ -82,7 +84,7 @@ With --live it starts from what the cluster holds, and gives a verdict for each 
 		if err != nil {
 			return a.abort(planned.Version, planned.Findings, err)
 		}
-		if err := a.printPlan(planned, own.format); err != nil {
+		if err := a.printPlan(planned, own); err != nil {
 			return err
 		}
 		return a.conclude(planned.Version, planned.Findings)
@@ -173,13 +175,13 @@ func (a *app) readLive(path string) (*manifest.File, error) {
 	return manifest.Parse(name, data), nil
 }
 
-func (a *app) printPlan(planned plan.Plan, format string) error {
-	switch format {
+func (a *app) printPlan(planned plan.Plan, own planFlags) error {
+	switch own.format {
 	case "json":
 		return report.JSON(a.Out, planned)
 	case "markdown":
 		return report.PlanMarkdown(a.Out, planned)
 	default:
-		return report.PlanText(a.Out, planned, isColoured(a.Out))
+		return report.PlanText(a.Out, planned, screenOf(a.Out, own.all))
 	}
 }

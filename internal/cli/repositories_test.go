@@ -28,7 +28,7 @@ func TestWhatRepositoriesDo(t *testing.T) {
 	}{
 		"a chart's objects are validated": {chartOf(faultyPool("a"), "{}"), "check", 1, "error unknown-field c/templates/t.yaml", ""},
 		"a broken unrelated app": {checkout{"k/n.yaml": nodes, "shop/kustomization.yaml": "resources: [absent.yaml]\n"},
-			"plan . --from 1.13.1 --version 1.14.1", 0, "1 kept", "build-failed"},
+			"plan . --from 1.13.1 --version 1.14.1", 0, "kept in 1 NodePool", "build-failed"},
 		"a version in the values of an app of apps": {checkout{"a/values.yaml": "karpenter: {targetRevision: 1.8.6}\n",
 			"b/karpenter.yaml": "settings: {clusterName: b}\ncontroller: {image: {tag: 1.0.8}}\n"}, "check", 0, "1.8.6  setting|1.0.8  image|they disagree", ""},
 		"an Auto Mode NodePool": {checkout{"p.yaml": strings.Replace(faultyPool("a"), "karpenter.k8s.aws, kind: EC2", "eks.amazonaws.com, kind: ", 1)},

@@ -112,14 +112,14 @@ func TestIgnore(t *testing.T) {
 		wantSame(t, command, want, got.problems())
 		wantSame(t, command+": the exit code and the count", [2]int{0, 1}, [2]int{got.exit, got.leftOut(t).Ignored})
 	}
-	if plan := ask(t, "plan", "--base=HEAD").stdout; !strings.Contains(plan, "nodes: 2 kept\n1 finding ignored") {
+	if plan := ask(t, "plan", "--base=HEAD").stdout; !strings.Contains(plan, "kept in 2 NodePools\n1 finding ignored") {
 		t.Errorf("the ignored error hides the verdicts:\n%s", plan)
 	}
 	if got := ask(t, "check", "--format=github"); !strings.Contains(got.stderr, "1 ignored") {
 		t.Errorf("the annotations come with no count: %s", got.stderr)
 	}
 	t.Chdir("envs")
-	if got := ask(t, "check", "dev"); got.exit != 0 || !strings.Contains(got.stdout, "(1 ignored)") {
+	if got := ask(t, "check", "dev"); got.exit != 0 || !strings.Contains(got.stdout, "Findings: 1 ignored") {
 		t.Errorf("from a folder below the top:\n%s", got.stdout)
 	}
 }

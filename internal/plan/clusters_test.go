@@ -71,7 +71,7 @@ func TestEachClusterStartsFromItsOwnVersion(t *testing.T) {
 		t.Errorf("only b has an upgrade that render can preview:\n%s", r.text)
 	}
 	r = planOf(t, "a", "d", "--version", "1.14.1")
-	if r.verdicts() != "a:web=none" || r.Findings.Count(finding.Error) != 1 || !strings.Contains(r.text, "because of the errors below: d") {
+	if r.verdicts() != "a:web=none" || r.Findings.Count(finding.Error) != 1 || !strings.Contains(r.text, "Cluster d: Karpenter 1.14.1\n  Fix the errors below") {
 		t.Errorf("d has no version:\n%s", r.text)
 	}
 }

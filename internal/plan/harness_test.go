@@ -23,6 +23,7 @@ func tryPlan(t *testing.T, args ...string) (planned plan.Plan, text string, err 
 	request := plan.Request{Now: time.Now()}
 	store := crd.Store{Offline: true, CacheDir: t.TempDir()}
 	flags := pflag.NewFlagSet("plan", pflag.ContinueOnError)
+	all := flags.Bool("all", false, "")
 	format := flags.String("format", "text", "")
 	flags.StringVar(&store.Source, "crd-source", os.Getenv("KARPENTER_RENDER_CRD_SOURCE"), "")
 	flags.StringVar(&sources.Base, "base", "", "")
@@ -58,7 +59,7 @@ func tryPlan(t *testing.T, args ...string) (planned plan.Plan, text string, err 
 	if *format == "markdown" {
 		err = errors.Join(err, report.PlanMarkdown(&out, planned))
 	} else {
-		err = errors.Join(err, report.PlanText(&out, planned, false))
+		err = errors.Join(err, report.PlanText(&out, planned, report.Screen{All: *all}))
 	}
 	return planned, out.String(), err
 }

@@ -180,3 +180,14 @@ func (p *Pool) doubt(reason string) {
 	p.note(Uncertain, reason)
 	p.doubts = append(p.doubts, reason)
 }
+
+const nothingDrifts = "No field that triggers drift changes."
+
+// IsUntouched reports whether there is nothing to say of a NodePool but that its nodes are kept.
+func (v Verdict) IsUntouched() bool { return slices.Equal(v.Reasons, []string{nothingDrifts}) }
+
+// IsUntouched reports whether the change leaves a cluster's version and its NodePools alone.
+func (c Cluster) IsUntouched() bool {
+	isTouched := func(pool Pool) bool { return !pool.IsUntouched() }
+	return !c.Failed && c.From == c.Version && (c.Note == "" || c.Note == holdsNoPool) && !slices.ContainsFunc(c.Pools, isTouched)
+}

@@ -214,6 +214,8 @@ func (p *planner) fill(planned *Cluster) error {
 	return d.err
 }
 
+const holdsNoPool = "The manifests hold no NodePool."
+
 func (p *planner) note(planned Cluster) string {
 	switch {
 	case p.pair.added:
@@ -225,7 +227,7 @@ func (p *planner) note(planned Cluster) string {
 	case len(p.written) == 0 && len(planned.Route) > 0 && p.base == nil:
 		return "This is the general upgrade path. Name your manifests to see only the steps that they need, and what happens to their nodes."
 	case len(planned.Pools) == 0:
-		return "The manifests hold no NodePool."
+		return holdsNoPool
 	}
 	return ""
 }

@@ -152,7 +152,7 @@ func (d *diff) checkChanged(pool *Pool, before, after *manifest.Object) {
 	}
 	scales := slices.IndexFunc(pool.Changes, func(c Change) bool { return c.Effect == Scales })
 	if len(pool.Reasons) == 0 && scales < 0 {
-		pool.note(Kept, "No field that triggers drift changes.")
+		pool.note(Kept, nothingDrifts)
 	}
 	d.checkPace(pool, before, after)
 	d.checkReleased(pool, before, after)

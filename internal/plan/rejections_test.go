@@ -60,7 +60,7 @@ func TestWhatTheRouteSays(t *testing.T) {
 		{"plain.yaml --base enclave.yaml --from 1.15.3 --version 1.14.1", "Unhealthy", true},
 		{"plain.yaml --from 1.15.3 --version 1.14.1", "Unhealthy", false},
 	} {
-		d := planOf(t, strings.Fields(c.args+" --crd-source=")...)
+		d := planOf(t, strings.Fields(c.args+" --crd-source= --all")...)
 		for word := range strings.FieldsSeq(c.words) {
 			if strings.Contains(d.text, word) != c.said {
 				t.Errorf("%s: want %q said: %t\n%s", c.args, word, c.said, d.text)

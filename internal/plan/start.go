@@ -104,7 +104,8 @@ func (p *planner) checkBase(start *state) {
 func (p *planner) checkBaseReadable(objects []*manifest.Object) (partial bool) {
 	unread := slices.Clone(p.pair.base.Unread)
 	for _, f := range unread {
-		if f.Severity != finding.Error && hidesObjects(f) {
+		isSaid := func(now finding.Finding) bool { return now.Code == f.Code && now.Message == f.Message }
+		if f.Severity != finding.Error && hidesObjects(f) && !slices.ContainsFunc(p.pair.head.Unread, isSaid) {
 			p.findings.Add(f)
 		}
 	}

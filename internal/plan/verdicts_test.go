@@ -194,7 +194,7 @@ func TestUsersTextStartsNoLine(t *testing.T) {
 	write(t, "base.yaml", pair("web"))
 	write(t, name, pair("web", "class: tags: {a: '"+strings.Repeat("::error::z ", 14)+"'}"))
 	for _, format := range []string{"text", "markdown"} {
-		stdout := planOf(t, name, "--base", "base.yaml", "--from", "1.13.1", "--version", "1.14.1", "--format", format).text
+		stdout := planOf(t, name, "--base", "base.yaml", "--from", "1.13.1", "--version", "1.14.1", "--format", format, "--all").text
 		if regexp.MustCompile(`(?m)^\s*::|\x1b`).MatchString(stdout) || !strings.Contains(stdout, `render $'x\012::error::y\033[31m.yaml' `) {
 			t.Errorf("%s:\n%s", format, stdout)
 		}
@@ -205,7 +205,7 @@ func TestThePreviewLeavesOutARemovedPath(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "before/old/pools.yaml", pair("web"))
 	write(t, "new/pools.yaml", pair("web"))
-	stdout := planOf(t, "old", "new", "--base", "before", "--from", "1.13.1", "--version", "1.14.1").text
+	stdout := planOf(t, "old", "new", "--base", "before", "--from", "1.13.1", "--version", "1.14.1", "--all").text
 	if !strings.Contains(stdout, "karpenter-render render new --version") {
 		t.Error(stdout)
 	}

@@ -20,6 +20,7 @@ const markdownBudget = 62000
 const (
 	mostNames    = 40
 	mostReasons  = 10
+	mostEntries  = 10
 	longestName  = 253
 	longestProse = 600
 )
@@ -28,6 +29,8 @@ const (
 type section struct {
 	title, noun string
 	blocks      []block
+	// isFolded hides it behind its title until it is clicked.
+	isFolded bool
 }
 
 // A block is Markdown that stands for a number of NodePools, nodes, findings or stops.
@@ -46,23 +49,19 @@ func (s section) size() int {
 
 // PlanMarkdown writes a plan as a pull-request comment. What does not fit is left out, and counted.
 func PlanMarkdown(w io.Writer, p plan.Plan) error {
-	findings := section{"Findings", "findings", findingBlocks(shownFindings(p.Findings), len(p.Clusters) > 1)}
-	var sections []section
-	if len(p.Clusters) == 1 {
-		sections = []section{
-			{"NodePools", "NodePools", entryBlocks(poolEntries(p.Pools))},
-			{"Nodes", "nodes", entryBlocks(nodeEntries(p.Nodes))},
-			findings,
-			{"Upgrade path", "parts of the upgrade path", routeBlocks(p.Clusters[0])},
-		}
-	} else {
-		sections = []section{
-			{"Clusters", "NodePools", clusterBlocks(p.Clusters)},
-			findings,
-			{"Upgrade paths", "parts of the upgrade paths", sharedRouteBlocks(p)},
-		}
+	sections := []section{
+		{title: "NodePools", noun: "NodePools", blocks: entryBlocks(poolEntries(p.Pools), "")},
+		{title: "Nodes", noun: "nodes", blocks: entryBlocks(nodeEntries(p.Nodes), "")},
+		{title: "Findings", noun: "findings", blocks: findingBlocks(shownFindings(p.Findings), len(p.Clusters) > 1)},
+		{title: "Upgrade steps", noun: "parts of the upgrade steps", blocks: routeBlocks(p), isFolded: true},
 	}
-	text := "## " + planTitle(p) + "\n\n" + paragraphs(planSummary(p))
+	if len(p.Clusters) > 1 {
+		sections[0] = section{title: "Clusters", noun: "clusters", blocks: clusterBlocks(p.Clusters)}
+	}
+	text := "## " + planHeadline(p) + "\n" + paragraphs(planRemarks(p))
+	if isQuiet(p) {
+		text += unchangedMark
+	}
 	// Small sections go first and hand on what they do not need.
 	texts := map[string]string{}
 	left := markdownBudget - len(text)
@@ -79,35 +78,64 @@ func PlanMarkdown(w io.Writer, p plan.Plan) error {
 }
 
 func paragraphs(lines []string) string {
-	var escaped []string
+	var text strings.Builder
 	for _, line := range lines {
-		escaped = append(escaped, inline(line))
+		text.WriteString("\n" + inline(line) + "\n")
 	}
-	return strings.Join(escaped, "\n\n") + "\n"
+	return text.String()
 }
 
-// clusterBlocks puts the clusters with the most severe verdicts first, since the last may not fit.
-func clusterBlocks(clusters []plan.Cluster) []block {
-	worst := func(c plan.Cluster) plan.Outcome {
-		if len(c.Pools) == 0 {
-			return plan.Kept
-		}
-		return c.Pools[0].Outcome()
+// unchangedMark lets a workflow leave a pull request without a comment if it has nothing to do with Karpenter.
+const unchangedMark = "\n<!-- karpenter-render: no change -->\n"
+
+func isQuiet(p plan.Plan) bool {
+	isTouched := func(c plan.Cluster) bool { return !c.IsUntouched() }
+	isNew := func(f finding.Finding) bool {
+		return f.Severity == finding.Error || f.Code == finding.IgnoreAdded || f.Code.IsOnlyPlans()
 	}
+	return p.Base != "" && !p.Incomplete && !slices.ContainsFunc(p.Clusters, isTouched) && !slices.ContainsFunc(shownFindings(p.Findings), isNew)
+}
+
+// clusterBlocks has the most severe verdicts first, since the last may not fit.
+func clusterBlocks(clusters []plan.Cluster) []block {
 	var blocks []block
-	for _, c := range slices.SortedStableFunc(slices.Values(clusters), func(a, b plan.Cluster) int { return int(worst(a) - worst(b)) }) {
-		title := "\n#### " + codeSpan(clip(c.Name, longestName)) + ": " + releasesTitle(c)
-		blocks = append(blocks, block{text: title + "\n\n" + paragraphs(clusterSummary(c)) + "\n"})
-		blocks = append(blocks, entryBlocks(poolEntries(c.Pools))...)
+	for _, g := range groupClusters(clusters, false) {
+		text := "- " + codeSpans(g.names) + ": " + g.status(false) + "\n"
+		if !g.IsUntouched() {
+			for _, line := range g.remarks() {
+				text += "  - " + inline(line) + "\n"
+			}
+			entries := entryBlocks(poolEntries(g.Pools), "  ")
+			for _, b := range entries[:min(len(entries), mostEntries)] {
+				text += b.text
+			}
+			if len(entries) > mostEntries {
+				text += fmt.Sprintf("  - _%d more verdicts, none more severe, are left out._\n", len(entries)-mostEntries)
+			}
+		}
+		blocks = append(blocks, block{text, len(g.names)})
 	}
 	return blocks
 }
 
-func sharedRouteBlocks(p plan.Plan) []block {
+func codeSpans(names []string) string {
+	var spans []string
+	for _, name := range names {
+		spans = append(spans, codeSpan(clip(name, longestName)))
+	}
+	if len(spans) > mostNames {
+		return strings.Join(first(spans, mostNames), ", ") + " (left out)"
+	}
+	return strings.Join(spans, ", ")
+}
+
+func routeBlocks(p plan.Plan) []block {
 	var blocks []block
 	for _, shared := range p.SharedRoutes() {
-		blocks = append(blocks, block{text: "**For " + codeSpan(clip(shared.Name, longestProse)) + ": " + releasesTitle(shared) + "**\n\n"})
-		blocks = append(blocks, routeBlocks(shared)...)
+		if len(p.Clusters) > 1 {
+			blocks = append(blocks, block{text: "**For " + codeSpan(clip(shared.Name, longestProse)) + ": " + releasesTitle(shared) + "**\n\n"})
+		}
+		blocks = append(blocks, stopBlocks(shared)...)
 	}
 	return blocks
 }
@@ -117,7 +145,11 @@ func (s section) within(budget int) string {
 		return ""
 	}
 	var b strings.Builder
-	b.WriteString("\n### " + s.title + "\n\n")
+	opening, closing := "\n### "+s.title+"\n\n", ""
+	if s.isFolded {
+		opening, closing = "\n<details>\n<summary>"+s.title+"</summary>\n\n", "\n</details>\n"
+	}
+	b.WriteString(opening)
 	omitted := 0
 	for _, block := range s.blocks {
 		if omitted > 0 || b.Len()+len(block.text) > budget {
@@ -129,23 +161,16 @@ func (s section) within(budget int) string {
 	if omitted > 0 {
 		fmt.Fprintf(&b, "\n_%d more %s are left out to fit a comment. `--format json` has them all._\n", omitted, s.noun)
 	}
-	return b.String()
+	return b.String() + closing
 }
 
-func entryBlocks(entries []entry) []block {
+func entryBlocks(entries []entry, indent string) []block {
 	var blocks []block
 	for _, e := range entries {
-		var names []string
-		for _, name := range e.names {
-			names = append(names, codeSpan(clip(name, longestName)))
-		}
-		text := fmt.Sprintf("- **%s**: %s", e.Outcome(), strings.Join(first(names, mostNames), ", "))
-		if len(names) > mostNames {
-			text += " (left out)"
-		}
-		text += "\n"
-		for _, reason := range first(e.Reasons, mostReasons) {
-			text += "  - " + inline(reason) + "\n"
+		e.pace = inline(e.pace)
+		text := fmt.Sprintf("%s- **%s**: %s\n", indent, e.Outcome(), e.title(codeSpans(e.names)))
+		for _, reason := range first(e.reasons(), mostReasons) {
+			text += indent + "  - " + inline(reason) + "\n"
 		}
 		blocks = append(blocks, block{text, len(e.names)})
 	}
@@ -167,7 +192,7 @@ func findingBlocks(findings finding.List, hasClusters bool) []block {
 	return blocks
 }
 
-func routeBlocks(c plan.Cluster) []block {
+func stopBlocks(c plan.Cluster) []block {
 	var blocks []block
 	for i, stop := range c.Route {
 		text := "#### " + stopTitle(c.Route, i) + "\n\n"

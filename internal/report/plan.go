@@ -15,17 +15,6 @@ import (
 
 const hazardsTitle = "Breaking changes and known bugs"
 
-func planTitle(p plan.Plan) string {
-	title := fmt.Sprintf("Karpenter in %d clusters", len(p.Clusters))
-	if len(p.Clusters) == 1 {
-		title = releasesTitle(p.Clusters[0])
-	}
-	if p.Incomplete {
-		title += ": the plan is incomplete"
-	}
-	return title
-}
-
 func releasesTitle(c plan.Cluster) string {
 	switch {
 	case c.Version.IsZero():
@@ -36,25 +25,14 @@ func releasesTitle(c plan.Cluster) string {
 	return fmt.Sprintf("Karpenter %s to %s", c.From, c.Version)
 }
 
-// planSummary is the answer in a few lines.
-func planSummary(p plan.Plan) []string {
+// planRemarks follow the headline.
+func planRemarks(p plan.Plan) []string {
 	var lines []string
 	if len(p.Clusters) == 1 {
-		lines = clusterSummary(p.Clusters[0])
-	} else {
-		lines = totals(p.Pools, p.Nodes)
-		var failed []string
-		for _, c := range p.Clusters {
-			if c.Failed {
-				failed = append(failed, c.Name)
-			}
-		}
-		if len(failed) > 0 {
-			lines = append(lines, "Not compared, because of the errors below: "+strings.Join(first(failed, mostNames), ", "))
-		}
+		lines = clusterRemarks(p.Clusters[0])
 	}
 	if p.Incomplete {
-		lines = append(lines, "Some manifests could not be read, so this covers only part of the nodes. The findings name those manifests.")
+		lines = append(lines, "Some manifests could not be read, so some nodes are not covered. The findings name them.")
 	}
 	if p.Ignored > 0 {
 		lines = append(lines, fmt.Sprintf("%s ignored, as %s says.", count(p.Ignored, "finding"), config.ClustersFile))
@@ -69,7 +47,7 @@ func planSummary(p plan.Plan) []string {
 	return lines
 }
 
-func clusterSummary(c plan.Cluster) []string {
+func clusterRemarks(c plan.Cluster) []string {
 	var lines []string
 	if len(c.Route) > 1 {
 		names := []string{c.From.String()}
@@ -78,20 +56,11 @@ func clusterSummary(c plan.Cluster) []string {
 		}
 		lines = append(lines, "Upgrade path: "+strings.Join(names, " → "))
 	}
-	lines = append(lines, totals(c.Pools, c.Nodes)...)
+	if len(c.Nodes) > 0 {
+		lines = append(lines, "Nodes: "+tally(nodeEntries(c.Nodes)))
+	}
 	if c.Note != "" {
 		lines = append(lines, c.Note)
-	}
-	return lines
-}
-
-func totals(pools []plan.Pool, nodes []plan.Node) []string {
-	var lines []string
-	if len(pools) > 0 {
-		lines = append(lines, "NodePools, by what happens to their nodes: "+tally(poolEntries(pools)))
-	}
-	if len(nodes) > 0 {
-		lines = append(lines, "Nodes: "+tally(nodeEntries(nodes)))
 	}
 	return lines
 }
@@ -114,12 +83,29 @@ func tally(entries []entry) string {
 type entry struct {
 	plan.Verdict
 	names []string
+	pace  string
+}
+
+// title puts the pace of the roll after the names.
+func (e entry) title(names string) string {
+	if e.pace == "" {
+		return names
+	}
+	return names + " (" + e.pace + ")"
+}
+
+// reasons leaves out the one that says no more than the verdict.
+func (e entry) reasons() []string {
+	if e.IsUntouched() {
+		return nil
+	}
+	return e.Reasons
 }
 
 func foldEntries(entries []entry) []entry {
 	var folded []entry
-	for _, group := range groupBy(entries, func(e entry) string { return e.Outcome().String() + strings.Join(e.Reasons, "\n") }) {
-		e := entry{Verdict: group[0].Verdict}
+	for _, group := range groupBy(entries, func(e entry) string { return e.Outcome().String() + e.pace + strings.Join(e.Reasons, "\n") }) {
+		e := entry{Verdict: group[0].Verdict, pace: group[0].pace}
 		for _, member := range group {
 			e.names = append(e.names, member.names...)
 		}
@@ -131,12 +117,7 @@ func foldEntries(entries []entry) []entry {
 func poolEntries(pools []plan.Pool) []entry {
 	var entries []entry
 	for _, pool := range pools {
-		verdict := pool.Verdict
-		if pool.Pace.Text != "" {
-			// Second, so that a long list of reasons does not cut it off.
-			verdict.Reasons = slices.Insert(slices.Clone(verdict.Reasons), 1, "Pace: "+pool.Pace.Text+".")
-		}
-		entries = append(entries, entry{verdict, []string{pool.Name}})
+		entries = append(entries, entry{pool.Verdict, []string{pool.Name}, pool.Pace.Text})
 	}
 	return foldEntries(entries)
 }
@@ -144,7 +125,7 @@ func poolEntries(pools []plan.Pool) []entry {
 func nodeEntries(nodes []plan.Node) []entry {
 	var entries []entry
 	for _, node := range nodes {
-		entries = append(entries, entry{node.Verdict, []string{node.Name}})
+		entries = append(entries, entry{Verdict: node.Verdict, names: []string{node.Name}})
 	}
 	return foldEntries(entries)
 }

@@ -114,7 +114,7 @@ func TestSeveralClustersAreListedWithTheirVersions(t *testing.T) {
 		Clusters: []check.Cluster{{Name: "prod", Version: release.MustParse("1.0.8")}, {Name: "dev"}},
 	}
 	text := written(t, func(w io.Writer) error { return report.CheckText(w, result, report.Screen{Width: 80}) })
-	if !strings.Contains(text, "Clusters\n  prod  Karpenter 1.0.8\n  dev   no version set\n") || strings.Contains(text, "agree") {
+	if !strings.Contains(text, "Cluster prod: Karpenter 1.0.8, 0 NodePools\nCluster dev: no version set, 0 NodePools\n") || strings.Contains(text, "agree") {
 		t.Error(text)
 	}
 }

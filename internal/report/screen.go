@@ -18,7 +18,7 @@ type Screen struct {
 	// Width is where prose wraps. Zero is a log: nothing wraps or folds, and a finding is one line.
 	Width    int
 	Coloured bool
-	// All shows every pin and finding, even past one screen.
+	// All shows every cluster, version, finding and upgrade step, even past one screen.
 	All bool
 }
 

@@ -17,7 +17,7 @@ import (
 
 // What a folded report shows before it only counts.
 const (
-	shownClusters = 12
+	shownSteps    = 3
 	shownPins     = 6
 	shownMessages = 3
 	// findingLines is the room for findings. Past it, each code is shown by its first finding.
@@ -32,24 +32,31 @@ func CheckText(w io.Writer, r check.Report, screen Screen) error {
 	switch {
 	case r.Asked == "" && !slices.Equal(versions, []string{r.Version.String()}):
 		why = "(the newest release that this build knows is " + r.Version.String() + ")"
+	case r.Asked == "" && slices.ContainsFunc(r.Clusters, func(c check.Cluster) bool { return !c.Version.IsZero() && c.Version != r.Version }):
+		why = "(the newest release), and each cluster's own version"
 	case r.Asked == "":
 		why = "(the newest release; --version picks another)"
 	case strings.TrimPrefix(r.Asked, "v") != r.Version.String():
 		why = "(the newest that matches " + r.Asked + ")"
 	}
-	p.line("Checked against", p.paint("Karpenter "+strings.Join(versions, ", "), color.Bold), p.paint(why, color.Faint))
+	p.line(p.paint(checkHeadline(r), color.Bold))
+	p.line("Checked against Karpenter "+strings.Join(versions, ", "), p.paint(why, color.Faint))
 	if len(r.Pins)+len(r.Objects)+len(r.Findings)+r.Ignored+r.InBase == 0 {
 		p.line("\nThere is no Karpenter object, version or removed name here. Files that git ignores were not read.")
 	} else {
-		p.clusters(r.Clusters)
+		p.clusters(r)
+		p.findings(r.Findings, LeftOut(r))
 		p.pins(r)
 		p.objects(r)
-		p.findings(r.Findings, LeftOut(r))
 	}
 	if len(r.Next) > 0 {
 		p.heading("Next", "")
 	}
-	for _, s := range r.Next {
+	for i, s := range r.Next {
+		if i == shownSteps && len(r.Next) > shownSteps+1 && !p.All {
+			p.indented(2, fmt.Sprintf("# --all shows %d more.", len(r.Next)-i), color.Faint)
+			break
+		}
 		p.indented(2, "# "+s.Why, color.Faint)
 		p.line(" ", p.paint(s.Command, color.FgCyan))
 	}
@@ -87,32 +94,6 @@ func checkedVersions(r check.Report) []string {
 	return versions
 }
 
-// clusters lists each with its version, if there are several.
-func (p *page) clusters(clusters []check.Cluster) {
-	if len(clusters) < 2 {
-		return
-	}
-	p.heading("Clusters", "")
-	// Too many for the screen fold into a line for each version.
-	rows := groupBy(clusters, func(c check.Cluster) [2]string {
-		if p.folds() && len(clusters) > shownClusters {
-			return [2]string{"", c.Version.String()}
-		}
-		return [2]string{c.Name, c.Version.String()}
-	})
-	width := 0
-	for _, row := range rows {
-		width = max(width, len(row[0].Name+andMore(len(row)-1)))
-	}
-	for _, row := range rows {
-		version := p.paint("no version set", color.Faint)
-		if !row[0].Version.IsZero() {
-			version = "Karpenter " + row[0].Version.String()
-		}
-		p.line(" ", p.paint(fmt.Sprintf("%-*s ", width, row[0].Name+andMore(len(row)-1))), version)
-	}
-}
-
 func (p *page) pins(r check.Report) {
 	_, agreed := cluster.Agreed(r.Pins)
 	switch {
@@ -127,7 +108,7 @@ func (p *page) pins(r check.Report) {
 	}
 	// Too many pins for the screen fold into a line for each version.
 	rows := groupBy(r.Pins, func(pin cluster.Pin) cluster.Pin {
-		if p.folds() && len(r.Pins) > shownPins {
+		if !p.All && len(r.Pins) > shownPins {
 			return cluster.Pin{Version: pin.Version}
 		}
 		return pin

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,19 +11,9 @@ import (
 )
 
 func (p *page) findings(all finding.List, leftOut string) {
-	var counts []string
-	for _, s := range []struct {
-		finding.Severity
-		noun string
-	}{{finding.Error, "error"}, {finding.Warning, "warning"}, {finding.Info, "notice"}} {
-		if n := all.Count(s.Severity); n > 0 {
-			counts = append(counts, p.paint(count(n, s.noun), hue(s.Severity)))
-		}
+	if len(all) > 0 || leftOut != "" {
+		p.heading("Findings", p.paint(leftOut, color.Faint))
 	}
-	if leftOut != "" {
-		leftOut = " (" + leftOut + ")"
-	}
-	p.heading("Findings", cmp.Or(strings.Join(counts, ", "), p.paint("none", color.FgGreen))+p.paint(leftOut, color.Faint))
 	if p.Width == 0 {
 		for _, f := range all {
 			p.line(f.String(), p.paint(p.clustersOf(finding.List{f})))

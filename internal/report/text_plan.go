@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -10,41 +11,95 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/plan"
 )
 
-// planWidth is where a plan's prose wraps. Commands never do, so that they can be copied.
-const planWidth = 100
+const (
+	// planWidth is where a plan's prose wraps. Commands never do, so that they can be copied.
+	planWidth = 100
+	// planLines is what the plan of a change keeps to, as far as its upgrade paths decide that.
+	planLines    = 45
+	shownReasons = 4
+)
 
-// PlanText writes a plan for a person.
-func PlanText(w io.Writer, result plan.Plan, coloured bool) error {
-	p := &page{Screen: Screen{Width: planWidth, Coloured: coloured}, hasClusters: len(result.Clusters) > 1}
-	p.line(p.paint(planTitle(result), color.Bold))
-	for _, line := range planSummary(result) {
+// PlanText writes a plan for a person: the answer, the clusters and NodePools, the findings, and then the upgrade paths.
+// For a change, the steps of those are shown only with All.
+func PlanText(w io.Writer, result plan.Plan, screen Screen) error {
+	screen.Width = planWidth
+	p := &page{Screen: screen, hasClusters: len(result.Clusters) > 1}
+	p.line(p.paint(planHeadline(result), color.Bold))
+	for _, line := range planRemarks(result) {
 		p.prose("", line)
 	}
-	if len(result.Clusters) == 1 {
-		p.route(result.Clusters[0])
+	if len(result.Clusters) == 1 && len(result.Pools) > 0 {
+		p.line()
 		p.verdicts(result.Clusters[0])
-	} else {
-		p.clusterSections(result)
+	} else if len(result.Clusters) > 1 {
+		p.clusterGroups(result.Clusters)
 	}
 	if findings := shownFindings(result.Findings); len(findings) > 0 {
 		p.section("Findings")
 		p.folded(findings)
 	}
+	routes := result.SharedRoutes()
+	for i, shared := range routes {
+		title := "Upgrade from " + shared.From.String() + " to " + shared.Version.String()
+		if p.hasClusters {
+			title += ", for " + strings.Join(p.some(strings.Split(shared.Name, ", "), shownNames), ", ")
+		}
+		if result.Base != "" && !p.All {
+			p.section(title)
+			p.routeInBrief(shared, (planLines-strings.Count(p.String(), "\n"))/(len(routes)-i))
+			continue
+		}
+		if p.hasClusters {
+			p.section(title)
+		}
+		p.route(shared)
+	}
 	return p.writeTo(w)
 }
 
-func (p *page) clusterSections(result plan.Plan) {
-	for _, c := range result.Clusters {
-		p.section("Cluster " + c.Name + ": " + releasesTitle(c))
-		for _, line := range clusterSummary(c) {
-			p.prose("", line)
+func (p *page) clusterGroups(clusters []plan.Cluster) {
+	groups := groupClusters(clusters, p.All)
+	p.line()
+	omitted := 0
+	for i, g := range groups {
+		if i >= shownGroups && !p.All && !g.IsUntouched() {
+			omitted += len(g.names)
+			continue
 		}
-		p.verdicts(c)
+		p.clusterLine(g.names, g.status(p.All))
+		if p.All || !g.IsUntouched() {
+			for _, line := range g.remarks() {
+				p.prose("  ", line)
+			}
+			p.verdicts(g.Cluster)
+		}
 	}
-	for _, shared := range result.SharedRoutes() {
-		p.section("Upgrade path of " + shared.Name + ": " + releasesTitle(shared))
-		p.route(shared)
+	if omitted > 0 {
+		p.line(p.paint(count(omitted, "more cluster")+" change, none more severely. --all shows them.", color.Faint))
 	}
+}
+
+// routeInBrief gives what an upgrade needs of IAM and what it breaks, in about so many lines.
+func (p *page) routeInBrief(c plan.Cluster, room int) {
+	var notes []string
+	steps := 0
+	for _, stop := range c.Route {
+		notes, steps = append(notes, stop.Hazards...), steps+len(stop.Steps)
+	}
+	for _, stop := range c.Route {
+		for _, change := range stop.IAM {
+			notes = append(notes, "IAM: "+change)
+		}
+	}
+	rest := []string{count(steps, "step")}
+	for i, note := range notes {
+		if room -= strings.Count(p.wrap(note, 4), "\n") + 1; room < 1 {
+			rest = append(rest, fmt.Sprintf("%d more of the breaking changes, known bugs and IAM changes", len(notes)-i))
+			break
+		}
+		p.prose("  - ", note)
+	}
+	p.line(" ", p.paint("--all shows "+listed(rest)+".", color.Faint))
 }
 
 func (p *page) section(title string) {
@@ -95,15 +150,15 @@ func (p *page) list(title string, items []string) {
 }
 
 func (p *page) verdicts(c plan.Cluster) {
-	p.entries("NodePools", poolEntries(c.Pools))
-	p.entries("Nodes", nodeEntries(c.Nodes))
+	p.entries(poolEntries(c.Pools))
+	if len(c.Nodes) > 0 {
+		p.section("Nodes")
+		p.entries(nodeEntries(c.Nodes))
+	}
 }
 
-func (p *page) entries(title string, entries []entry) {
+func (p *page) entries(entries []entry) {
 	const keptNames = 12
-	if len(entries) > 0 {
-		p.section(title)
-	}
 	hues := [...]color.Attribute{
 		plan.Deleted: color.FgRed, plan.Replaced: color.FgMagenta, plan.Refused: color.FgRed,
 		plan.Uncertain: color.FgYellow, plan.Kept: color.FgGreen,
@@ -111,12 +166,16 @@ func (p *page) entries(title string, entries []entry) {
 	for _, e := range entries {
 		names := e.names
 		if e.Outcome() == plan.Kept {
-			names = first(names, keptNames)
+			names = p.some(names, keptNames)
 		}
-		wrapped := p.wrap(e.Outcome().String()+": "+strings.Join(names, ", "), 4)
+		wrapped := p.wrap(e.Outcome().String()+": "+e.title(strings.Join(names, ", ")), 4)
 		verdict, rest, _ := strings.Cut(wrapped, ":")
 		p.line(" ", p.paint(verdict, hues[e.Outcome()], color.Bold)+":"+strings.ReplaceAll(rest, "\n", "\n    "))
-		for _, reason := range e.Reasons {
+		reasons := e.reasons()
+		if len(reasons) > shownReasons+1 && !p.All {
+			reasons = append(slices.Clip(reasons[:shownReasons]), fmt.Sprintf("and %d more, which --all shows.", len(reasons)-shownReasons))
+		}
+		for _, reason := range reasons {
 			p.prose("    - ", reason)
 		}
 	}
