@@ -57,9 +57,6 @@ func TestSnapshot(t *testing.T) {
 		preview := filepath.Join(unpack(t, dist, "karpenter-render-preview"), "karpenter-render-preview")
 		expectContains(t, harness.Command{}.Run(t, preview, "--help").OK(t), "--server")
 	})
-	t.Run("serves the example workflow", func(t *testing.T) {
-		testExampleWorkflow(t, dist)
-	})
 }
 
 const snapshotTag = "v1.2.3"

@@ -12,7 +12,7 @@ spec:
         repoURL: https://git.example.com/platform.git
         revision: HEAD
         files:
-          - path: examples/fleet/clusters/*/cluster.yaml
+          - path: clusters/*/cluster.yaml
   template:
     metadata:
       name: karpenter-{{ .name }}
@@ -28,7 +28,7 @@ spec:
           helm:
             releaseName: karpenter
             valueFiles:
-              - $values/examples/fleet/controller-values.yaml
+              - $values/controller-values.yaml
             parameters:
               - name: settings.clusterName
                 value: "{{ .name }}"
@@ -39,7 +39,7 @@ spec:
           ref: values
         - repoURL: https://git.example.com/platform.git
           targetRevision: HEAD
-          path: examples/fleet/charts/nodepools
+          path: charts/nodepools
           helm:
             valueFiles:
               - $values/{{ .path.path }}/nodepools.yaml
