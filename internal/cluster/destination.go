@@ -2,6 +2,9 @@ package cluster
 
 import (
 	"path"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 )
@@ -53,8 +56,9 @@ func makeNamesUnique(clusters []Cluster) {
 	for _, other := range []func(Cluster) string{
 		func(c Cluster) string { return c.Destination.Root },
 		func(c Cluster) string {
-			return when(c.Destination.Name == InCluster && !c.Destination.IsZero(), path.Base(c.folder()))
+			return when(c.Destination.Name == InCluster, yamlSuffix.ReplaceAllString(path.Base(c.folder()), ""))
 		},
+		ownFolders(clusters),
 		Cluster.folder,
 		func(c Cluster) string { return c.Apps[0].File },
 		func(c Cluster) string { return c.Apps[0].File + "#" + c.Apps[0].Name },
@@ -71,6 +75,25 @@ func makeNamesUnique(clusters []Cluster) {
 				clusters[i].Name = name
 			}
 		}
+	}
+}
+
+var yamlSuffix = regexp.MustCompile(`\.ya?ml$`)
+
+// ownFolders names an in-cluster by the parts of its path that not all of them have.
+func ownFolders(clusters []Cluster) func(Cluster) string {
+	count, total := map[string]int{}, 0
+	for _, c := range clusters {
+		if c.Destination.Name == InCluster {
+			total++
+			for _, name := range slices.Compact(slices.Sorted(slices.Values(segments(c.folder())))) {
+				count[name]++
+			}
+		}
+	}
+	return func(c Cluster) string {
+		own := slices.DeleteFunc(segments(c.folder()), func(name string) bool { return count[name] == total })
+		return when(c.Destination.Name == InCluster, strings.Join(own, "/"))
 	}
 }
 

@@ -154,9 +154,7 @@ func (g *group) chooseController(controllers []*group) []*group {
 
 // closest returns the candidates that have the group's name in their own, or else those that lie nearest to it.
 func (g *group) closest(candidates []*group) []*group {
-	words := func(g *group) []string {
-		return strings.FieldsFunc(strings.ToLower(path.Base(g.label())), func(r rune) bool { return strings.ContainsRune("-_./", r) })
-	}
+	words := func(g *group) []string { return wordsOf(path.Base(g.label())) }
 	holds := func(all, some []string) bool {
 		return len(some) > 0 && !slices.ContainsFunc(some, func(word string) bool { return !slices.Contains(all, word) })
 	}
@@ -171,7 +169,34 @@ func (g *group) closest(candidates []*group) []*group {
 			break
 		}
 	}
-	return Nearest(g.place(), candidates, (*group).place)
+	candidates = Nearest(g.place(), candidates, (*group).place)
+	if g.destination.Name != InCluster {
+		return candidates
+	}
+	// An in-cluster has no name, and its environment is often a word in those of its files or apps, as in pools-prod.
+	var alike []*group
+	most, hints := 0, g.hints()
+	for _, c := range candidates {
+		switch shared := len(slices.DeleteFunc(c.hints(), func(word string) bool { return !slices.Contains(hints, word) })); {
+		case shared > most:
+			alike, most = []*group{c}, shared
+		case shared == most:
+			alike = append(alike, c)
+		}
+	}
+	return alike
+}
+
+func wordsOf(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("-_./", r) })
+}
+
+// hints are the words that may say which environment a group is for.
+func (g *group) hints() []string {
+	words := wordsOf(strings.Join([]string{g.place(), g.destination.Root, g.apps[0].Name}, "/"))
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(words))), func(word string) bool {
+		return slices.Contains([]string{"karpenter", "yaml", "yml"}, word)
+	})
 }
 
 // place is a path that stands for the group. The apps of named clusters may all be declared in one file.

@@ -138,10 +138,7 @@ func (s search) argoStarts(ctx context.Context, delivered []*cluster.App) []argo
 		}
 	}
 	for _, dir := range charts {
-		file := path.Join(dir, "Chart.yaml")
-		starts = append(starts, argo.Start{File: file, Objects: func() ([]*manifest.Object, error) {
-			return s.buildStart(ctx, file, s.workspace.ChartWith(dir, nil))
-		}})
+		starts = append(starts, s.chartStart(ctx, dir))
 	}
 	return starts
 }

@@ -45,8 +45,9 @@ func (s search) valueInputs(apps []*cluster.App) []Input {
 		}
 	}
 	for file, start := range s.starts {
-		if start.spec.Helm != nil && !s.claimed[file] {
-			inputs = append(inputs, s.otherValues(&cluster.App{Name: start.spec.Path}, partsOnKarpenter)...)
+		if path.Base(file) == "Chart.yaml" && !s.claimed[file] {
+			isBuilt := func(input Input) bool { _, ok := s.starts[input.File]; return ok }
+			inputs = append(inputs, slices.DeleteFunc(s.otherValues(&cluster.App{Name: start.spec.Path}, partsOnKarpenter), isBuilt)...)
 		}
 	}
 	return inputs

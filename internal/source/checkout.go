@@ -61,15 +61,16 @@ func (r repository) writeFiles(ctx context.Context, hash, dir string) error {
 	}
 	r.stdin = strings.Join(fromGit, "\x00") + "\x00"
 	_, err = r.git(ctx, "checkout-index", "--force", "-z", "--stdin", "--prefix="+dir+string(filepath.Separator))
-	// git writes what it can, and a clone may lack pictures and other large files that no app reads.
-	isMissed := func(name string) bool { return isGone(filepath.Join(dir, name)) && !assetName.MatchString(name) }
+	// git writes what it can, and a clone may lack pictures, programs and other large files that no app reads.
+	isMissed := func(name string) bool { return isGone(filepath.Join(dir, name)) && searchedName.MatchString(name) }
 	if err != nil && slices.ContainsFunc(fromGit, isMissed) {
 		return err
 	}
 	return ctx.Err()
 }
 
-var assetName = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|svg|webp|pdf|pptx|mp4|mov|zip|jar|exe|bin|csv|parquet|ipynb|log|txt|md|html|drawio)$`)
+// searchedName matches the files whose absence nothing would notice. A build that names any other fails without it.
+var searchedName = regexp.MustCompile(`(?i)(\.(ya?ml|json|tf|tofu|tfvars|hcl|tgz|tpl|tftpl|tmpl|gotmpl|j2|sh|toml)|(^|/)kustomization)$`)
 
 // differing returns the files that the work tree may not have as the commit does.
 func (r repository) differing(ctx context.Context, hash string) (map[string]bool, error) {

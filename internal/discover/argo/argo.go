@@ -23,6 +23,8 @@ type Start struct {
 	File string
 	// Objects gives what it holds. It is not called if an earlier start delivers the place.
 	Objects func() ([]*manifest.Object, error)
+	// Environments are the other ways to build it, if it is a chart.
+	Environments []Environment
 	// IsFile says that it is a plain file, which nothing applies together with the files beside it.
 	IsFile bool
 	// Host is the cluster that it is applied to, if another tool says so.
@@ -64,7 +66,7 @@ func Apps(ctx context.Context, b *deliver.Builder, starts []Start, secrets []*ma
 			continue
 		}
 		var err error
-		if found[i], err = r.follow(ctx, start); err != nil {
+		if found[i], err = r.followEach(ctx, start); err != nil {
 			return nil, err
 		}
 		total += len(found[i])

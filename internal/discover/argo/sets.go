@@ -29,6 +29,12 @@ func (r *reader) expand(ctx context.Context, set declared) ([]*manifest.Object, 
 	}
 	app := &cluster.App{Name: set.Name(), Kind: cluster.ApplicationSet, Position: set.Origin()}
 	reach, basis := r.guessReach(set)
+	// Without the Secrets, in-cluster is only a guess, and lacks the labels and annotations that the template asks for.
+	if slices.ContainsFunc(expansion.Gaps, func(gap appset.Gap) bool { return gap.NeedsClusters }) &&
+		clusterMetadata.MatchString(deliver.Text(set.Root.Get("spec"))) {
+		expansion.Applications = slices.DeleteFunc(expansion.Applications, hasUnknownPlace)
+		expansion.Gaps = slices.DeleteFunc(expansion.Gaps, func(gap appset.Gap) bool { return gap.IsBroken && !gap.IsLimit })
+	}
 	// One finding is enough for the generators that lack the same.
 	for _, gap := range slices.CompactFunc(expansion.Gaps, func(a, b appset.Gap) bool { return a.Cause == b.Cause || a.IsBroken && b.IsBroken }) {
 		at := gap.Position
@@ -52,6 +58,25 @@ func (r *reader) expand(ctx context.Context, set declared) ([]*manifest.Object, 
 		}
 	}
 	return expansion.Applications, []*cluster.App{app}
+}
+
+var (
+	clusterMetadata = regexp.MustCompile(`metadata\W{1,3}(labels|annotations)`)
+	unfilled        = regexp.MustCompile(`\{\{|<no value>`)
+)
+
+// hasUnknownPlace reports whether a parameter is missing from the name of a repository, a folder or a file that an Application needs.
+func hasUnknownPlace(o *manifest.Object) bool {
+	return slices.ContainsFunc(sourcesOf(o), func(written *manifest.Node) bool {
+		var names []*manifest.Node
+		if written.At("helm.ignoreMissingValueFiles").Text() != "true" {
+			names = slices.Clone(written.At("helm.valueFiles").Items())
+		}
+		if written.Get("path").Text() != "" {
+			names = append(names, written.Get("repoURL"), written.Get("targetRevision"), written.Get("path"))
+		}
+		return slices.ContainsFunc(names, func(n *manifest.Node) bool { return unfilled.MatchString(n.Text()) })
+	})
 }
 
 var newGlobbing = regexp.MustCompile(`(?i)enable[._]new[._]git[._]file[._]globbing\W+(value\W+)?true`)

@@ -99,6 +99,11 @@ func (b *Builder) installRemote(app *cluster.App, r Release, values *manifest.No
 		if chart == "karpenter" {
 			app.Installations = append(app.Installations, cluster.Installation{Position: r.Position, Values: values, IsPartial: r.IsPartial})
 		}
+	case chart == argoAppsChart:
+		Keep(app, argoApps(values))
+		if r.IsPartial && (IsNamedForKarpenter(text) || b.Had(app)) {
+			NotRead(app, r.Position, "some values of its chart "+chart+" are not known", Supply, basis)
+		}
 	case IsNamedForNodes(chart) || HoldsObjects(values) || b.Had(app) && r.Source != "Chart.yaml" && r.Source != "Kustomization":
 		address := ShowURL(strings.Trim(strings.TrimSuffix(r.Repository, "/")+"/"+r.Chart, "/"))
 		NotRead(app, r.Position, "the chart "+address+" is remote", "Copy the chart into the repository. Or: "+Supply, basis)

@@ -1,0 +1,64 @@
+package cli_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func applicationSet(generators, name, destination, source string) string {
+	return "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: {name: nodes}\nspec:\n  generators: [" + generators + "]\n" +
+		"  template:\n    metadata: {name: '" + name + "'}\n    spec:\n      destination: {" + destination + "}\n      source: {" + source + "}\n"
+}
+
+func TestPlanOfAChartOfApplicationsWithoutItsRootApp(t *testing.T) {
+	sentTo := func(destination string) checkout {
+		return poolsChart().with(checkout{
+			"apps/controller.yaml": "", "chart/dev.yaml": "role: a\n", "chart/prod.yaml": "role: a\n",
+			"root/Chart.yaml": "apiVersion: v2\nname: root\nversion: 1.0.0\n", "root/values.yaml": "env: dev\nversion: 1.9.0\n",
+			"root/values-prod.yaml": "env: prod\nversion: 1.8.8\n",
+			"root/templates/apps.yaml": documents(application("karpenter", destination, controllerAt("'{{ .Values.version }}'")),
+				application("nodes", destination, fromHere("chart", "helm: {valueFiles: ['{{ .Values.env }}.yaml']}"))),
+		})
+	}
+	const dev = "in-cluster@1.9.0 a=kept "
+	planEach(t, map[string]change{
+		"a child's values": {sentTo(toItself), checkout{"chart/prod.yaml": "role: b\n"}, dev + "prod@1.8.8 a=replaced"},
+		"the version":      {sentTo(toItself), checkout{"root/values-prod.yaml": "env: prod\nversion: 1.9.0\n"}, dev + "prod@1.8.8>1.9.0 a=kept"},
+		"one name for all": {sentTo("name: eks"), checkout{"chart/prod.yaml": "role: b\n"}, "eks@1.9.0 a=kept prod@1.8.8 a=replaced"},
+		"a child breaks":   {sentTo(toItself), checkout{"chart/prod.yaml": ""}, dev + "prod@1.8.8 a=may not-read"},
+	})
+}
+
+func TestPlanOfCommonArgoLayouts(t *testing.T) {
+	const replaced = "prod@1.8.8 a=replaced"
+	gated := poolsChart().with(checkout{
+		"apps/nodes.yaml":          application("nodes", toProd, fromHere("chart")),
+		"chart/templates/all.yaml": "{{- if .Capabilities.APIVersions.Has `karpenter.sh/v1/NodePool` }}\n" + nodesWithRole("{{ .Values.role }}") + "\n{{- end }}\n",
+	})
+	listed := func(entry, role string) checkout {
+		return checkout{
+			"apps/root.yaml": application("root", toItself,
+				"repoURL: 'https://127.0.0.1:1', chart: argocd-apps, targetRevision: 2.0.0, helm: {valueFiles: [$values/apps.yaml]}", ownRepository+", ref: values"),
+			"apps.yaml": "applications:\n  " + entry + "destination: {" + toProd + "}, source: {" + fromHere("chart", "helm: {values: 'role: "+role+"'}") + "}}\n",
+		}
+	}
+	flat := poolsChart().with(checkout{"apps/controller.yaml": "", "chart/dev.yaml": "role: a\n", "chart/prod.yaml": "role: b\n"})
+	for env, version := range map[string]string{"dev": "1.9.0", "prod": "1.8.8"} {
+		flat["apps/"+env+"-karpenter.yaml"] = application("karpenter", toItself, controllerAt(version))
+		flat["apps/"+env+"-nodes.yaml"] = application("nodes", toItself, fromHere("chart", "helm: {valueFiles: ["+env+".yaml]}"))
+	}
+	labelled := applicationSet("{clusters: {}}", "nodes-{{name}}", "name: '{{name}}'", fromHere("chart", "helm: {valueFiles: ['{{metadata.labels.env}}.yaml']}"))
+	strict := strings.NewReplacer("{{", "{{.", "spec:\n  generators", "spec:\n  goTemplate: true\n  goTemplateOptions: [missingkey=error]\n  generators").Replace(labelled)
+	unknown := func(set string) change {
+		return change{poolsChart().with(checkout{"apps/set.yaml": set, "chart/prod.yaml": "role: a\n"}), checkout{"chart/prod.yaml": "role: b\n"}, "prod@1.8.8 a=may not-read"}
+	}
+	planEach(t, map[string]change{
+		"a chart that asks for the API": {gated, checkout{"chart/values.yaml": "role: b\n"}, replaced},
+		"argocd-apps":                   {poolsChart().with(listed("nodes: {", "a")), listed("nodes: {", "b"), replaced},
+		"argocd-apps with a list":       {poolsChart().with(listed("- {name: nodes, ", "a")), listed("- {name: nodes, ", "b"), replaced},
+		"environments in one folder": {flat, checkout{"chart/prod.yaml": "role: c\n"},
+			"apps/dev-nodes.yaml@1.9.0 a=kept apps/prod-nodes.yaml@1.8.8 a=replaced"},
+		"labels of unknown clusters": unknown(labelled),
+		"with missingkey=error":      unknown(strict),
+	})
+}
