@@ -25,7 +25,11 @@ func TestPlanOfAChartOfApplicationsWithoutItsRootApp(t *testing.T) {
 		"a child's values": {sentTo(toItself), checkout{"chart/prod.yaml": "role: b\n"}, dev + "prod@1.8.8 a=replaced"},
 		"the version":      {sentTo(toItself), checkout{"root/values-prod.yaml": "env: prod\nversion: 1.9.0\n"}, dev + "prod@1.8.8>1.9.0 a=kept"},
 		"one name for all": {sentTo("name: eks"), checkout{"chart/prod.yaml": "role: b\n"}, "eks@1.9.0 a=kept prod@1.8.8 a=replaced"},
-		"a child breaks":   {sentTo(toItself), checkout{"chart/prod.yaml": ""}, dev + "prod@1.8.8 a=may not-read"},
+		"also rendered": {sentTo(toItself).with(checkout{
+			"rendered/karpenter.yaml": application("karpenter", toProd, controllerAt("1.8.8")),
+			"rendered/nodes.yaml":     application("nodes", toProd, fromHere("chart", "helm: {valueFiles: [prod.yaml]}")),
+		}), checkout{"chart/prod.yaml": "role: b\n"}, dev + "prod@1.8.8 a=replaced"},
+		"a child breaks": {sentTo(toItself), checkout{"chart/prod.yaml": ""}, dev + "prod@1.8.8 a=may not-read"},
 	})
 }
 
@@ -60,5 +64,36 @@ func TestPlanOfCommonArgoLayouts(t *testing.T) {
 			"apps/dev-nodes.yaml@1.9.0 a=kept apps/prod-nodes.yaml@1.8.8 a=replaced"},
 		"labels of unknown clusters": unknown(labelled),
 		"with missingkey=error":      unknown(strict),
+	})
+}
+
+func TestPlanOfChartsThatHideTheirObjects(t *testing.T) {
+	const unread = "prod@1.8.8 a=kept not-read"
+	remote := func(name, chart, values string) checkout {
+		return checkout{"apps/more.yaml": application(name, toProd,
+			"repoURL: 'https://127.0.0.1:1', chart: "+chart+", targetRevision: 0.3.0, helm: {valuesObject: {"+values+"}}")}
+	}
+	encrypted := poolsChart().with(checkout{
+		"apps/nodes.yaml": application("nodes", toProd, fromHere("chart", "helm: {valueFiles: ['secrets+age-import:///key.txt?s.yaml']}")),
+		"chart/s.yaml":    "role: ENC[a]\n",
+	})
+	early := poolsChart().with(checkout{
+		"apps/nodes.yaml": application("nodes", toProd, fromHere("chart")), "chart/templates/all.yaml": "", "chart/crds/all.yaml": nodesWithRole("a"),
+	})
+	program := func(role string) checkout {
+		return checkout{"app/index.ts": "const group = 'karpenter.sh';\napply({apiVersion: `${group}/v1`,\n  kind: 'NodePool', role: '" + role + "'});\n"}
+	}
+	installing := func(version string) checkout {
+		return checkout{"nodes/all.yaml": nodesWithRole("a"), "sets/karpenter.yaml": applicationSet(
+			"{clusters: {selector: {matchLabels: {a: b}}, values: {version: "+version+"}}}", "{{name}}", "name: '{{name}}'", controllerAt("'{{values.version}}'"))}
+	}
+	planEach(t, map[string]change{
+		"an app named for Karpenter": {plainNodes().with(remote("karpenter-config", "platform", "a: b")), remote("karpenter-config", "platform", "a: c"), unread},
+		"another chart of its name": {plainNodes().with(remote("more", "karpenter", "nodePools: {b: {amiFamily: AL2}}")),
+			remote("more", "karpenter", "nodePools: {b: {amiFamily: AL2023}}"), unread},
+		"encrypted values":      {encrypted, checkout{"chart/s.yaml": "role: ENC[b]\n"}, "prod@1.8.8 not-read"},
+		"objects among CRDs":    {early, checkout{"chart/crds/all.yaml": nodesWithRole("b")}, "prod@1.8.8 a=replaced"},
+		"a computed apiVersion": {plainNodes().with(program("a")), program("b"), unread},
+		"unknown clusters":      {installing("1.8.8"), installing("1.9.0"), ".@1.8.8>1.9.0 a=kept not-read"},
 	})
 }

@@ -26,6 +26,7 @@ var (
 	}
 	// programHeader is an apiVersion, or a class that cdk8s, crd2pulumi or a CDK library has for one of Karpenter's kinds.
 	programHeader = regexp.MustCompile(`(?i)api_?version\W{1,16}(?:pulumi\.String\W{1,3})?karpenter\.(sh|k8s\.aws)/|` +
+		`api_?version\W[^\n]*\n?[^\n]*\bkind\W{1,4}(?:NodePool|EC2NodeClass)\b|` +
 		`(?:\bnew\s+(?:\w+\.)*|karpenter\w*\.(?:\w+\.)*(?:New)?|\.add_?)(?:NodePool|EC2_?Node_?Class)(?:V1\w*)?\(|\bKarpenter(?:V1)?AddOn\(`)
 	programKind = regexp.MustCompile(`(?i)\bkind\W{1,16}(?:pulumi\.String\W{1,3})?(Provisioner|AWSNodeTemplate|NodePool|EC2NodeClass)\b|` +
 		`(NodePool|EC2_?Node_?Class)(?:V1\w*)?\(|AddOn\(`)

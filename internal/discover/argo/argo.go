@@ -76,12 +76,17 @@ func Apps(ctx context.Context, b *deliver.Builder, starts []Start, secrets []*ma
 			}
 		}
 	}
-	var apps []*cluster.App
+	var certain, guessed [][]*cluster.App
 	for i, start := range starts {
-		if lastReader[start.File] <= i || !start.Host.IsZero() {
-			apps = append(apps, found[i]...)
+		switch {
+		case lastReader[start.File] > i && start.Host.IsZero():
+		case len(start.Environments) > 0:
+			guessed = append(guessed, found[i])
+		default:
+			certain = append(certain, found[i])
 		}
 	}
+	apps := withGuesses(slices.Concat(certain...), guessed)
 	b.Count(max(len(apps), total-deliver.MaxApps))
 	return apps, nil
 }

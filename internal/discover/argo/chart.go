@@ -44,7 +44,11 @@ func (a application) install(ctx context.Context, written *manifest.Node, tree d
 	r.IsPartial = true
 	a.InstallDependencies(a.app, r, values, nil)
 	if gap := gaps[0]; reach.Defines || reach.Declares || a.Had(a.app) {
-		gap.Basis = a.Basis(tree, reach.Files, deliver.Text(written), deliver.Text(values))
+		texts := []string{deliver.Text(written), deliver.Text(values)}
+		for _, other := range gaps {
+			texts = append(texts, other.Basis)
+		}
+		gap.Basis = a.Basis(tree, reach.Files, texts...)
 		if !reach.Defines && !a.Had(a.app) {
 			gap.Code, gap.Severity = finding.NotRead, finding.Warning
 		}
@@ -184,8 +188,10 @@ func (v *valueFiles) exists(f valueFile, isOptional bool) bool {
 func (v *valueFiles) find(ctx context.Context, name string, isOptional bool) (valueFile, bool) {
 	first, rest, _ := strings.Cut(name, "/")
 	switch ref, isRef := strings.CutPrefix(first, "$"); {
+	case helm.IsURL(name) && strings.HasPrefix(name, "secrets"):
+		v.reportEncrypted(ctx, name, isOptional)
 	case helm.IsURL(name):
-		v.notRead("its values file "+deliver.ShowURL(name)+" is remote", "Copy the file into the repository.")
+		v.notRead("its values file "+deliver.ShowURL(name)+" is remote", "Copy the file into the repository.", "")
 	case isRef:
 		return v.findInRef(ctx, ref, rest, isOptional)
 	case v.dir == "":
@@ -196,6 +202,15 @@ func (v *valueFiles) find(ctx context.Context, name string, isOptional bool) (va
 		return valueFile{v.tree, path.Join(v.dir, name)}, true
 	}
 	return valueFile{}, false
+}
+
+// reportEncrypted takes a name of the helm-secrets plugin, as in secrets://FILE or secrets+age-import://KEY?FILE.
+func (v *valueFiles) reportEncrypted(ctx context.Context, name string, isOptional bool) {
+	_, name, _ = strings.Cut(name, "://")
+	name = name[strings.LastIndex(name, "?")+1:]
+	if f, ok := v.find(ctx, name, isOptional); ok && (f.tree.Exists(f.name) || !isOptional) {
+		v.notRead("its values file "+name+" is encrypted", deliver.Supply, v.Basis(f.tree, []string{f.name}))
+	}
 }
 
 func (v *valueFiles) findInRef(ctx context.Context, ref, name string, isOptional bool) (valueFile, bool) {
@@ -222,12 +237,12 @@ func (v *valueFiles) findInRef(ctx context.Context, ref, name string, isOptional
 		}
 	}
 	unavailable, _ := errors.AsType[*deliver.Unavailable](err)
-	v.notRead(unavailable.Cause, unavailable.Fix)
+	v.notRead(unavailable.Cause, unavailable.Fix, "")
 	return valueFile{}, false
 }
 
-func (v *valueFiles) notRead(cause, fix string) {
+func (v *valueFiles) notRead(cause, fix, basis string) {
 	holder := cluster.App{Name: v.app.Name, Kind: v.app.Kind}
-	deliver.NotRead(&holder, v.at, cause, fix, "")
+	deliver.NotRead(&holder, v.at, cause, fix, basis)
 	v.gaps.Add(holder.Unread...)
 }

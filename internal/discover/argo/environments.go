@@ -8,6 +8,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
@@ -76,4 +77,46 @@ func excuseFailures(app *cluster.App) {
 			"Correct that, or add the root Application to the repository if it gives the chart other values.").At(f.Position)
 		app.Unread[i].Basis = deliver.Digest(app.Name, f.Basis)
 	}
+}
+
+// withGuesses adds the apps of each chart with environments, less its clusters that repeat what is already delivered.
+// A repository that commits its rendered manifests has every Application twice.
+func withGuesses(apps []*cluster.App, charts [][]*cluster.App) []*cluster.App {
+	for _, guessed := range charts {
+		isKnown, isNew := map[string]bool{"": true}, map[cluster.Destination]bool{}
+		for _, app := range apps {
+			isKnown[contentOf(app)] = true
+		}
+		for _, app := range guessed {
+			isNew[app.Destination] = isNew[app.Destination] || !isKnown[contentOf(app)]
+		}
+		for _, app := range guessed {
+			if !isNew[app.Destination] {
+				app.Objects, app.Pins, app.Installations, app.Unread = nil, nil, nil, nil // its files stay claimed
+			}
+		}
+		apps = append(apps, guessed...)
+	}
+	return apps
+}
+
+// contentOf digests what an app gives Karpenter, and is empty if that is nothing.
+func contentOf(app *cluster.App) string {
+	var texts []string
+	for _, o := range manifest.Filter(app.Objects, karpenter.IsAnyProvider) {
+		texts = append(texts, deliver.Text(o.Root))
+	}
+	for _, pin := range app.Pins {
+		texts = append(texts, pin.Version)
+	}
+	for _, installation := range app.Installations {
+		texts = append(texts, deliver.Text(installation.Values))
+	}
+	for _, f := range app.Unread {
+		texts = append(texts, f.Message, f.Basis)
+	}
+	if len(texts) == 0 {
+		return ""
+	}
+	return deliver.Digest(append(texts, app.Name)...)
 }

@@ -28,12 +28,16 @@ func (r *reader) expand(ctx context.Context, set declared) ([]*manifest.Object, 
 		return expansion.Applications, nil
 	}
 	app := &cluster.App{Name: set.Name(), Kind: cluster.ApplicationSet, Position: set.Origin()}
-	reach, basis := r.guessReach(set)
+	sketch := appset.Sketch(set.Object)
+	reach, basis := r.guessReach(set, sketch)
 	// Without the Secrets, in-cluster is only a guess, and lacks the labels and annotations that the template asks for.
 	if slices.ContainsFunc(expansion.Gaps, func(gap appset.Gap) bool { return gap.NeedsClusters }) &&
 		clusterMetadata.MatchString(deliver.Text(set.Root.Get("spec"))) {
 		expansion.Applications = slices.DeleteFunc(expansion.Applications, hasUnknownPlace)
 		expansion.Gaps = slices.DeleteFunc(expansion.Gaps, func(gap appset.Gap) bool { return gap.IsBroken && !gap.IsLimit })
+	}
+	if len(expansion.Applications) == 0 {
+		app.Pins = pinsOf(sketch)
 	}
 	// One finding is enough for the generators that lack the same.
 	for _, gap := range slices.CompactFunc(expansion.Gaps, func(a, b appset.Gap) bool { return a.Cause == b.Cause || a.IsBroken && b.IsBroken }) {
@@ -58,6 +62,18 @@ func (r *reader) expand(ctx context.Context, set declared) ([]*manifest.Object, 
 		}
 	}
 	return expansion.Applications, []*cluster.App{app}
+}
+
+// pinsOf gives the release of Karpenter's chart that an ApplicationSet installs on all its clusters, whichever those are.
+func pinsOf(sketch *manifest.Object) []cluster.Pin {
+	var pins []cluster.Pin
+	for _, written := range sourcesOf(sketch) {
+		pin, ok := cluster.ReadPin(written.Get("targetRevision"), string(cluster.ApplicationSet))
+		if ok && path.Base(written.Get("chart").Text()) == "karpenter" {
+			pins = append(pins, pin)
+		}
+	}
+	return pins
 }
 
 var (
@@ -103,9 +119,8 @@ var (
 )
 
 // guessReach finds the files that an ApplicationSet's template may lead to, with each tag taken for any name.
-func (r *reader) guessReach(set declared) (reach deliver.Reach, basis string) {
+func (r *reader) guessReach(set declared, sketch *manifest.Object) (reach deliver.Reach, basis string) {
 	tree := r.Here(set.from)
-	sketch := appset.Sketch(set.Object)
 	var patterns []string
 	for _, n := range set.Root.At("spec.generators").Walk() {
 		if n.Key == "path" && n.Kind == manifest.String {

@@ -43,6 +43,7 @@ type Builder struct {
 	files     memo[string, fileFacts]
 	parsed    memo[string, parsedFile]
 	folders   memo[string, []string]
+	early     memo[string, Reach]
 
 	mutex sync.Mutex
 	// written are the temporary folders of other revisions.

@@ -48,7 +48,9 @@ func (b *Builder) Install(ctx context.Context, app *cluster.App, r Release) ([]*
 		return nil, nil
 	}
 	options := r.Helm
-	options.SkipCRDs, options.ValueFiles, options.SetFile = true, nil, nil
+	// Karpenter's own CRDs are large, and are of no use here. Some charts have its objects there too, to install them first.
+	early := b.objectsAmongCRDs(r.Tree, r.Dir)
+	options.SkipCRDs, options.ValueFiles, options.SetFile = options.SkipCRDs || !early.Defines, nil, nil
 	options.Set, options.SetString = assignments(r.Parameters)
 	if !given.Empty() {
 		text, err := given.MarshalJSON()
@@ -58,7 +60,7 @@ func (b *Builder) Install(ctx context.Context, app *cluster.App, r Release) ([]*
 		options.Values = string(text)
 	}
 	spec := source.Spec{Path: r.Dir, Helm: &options}
-	reach := b.Reach(r.Tree, spec).With(ReachOfText(Text(values)))
+	reach := b.Reach(r.Tree, spec).With(ReachOfText(Text(values))).With(early)
 	if !reach.Matters() && !b.Had(app) && r.Tree.Exists(r.Dir) {
 		return nil, nil
 	}
@@ -66,6 +68,21 @@ func (b *Builder) Install(ctx context.Context, app *cluster.App, r Release) ([]*
 	b.InstallDependencies(app, r, values, objects)
 	return objects, err
 }
+
+var topLevelObject = regexp.MustCompile(`(?m)^apiVersion\W{1,8}karpenter\.(sh|k8s\.aws)/`)
+
+func (b *Builder) objectsAmongCRDs(t Tree, chart string) Reach {
+	dir := path.Join(chart, "crds")
+	return b.early.get(dir, func() Reach {
+		return b.ReachOf(t, slices.DeleteFunc(slices.Clone(b.List(t, dir)), func(name string) bool {
+			text, _ := t.Read(name) // the build reports a file that cannot be read
+			return !topLevelObject.MatchString(text)
+		})...)
+	})
+}
+
+// upstreamRegistry matches the places that Karpenter's own chart is published in.
+var upstreamRegistry = regexp.MustCompile(`public\.ecr\.aws|charts\.karpenter\.sh`)
 
 // upstreamGit matches Karpenter's repository, whose chart at a tag still names the image of an earlier release.
 var upstreamGit = regexp.MustCompile(`github\.com[:/]aws/karpenter(-provider-aws)?(\.git)?/?$`)
@@ -77,9 +94,12 @@ func (b *Builder) installRemote(app *cluster.App, r Release, values *manifest.No
 	chart := path.Base(cmp.Or(r.Chart, r.Repository))
 	text := Text(values)
 	basis := Digest(r.Chart, r.Repository, r.Version.Spelt(), text)
+	// A dependency gets values that its parent's templates use too, and is one of several parts of its app.
+	isWhole := r.Source != "Chart.yaml" && r.Source != "Kustomization"
+	isWrapper := ReachOfText(text).Defines || isWhole && HoldsObjects(values) && !upstreamRegistry.MatchString(r.Repository+r.Chart)
 	switch {
 	case strings.Contains(r.Chart+r.Repository, "mcr.microsoft.com"): // Azure's provider has a chart of the same name
-	case chart == "karpenter" && !ReachOfText(text).Defines, chart == "karpenter-crd":
+	case chart == "karpenter" && !isWrapper, chart == "karpenter-crd":
 		pin, isPinned := cluster.ReadPin(r.Version, r.Source)
 		isPinned = isPinned && !IsUpstreamGit(r.Repository)
 		// The chart names its image as tag@digest, so a tag counts only where the digest is set too.
@@ -104,7 +124,7 @@ func (b *Builder) installRemote(app *cluster.App, r Release, values *manifest.No
 		if r.IsPartial && (IsNamedForKarpenter(text) || b.Had(app)) {
 			NotRead(app, r.Position, "some values of its chart "+chart+" are not known", Supply, basis)
 		}
-	case IsNamedForNodes(chart) || HoldsObjects(values) || b.Had(app) && r.Source != "Chart.yaml" && r.Source != "Kustomization":
+	case IsNamedForNodes(chart) || HoldsObjects(values) || isWhole && (b.Had(app) || app.Kind != cluster.Terraform && IsNamedForKarpenter(app.Name)):
 		address := ShowURL(strings.Trim(strings.TrimSuffix(r.Repository, "/")+"/"+r.Chart, "/"))
 		NotRead(app, r.Position, "the chart "+address+" is remote", "Copy the chart into the repository. Or: "+Supply, basis)
 	}
