@@ -94,6 +94,6 @@ func TestPlanOfChartsThatHideTheirObjects(t *testing.T) {
 		"encrypted values":      {encrypted, checkout{"chart/s.yaml": "role: ENC[b]\n"}, "prod@1.8.8 not-read"},
 		"objects among CRDs":    {early, checkout{"chart/crds/all.yaml": nodesWithRole("b")}, "prod@1.8.8 a=replaced"},
 		"a computed apiVersion": {plainNodes().with(program("a")), program("b"), unread},
-		"unknown clusters":      {installing("1.8.8"), installing("1.9.0"), ".@1.8.8>1.9.0 a=kept not-read"},
+		"unknown clusters":      {installing("1.8.8"), installing("1.9.0"), "nodes@1.8.8>1.9.0 a=kept not-read"},
 	})
 }

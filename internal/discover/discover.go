@@ -129,9 +129,10 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 	apps = append(apps, s.brokenStarts()...)
 	result.Unread = slices.Concat(unread, faults, s.builder.PastLimit(), s.manifests.Unread, s.findUnevaluated(apps), s.otherUnread())
 	s.builder.NameRevisions(apps)
+	pins := slices.Concat(s.vendored.withPins(s.terraform.WithoutGuesses(result.Installs.Pins())), takeUnplacedPins(apps))
 	apps, unplaced := s.finish(apps)
 	result.Unread = slices.Concat(result.Unread, s.terraform.Unread, unplaced)
-	result.Repository = cluster.NewRepository(apps, s.vendored.withPins(s.terraform.WithoutGuesses(result.Installs.Pins())), declared.Clusters...)
+	result.Repository = cluster.NewRepository(apps, pins, declared.Clusters...)
 	result.Unread.Add(s.unmatchedEntries(result, tree)...)
 	return result, s.lendCRDs(ctx, result.Clusters, options.Flags)
 }
@@ -176,6 +177,17 @@ func (s search) otherUnread() finding.List {
 		dirs[path.Dir(f.Path)] = true
 	}
 	return append(findings, Unfinished(dirs)...)
+}
+
+// takeUnplacedPins takes the versions from the ApplicationSets whose clusters are not known. They count as those found in text do.
+func takeUnplacedPins(apps []*cluster.App) []cluster.Pin {
+	var pins []cluster.Pin
+	for _, app := range apps {
+		if app.Kind == cluster.ApplicationSet {
+			pins, app.Pins = append(pins, app.Pins...), nil
+		}
+	}
+	return pins
 }
 
 // finish drops the apps that only lead to others. It returns apart the findings of those whose cluster is not known.
