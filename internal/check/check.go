@@ -173,6 +173,7 @@ func (c *checker) run() (Report, []checkedCluster, error) {
 			}
 		}
 	}
+	report.Findings.Add(c.checkPoliciesAlone()...)
 	report.Objects = sortedObjects(report.Objects)
 	report.Findings.Add(slices.Concat(c.badFlags, c.fileFindings(report.Findings))...)
 	return report, results[:own], nil

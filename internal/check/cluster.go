@@ -48,6 +48,7 @@ func (c *checker) checkCluster(slot *cluster.Cluster) (checkedCluster, error) {
 		findings, err = c.checkOwnAndNewest(one, own)
 	}
 	findings = slices.Concat(one.Unread, one.Conflicts, one.Notes, cluster.Disagreement(one.Pins), foreignPools(one), findings)
+	findings.Add(c.checkPolicy(one, own)...)
 	result.findings = own.Options.Policy().Apply(slices.DeleteFunc(findings, func(f finding.Finding) bool {
 		// Advice for the move to 1.0 comes too late for a cluster that has made it.
 		return f.Code == finding.ForcefulExpiry && cmp.Or(own.Options.From, own.Release).AtLeast(release.V1API)

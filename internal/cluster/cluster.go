@@ -5,6 +5,7 @@ package cluster
 import (
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/iam"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
@@ -27,6 +28,8 @@ type Cluster struct {
 	Conflicts finding.List
 	// Notes say which of its parts come from elsewhere in the repository, or that its version is not known.
 	Notes finding.List
+	// Policies are the IAM policies of its controller, if the repository has them.
+	Policies []iam.Policy
 
 	// configObjects and versionSetters are those of its objects that Resolve reads.
 	configObjects, versionSetters []*manifest.Object

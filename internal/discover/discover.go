@@ -36,6 +36,8 @@ type Result struct {
 	// Declared is the repository's own list of clusters and accepted findings, and Top the folder at which its paths start.
 	Declared config.Clusters
 	Top      string
+	// Access holds the IAM roles and policies that may be a controller's.
+	Access []cluster.Access
 	// Inputs reads what the objects may depend on, and no finder evaluates. Only a comparison needs it.
 	Inputs func() []Input
 
@@ -134,6 +136,8 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 	result.Unread = slices.Concat(result.Unread, s.terraform.Unread, unplaced)
 	result.Repository = cluster.NewRepository(apps, pins, declared.Clusters...)
 	result.Unread.Add(s.unmatchedEntries(result, tree)...)
+	result.Access = slices.Concat(s.terraform.Access, s.findPolicies())
+	result.AssignAccess(result.Access)
 	return result, s.lendCRDs(ctx, result.Clusters, options.Flags)
 }
 

@@ -40,6 +40,7 @@ var entries = sync.OnceValue(func() []Entry {
 		inputCodes(),
 		planCodes(),
 		reviewCodes(),
+		accessCodes(),
 		nameCodes(),
 		releaseCodes(),
 		objectCodes(),

@@ -203,6 +203,7 @@ func (p *planner) fill(planned *Cluster) error {
 	unconverted := slices.ContainsFunc(p.findings, func(f finding.Finding) bool { return p.refuses(f) && !f.Code.IsSafeguard() })
 	p.checkServedNow()
 	p.lint(start, end)
+	p.checkPolicy()
 	p.checkEmptyTerms(start, end)
 	if unconverted {
 		p.warnOfRecreations()

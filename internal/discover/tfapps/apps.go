@@ -25,6 +25,8 @@ type Found struct {
 	// Unread holds the findings that belong to no cluster, and Reads all the files that are accounted for.
 	Unread finding.List
 	Reads  []string
+	// Access holds the IAM roles of each root module and environment.
+	Access []cluster.Access
 }
 
 // A repository is one tree, and what has been found in it. Its names start at the top of the tree.
@@ -72,7 +74,8 @@ func Apps(ctx context.Context, b *deliver.Builder, paths []string) (Found, error
 		if err := r.readAll(ctx); err != nil {
 			return Found{}, err
 		}
-		found = Found{append(found.Apps, r.Apps...), append(found.Unread, r.Unread...), append(found.Reads, r.Reads...)}
+		found.Apps, found.Unread = append(found.Apps, r.Apps...), append(found.Unread, r.Unread...)
+		found.Reads, found.Access = append(found.Reads, r.Reads...), append(found.Access, r.Access...)
 	}
 	return found, nil
 }

@@ -68,6 +68,7 @@ func (r *run) read(ctx context.Context) error {
 		r.readRemote(app, r.unit.Source.Text(), r.unit.Inputs)
 		r.add(app)
 		r.finish(problems)
+		r.readUnitAccess()
 		return nil
 	}
 	root, more := r.Root(r.root)
@@ -89,6 +90,7 @@ func (r *run) read(ctx context.Context) error {
 		r.readUnused(m)
 	}
 	r.finish(problems)
+	r.readAccess(root)
 	return nil
 }
 

@@ -40,6 +40,7 @@ func (r *Resource) attribute(name string) *Value {
 		return v
 	}
 	v := r.module.e.unknown(Gap{Name: r.name() + "." + name, At: r.At, behind: func() *Value { return r.behind(name) }}, r.Address())
+	v.gap.resource = r
 	v.mentionsKarpenter = v.mentionsKarpenter || r.Type == "data.http" && r.All().mentionsKarpenter
 	return v
 }

@@ -29,6 +29,8 @@ type Gap struct {
 	value  *Value
 	// secret is the value behind a sensitive one.
 	secret *Value
+	// resource is set for an attribute of one.
+	resource *Resource
 }
 
 const tokenPrefix = "$tf_"

@@ -1,0 +1,29 @@
+package check
+
+import (
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/iam"
+)
+
+// checkPolicy compares the controller's IAM policies with the release that was asked about, or else with the cluster's own.
+func (c *checker) checkPolicy(one cluster.Cluster, settings cluster.Settings) finding.List {
+	if c.flags.Version != "" {
+		settings.Release = c.target
+	}
+	policy, gaps := one.PolicyGaps(settings)
+	return policy.Findings(gaps, settings.Release)
+}
+
+// checkPoliciesAlone is for a repository that holds a controller's policies and nothing else of its cluster.
+func (c *checker) checkPoliciesAlone() finding.List {
+	if c.flags.Version == "" || len(c.found.Clusters) > 0 {
+		return nil
+	}
+	var findings finding.List
+	for _, access := range c.found.Access {
+		policy := iam.Unite(cluster.WithExtraPolicies(access.Policies(), c.found.Access))
+		findings.Add(policy.Findings(policy.Gaps(c.target, iam.Usage{}), c.target)...)
+	}
+	return c.flags.Policy().Apply(findings)
+}
