@@ -83,7 +83,12 @@ func (a *app) checkPolicies(files []string, r release.Release, usage iam.Usage) 
 		policies = append(policies, policy)
 	}
 	policy := iam.Unite(policies)
-	findings := finding.Policy{Strict: true}.Apply(policy.Findings(policy.Gaps(r, usage), r))
+	findings := policy.Findings(policy.Gaps(r, usage), r)
+	for i, f := range findings {
+		if f.Severity == finding.Warning {
+			findings[i].Severity = finding.Error
+		}
+	}
 	for _, note := range iam.Limits(r) {
 		fmt.Fprintln(a.Err, note)
 	}

@@ -61,6 +61,7 @@ func (p *planner) plan() (Cluster, error) {
 	planned.From, planned.Version = p.from, p.to
 	failed := p.to.IsZero() || p.from.IsZero() || slices.ContainsFunc(p.findings, p.refuses)
 	p.keepChanged()
+	p.excuseEmptied()
 	p.findings.Add(p.pair.head.Unread...)
 	if err != nil || failed {
 		return planned, err
@@ -239,5 +240,5 @@ func (p *planner) isIncomplete() bool {
 
 // hidesObjects is false for a notice, and for a broken document that is not Karpenter's.
 func hidesObjects(unread finding.Finding) bool {
-	return unread.Severity != finding.Info && unread.Code != finding.UnreadableOther
+	return unread.Severity != finding.Info && unread.Code != finding.UnreadableOther && unread.Code != finding.VariableEmptied
 }

@@ -104,7 +104,8 @@ func (p Policy) explain(gaps []Gap, r release.Release) string {
 		case g.isDemanded:
 			clauses = append(clauses, fmt.Sprintf("demands the request tag %s, which Karpenter %s does not send", g.tag, r))
 		case g.tag != "" && p.Module != nil:
-			clauses = append(clauses, fmt.Sprintf("is the beta policy without enable_v1_permissions, which forbids the tag %s that %s adds", g.tag, r))
+			clauses = append(clauses, fmt.Sprintf("forbids the tag %s that %s adds, since without enable_v1_permissions it is the beta policy",
+				g.tag, r))
 		case g.tag != "":
 			clauses = append(clauses, fmt.Sprintf("does not allow %s with the tag %s, which Karpenter %s adds after a launch", g.action, g.tag, r))
 		case g.isDenied:
@@ -129,7 +130,7 @@ func (p Policy) explainOptional(gaps []Gap, r release.Release) string {
 	for _, feature := range distinct(features) {
 		parts = append(parts, listOf(byFeature[feature])+" for "+feature)
 	}
-	return fmt.Sprintf("%s does not allow what Karpenter %s needs only if you use a feature: %s.", p.subject(), r, strings.Join(parts, "; "))
+	return fmt.Sprintf("%s lacks actions that Karpenter %s needs only for a feature: %s.", p.subject(), r, strings.Join(parts, "; "))
 }
 
 func (p Policy) fix(gaps []Gap, r release.Release) string {
