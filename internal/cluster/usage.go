@@ -83,7 +83,8 @@ func readsParameter(spec *manifest.Node) bool {
 }
 
 func usesAL2023(spec *manifest.Node) bool {
-	return spec.Get("amiFamily").Text() == "AL2023" || slices.ContainsFunc(spec.Get("amiSelectorTerms").Items(), func(term *manifest.Node) bool {
+	terms := spec.Get("amiSelectorTerms").Items()
+	return spec.Get("amiFamily").Text() == "AL2023" || slices.ContainsFunc(terms, func(term *manifest.Node) bool {
 		return strings.HasPrefix(term.Get("alias").Text(), "al2023@")
 	})
 }

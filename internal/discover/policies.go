@@ -14,8 +14,9 @@ var (
 	// policyText finds the files that are worth parsing.
 	policyText = regexp.MustCompile(`Statement|eksctl\.io/|iam\.(aws\.|services\.k8s\.aws)`)
 	// notDeployed matches the folders whose policies are only shown, or are those of Karpenter's own repository.
-	notDeployed = regexp.MustCompile(`(?i)(^|/)(docs?|website|testdata|tests?|vendor|node_modules|\.terraform|cdk\.out|archived?|old|backups?)/`)
-	firstWord   = regexp.MustCompile(`^[A-Za-z]*`)
+	notDeployed = regexp.MustCompile(`(?i)(^|/)(docs?|website|testdata|vendor|` +
+		`node_modules|\.terraform|cdk\.out|archived?|old|backups?)/`)
+	firstWord = regexp.MustCompile(`^[A-Za-z]*`)
 )
 
 // findPolicies reads the IAM policies in JSON and YAML files, but for those that Terraform has read.
@@ -60,7 +61,8 @@ func (s search) findPolicies() []cluster.Access {
 func withSiblings(files []cluster.Access, stemOf func(string) string) []cluster.Access {
 	for _, whole := range files {
 		for _, part := range files {
-			if path.Ext(part.Place) == ".json" && stemOf(part.Place) == stemOf(whole.Place) && len(whole.Policies()) > 0 && len(part.Policies()) == 0 {
+			isSibling := path.Ext(part.Place) == ".json" && stemOf(part.Place) == stemOf(whole.Place)
+			if isSibling && len(whole.Policies()) > 0 && len(part.Policies()) == 0 {
 				for i := range part.Roles[0].Policies {
 					part.Roles[0].Policies[i].Aliases = append(part.Roles[0].Policies[i].Aliases, "karpenter")
 				}

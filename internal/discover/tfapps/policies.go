@@ -197,7 +197,8 @@ func (r *roleReader) readAddOnRole(call moduleCall) *iam.Role {
 
 var (
 	// roleModule matches the modules that attach only what their inputs say.
-	roleModule = regexp.MustCompile(`^(terraform-aws-modules/(iam|eks-pod-identity)|cloudposse/(eks-)?iam-role|aws-ia/eks-blueprints-addon)/aws`)
+	roleModule = regexp.MustCompile(`^(terraform-aws-modules/(iam|eks-pod-identity)|cloudposse/(eks-)?iam-role|` +
+		`aws-ia/eks-blueprints-addon)/aws`)
 	arnsInput  = regexp.MustCompile(`^(\w*policy_arns?|(role_)?policies)$`)
 	jsonInput  = regexp.MustCompile(`policy_documents?$`)
 	rulesInput = regexp.MustCompile(`^(\w*policy_statements|(inline_policy_)?permissions)$`)
