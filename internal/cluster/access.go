@@ -80,9 +80,9 @@ func WithExtraPolicies(policies []iam.Policy, others []Access) []iam.Policy {
 
 func (r *Repository) borrowPolicies(c Cluster, free []Access) []iam.Policy {
 	candidates := slices.DeleteFunc(slices.Clone(free), func(a Access) bool { return len(a.Policies()) == 0 })
-	own := wordsOf(c.Name)
+	own := tellingWords(c.Name)
 	named := slices.DeleteFunc(slices.Clone(candidates), func(a Access) bool {
-		theirs := wordsOf(a.Place)
+		theirs := tellingWords(a.Place)
 		return len(own) == 0 || slices.ContainsFunc(own, func(word string) bool { return !slices.Contains(theirs, word) })
 	})
 	if len(named) > 0 {
@@ -111,8 +111,8 @@ func (c Cluster) place() string {
 
 var word = regexp.MustCompile(`[a-z0-9]+`)
 
-// wordsOf leaves out the words that tell no two clusters apart.
-func wordsOf(name string) []string {
+// tellingWords leaves out the words that tell no two clusters apart.
+func tellingWords(name string) []string {
 	return slices.DeleteFunc(word.FindAllString(strings.ToLower(name), -1), func(word string) bool {
 		return slices.Contains([]string{"karpenter", "eks", "cluster", "clusters", "in", "terraform"}, word)
 	})
@@ -124,7 +124,7 @@ var stage = regexp.MustCompile(`^(?:(dev)(?:elopment)?|(pr)(?:od|d|oduction)|(st
 func areOtherStages(a, b string) bool {
 	stagesOf := func(name string) []string {
 		var stages []string
-		for _, word := range wordsOf(name) {
+		for _, word := range tellingWords(name) {
 			if match := stage.FindStringSubmatch(word); match != nil {
 				stages = append(stages, strings.Join(match[1:], ""))
 			}
