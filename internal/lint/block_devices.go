@@ -37,7 +37,7 @@ func checkBlockDevices(p *Pass) {
 					"Keep one mapping for each device.")
 			case !p.hides(mapping.At("ebs.volumeType")):
 				if key, problem := volumeProblem(mapping.Get("ebs")); problem != "" {
-					p.Report(class.Object, field.key("ebs", key), problem+" EC2 will refuse each launch.", "Change the volume's settings or its volumeType.")
+					p.Report(class.Object, field.key("ebs", key), problem+" EC2 will refuse each launch.", "Change the volume's settings.")
 				}
 			}
 			devices[name] = i
