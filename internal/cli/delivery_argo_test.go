@@ -97,3 +97,18 @@ func TestPlanOfChartsThatHideTheirObjects(t *testing.T) {
 		"unknown clusters":      {installing("1.8.8"), installing("1.9.0"), "nodes@1.8.8>1.9.0 a=kept not-read"},
 	})
 }
+
+func TestPlanDoubtsAnAppThatChangesToTheMainBranch(t *testing.T) {
+	tracking := func(branch string) checkout {
+		return plainNodes().with(checkout{"apps/nodes.yaml": application("nodes", toProd, fromHere("nodes", "targetRevision: "+branch))})
+	}
+	enterChange(t, tracking("develop"), tracking("main"))
+	git := func(args ...string) string {
+		return strings.TrimSpace(runProgram(t, "", "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...))
+	}
+	git("branch", "-M", "develop")
+	git("branch", "main", git("commit-tree", "--no-gpg-sign", "-m", "other", "HEAD^{tree}"))
+	if got, want := ask(t, "plan", "--base", "develop", "--format=json").verdicts(t), "prod@1.8.8 a=may"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

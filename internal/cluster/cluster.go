@@ -68,6 +68,8 @@ type App struct {
 	AsWritten bool `json:"-"`
 	// KeepsObjects says that removing the app leaves its objects in the cluster.
 	KeepsObjects bool `json:"-"`
+	// Tips are the commits of the branches that it tracks, where the working files were read in their place.
+	Tips []string `json:"-"`
 	// Terraform is set for an app of that kind.
 	Terraform *TerraformResource `json:"-"`
 	// Pins are the versions at which it installs the controller or its CRDs, and Installations the controller's values.

@@ -111,8 +111,11 @@ func (g *group) label() string {
 }
 
 func (g *group) describe() string {
-	if g.destination.Folder == "" {
+	switch {
+	case g.destination.Folder == "":
 		return "the apps of " + g.destination.Name
+	case g.destination.IsLoose && len(g.apps) == 1:
+		return "the " + g.apps[0].Key()
 	}
 	return "the apps of " + g.destination.Folder
 }

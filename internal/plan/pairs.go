@@ -20,7 +20,7 @@ type clusterPair struct {
 	paths []string
 	// unbuilt are the names of the base's NodePools whose source is still there, and can no longer be read.
 	unbuilt map[string]bool
-	// moved holds the reason to doubt each NodePool that changes apps.
+	// moved holds the reason to doubt each NodePool that changes apps or branches.
 	moved map[string]string
 }
 
@@ -61,6 +61,7 @@ func pairClusters(m Manifests) []clusterPair {
 		}
 		pairs[i].dropUndelivered()
 		pairs[i].moved = movedPools(pairs[i].base, pairs[i].head)
+		pairs[i].doubtOtherBranches()
 	}
 	return pairs
 }

@@ -101,6 +101,23 @@ func movedPools(base, head cluster.Cluster) map[string]string {
 	return moved
 }
 
+// doubtOtherBranches finds the apps that change to a branch with other commits, while the working files stand for both branches.
+func (p *clusterPair) doubtOtherBranches() {
+	before := map[string][]string{}
+	for _, app := range p.base.Apps {
+		before[app.Key()] = app.Tips
+	}
+	for _, app := range p.head.Apps {
+		old := before[app.Key()]
+		if len(old) == 0 || !slices.ContainsFunc(app.Tips, func(tip string) bool { return !slices.Contains(old, tip) }) {
+			continue
+		}
+		for _, name := range poolNames(p.head) {
+			p.moved[name] = fmt.Sprintf("The change points %s at another branch, and the two branches are not compared.", describe(app))
+		}
+	}
+}
+
 func describe(app cluster.App) string {
 	switch {
 	case app.IsDeclared():

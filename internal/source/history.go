@@ -85,18 +85,19 @@ type Revision struct {
 // Resolve looks up a branch, a tag, a commit or a range of tags, as Argo CD and Flux take them.
 func (h History) Resolve(ctx context.Context, name string) Revision {
 	branch := strings.TrimPrefix(name, "refs/heads/")
-	if slices.Contains([]string{"", "HEAD", "main", "master"}, branch) {
-		return Revision{IsCurrent: true, IsBranch: true}
-	}
-	if !h.IsTracked() {
-		return Revision{}
+	isDefault := slices.Contains([]string{"", "HEAD", "main", "master"}, branch)
+	if !h.IsTracked() || branch == "" || branch == "HEAD" {
+		return Revision{IsCurrent: isDefault, IsBranch: isDefault}
 	}
 	for _, prefix := range []string{"refs/remotes/origin/", "refs/heads/"} {
 		// CI checks a pull request out with no branch, and may give its base as a commit.
 		if commit := h.repo.resolve(ctx, prefix+branch+"^{commit}"); commit != "" {
-			isNamed, isAnonymous := slices.Contains(h.current, branch), h.current[0] == ""
+			isNamed, isAnonymous := isDefault || slices.Contains(h.current, branch), h.current[0] == ""
 			return Revision{IsCurrent: isNamed || isAnonymous && slices.Contains(h.current, commit), Commit: commit, IsBranch: true}
 		}
+	}
+	if isDefault {
+		return Revision{IsCurrent: true, IsBranch: true}
 	}
 	if commit := h.repo.resolve(ctx, name+"^{commit}"); commit != "" {
 		return Revision{Commit: commit}

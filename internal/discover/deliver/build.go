@@ -75,6 +75,9 @@ func (b *Builder) Had(app *cluster.App) bool { return b.options.Had[app.Key()] }
 // Claim notes that an app reads some files, so that they are not discovered again. Build and Install call it.
 func (b *Builder) Claim(app *cluster.App, t Tree, reach Reach) {
 	app.Reads = append(app.Reads, reach.Files...)
+	if t.Tip != "" && !slices.Contains(app.Tips, t.Tip) {
+		app.Tips = append(app.Tips, t.Tip)
+	}
 	if t.Pinned != "" {
 		for _, name := range reach.Files {
 			app.Reads = append(app.Reads, source.Spell(path.Join(t.Working, t.Relative(name))))

@@ -34,6 +34,8 @@ type Tree struct {
 	// Assumed is the revision that the files are taken to hold, if git cannot tell, and IsGiven says that the user supplied them for it.
 	Assumed string
 	IsGiven bool
+	// Tip is the commit of the branch that the working files stand for, if git has it.
+	Tip string
 }
 
 // An Unavailable repository or revision is not on this machine.
@@ -129,7 +131,7 @@ const maxCheckouts = 200
 func (b *Builder) at(ctx context.Context, working source.Tree, history source.History, ref Reference) (Tree, error) {
 	revision := b.revisions.get([2]string{working.Top, ref.Revision}, func() source.Revision { return history.Resolve(ctx, ref.Revision) })
 	if revision.IsCurrent {
-		return Tree{Tree: working}, nil
+		return Tree{Tree: working, Tip: revision.Commit}, nil
 	}
 	// The branch of an environment, or one that is gone, holds much the same as the working files. A release does not.
 	if revision.Commit == "" && !releaseName.MatchString(ref.Revision) {
