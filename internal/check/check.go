@@ -47,6 +47,8 @@ type Cluster struct {
 	// Version is the one that the repository sets for the cluster, and zero if it sets none.
 	Version     release.Release `json:"version"`
 	KubeVersion string          `json:"kubeVersion"`
+	// AutoMode says that AWS runs its only controller, which has no version.
+	AutoMode bool `json:"autoMode,omitempty"`
 	// FeatureGates has the gates whose state is known, by the names that the controller uses.
 	FeatureGates map[string]bool `json:"featureGates"`
 	Apps         []cluster.App   `json:"apps"`

@@ -224,6 +224,7 @@ func merge(own, upgrade finding.List) finding.List {
 
 func (c *checker) summarise(one cluster.Cluster, own cluster.Settings) Cluster {
 	summary := Cluster{Name: one.Name, Version: own.Release, KubeVersion: own.Options.KubeVersion, Apps: one.Apps, Objects: []Object{}}
+	summary.AutoMode = own.Release.IsZero() && karpenter.OnlyAutoMode(one.Objects())
 	summary.FeatureGates = own.Setup(one.Installations(), one.Objects()).Gates()
 	for _, o := range one.Objects() {
 		if karpenter.IsKarpenter(o) {

@@ -80,6 +80,17 @@ func optionFlags(cmd *cobra.Command, defaults config.Layer, names ...string) fun
 	}
 }
 
+// kubeVersionFlag gives a command a flag that takes a Kubernetes version.
+func kubeVersionFlag(cmd *cobra.Command, version *string, name, usage string) {
+	cmd.Flags().Func(name, usage, func(value string) error {
+		if *version = value; value == "" {
+			return nil
+		}
+		_, err := release.Newest().SupportsKubernetes(value)
+		return err
+	})
+}
+
 // environmentDefaults are the defaults that every integration takes from its environment.
 func environmentDefaults() config.Layer {
 	return config.Layer{}.With("kubeVersion", clusterVersion())

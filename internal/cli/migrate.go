@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -24,12 +25,15 @@ overlays, manifests in Terraform heredocs and ConfigMaps, workloads, and the con
 values. Comments and layout stay. Each kustomization is built before and after, to verify that it
 builds the same result. If anything is an error, no file changes. If a run is killed, run it again.`,
 		Example: `  karpenter-render migrate . --version 1.14.1 --diff
-  karpenter-render migrate clusters --version 0.32.10 --role KarpenterNodeRole`,
+  karpenter-render migrate clusters --version 0.32.10 --role KarpenterNodeRole
+  karpenter-render migrate clusters/prod --pin-amis --live live.yaml`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	var migrator migrate.Migrator
 	diff := cmd.Flags().Bool("diff", false, "Print the changes as a unified diff, and write nothing")
 	check := cmd.Flags().Bool("check", false, "Exit with 1 if a file would change, and write nothing")
+	pin := cmd.Flags().Bool("pin-amis", false, "Replace @latest in each AMI alias with the release that --live shows")
+	live := cmd.Flags().String("live", "", "For --pin-amis, what kubectl get -o yaml printed for EC2NodeClasses and NodeClaims; - for stdin")
 	loadRestrictorFlag(cmd, &migrator.Unrestricted)
 	cmd.Flags().BoolVar(&migrator.Helm, "enable-helm", false, "Allow kustomizations to use helmCharts")
 	defaults := config.Layer{}.With("workloads", config.WorkloadsRewrite)
@@ -37,6 +41,15 @@ builds the same result. If anything is an error, no file changes. If a run is ki
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		migrator.Request, migrator.Offline = a.request(cmd.Context(), nil, defaults, overrides()), a.admin.store.Offline
 		migrator.Check = *check
+		if *pin != (*live != "") {
+			return errors.New("--pin-amis and --live FILE need each other")
+		}
+		if *pin {
+			var err error
+			if migrator.Live, err = a.readLive(*live); err != nil {
+				return fmt.Errorf("reading the live export: %w", err)
+			}
+		}
 		if !*diff && !*check {
 			if err := a.undoStoppedRun(cmd.Context(), paths); err != nil {
 				return err

@@ -23,9 +23,9 @@ var errEmptyBase = errors.New("--base is empty: name a folder, a file or a git r
 
 // planFlags are the flags that only plan has.
 type planFlags struct {
-	base, live, format string
-	clusters           []string
-	all                bool
+	base, live, format, fromKubeVersion string
+	clusters                            []string
+	all                                 bool
 }
 
 func (a *app) planCommand() *cobra.Command {
@@ -49,6 +49,7 @@ With --live it starts from what the cluster holds, and gives a verdict for each 
 	cmd.Flags().StringVar(&own.base, "base", "", "The manifests before the change: a folder, a file or a git ref")
 	cmd.Flags().StringVar(&own.live, "live", "",
 		"What kubectl get -o yaml printed for nodes, Machines, NodeClaims, NodePools, EC2NodeClasses and CRDs; - for stdin")
+	kubeVersionFlag(cmd, &own.fromKubeVersion, "from-kube-version", "The Kubernetes `version` before the change, in place of the base's")
 	cmd.Flags().StringArrayVar(&own.clusters, "cluster", nil, "Plan only the clusters whose `name` matches this glob (repeatable)")
 	cmd.Flags().StringVar(&own.format, "format", formats[0], "text, markdown or json")
 	cmd.Flags().BoolVar(&own.all, "all", false, "Show every cluster, reason and upgrade step instead of a summary")
@@ -79,6 +80,7 @@ With --live it starts from what the cluster holds, and gives a verdict for each 
 		if err != nil {
 			return err
 		}
+		request.FromKubeVersion = own.fromKubeVersion
 		planned, err := plan.Run(request)
 		done()
 		if err != nil {

@@ -27,13 +27,14 @@ type releaseRow struct {
 }
 
 func (a *app) releasesCommand() *cobra.Command {
-	var format string
+	var format, kubeVersion string
 	cmd := &cobra.Command{
 		Use:   "releases [CONSTRAINT]",
 		Short: "List the known Karpenter releases",
 		Long:  "List the known Karpenter releases, oldest first, with the API versions of their NodePools and their range of Kubernetes.",
 		Example: `  karpenter-render releases
   karpenter-render releases 1.0
+  karpenter-render releases --kube-version 1.34
   karpenter-render releases '>=0.37 <1.2' --format json`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -42,14 +43,20 @@ func (a *app) releasesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var rows []releaseRow
+			rows := []releaseRow{}
 			for _, r := range releases {
-				rows = append(rows, describeRelease(r))
+				if kubeVersion == "" || r.ListsKubernetes(kubeVersion) {
+					rows = append(rows, describeRelease(r))
+				}
+			}
+			if len(rows) == 0 {
+				fmt.Fprintf(a.Err, "None of these releases lists Kubernetes %s.\n", strings.TrimSpace(kubeVersion))
 			}
 			return a.printReleases(rows, format)
 		},
 	}
 	cmd.Flags().StringVar(&format, "format", "text", "text or json")
+	kubeVersionFlag(cmd, &kubeVersion, "kube-version", "List only the releases that support this Kubernetes `version`")
 	return cmd
 }
 

@@ -129,7 +129,7 @@ func declaredPin(entry config.Cluster) Pin {
 }
 
 func (c *Cluster) declare(entries []config.Cluster) {
-	i := slices.IndexFunc(entries, func(entry config.Cluster) bool { return entry.Name == c.Name })
+	i := slices.IndexFunc(entries, func(entry config.Cluster) bool { return entry.Names(c.Name) })
 	if i < 0 {
 		return
 	}
@@ -141,7 +141,7 @@ func (c *Cluster) declare(entries []config.Cluster) {
 
 // borrowVersion gives a cluster that sets no version the one on which the rest of the repository agrees.
 func (c *Cluster) borrowVersion(elsewhere []Pin, hasPins bool) {
-	if len(c.Pins) > 0 || len(c.versionSetters) > 0 {
+	if len(c.Pins) > 0 || len(c.versionSetters) > 0 || karpenter.OnlyAutoMode(c.Objects()) {
 		return
 	}
 	if _, agreed := Agreed(elsewhere); len(c.borrowedPins) > 0 || agreed {

@@ -16,7 +16,10 @@ type Cluster struct {
 	Destination Destination
 	// KubeVersion is the version of Kubernetes that the repository declares for it, if any.
 	KubeVersion config.Setting
-	Apps        []App
+	// ControlPlanes are those that may be its own. KubeVersionIsGuessed says that only their place or agreement gives KubeVersion.
+	ControlPlanes        []ControlPlane
+	KubeVersionIsGuessed bool
+	Apps                 []App
 	// Inherited holds the KarpenterRender object and the global settings that apply to the
 	// cluster, and lie outside its apps.
 	Inherited []*manifest.Object

@@ -32,6 +32,11 @@ type Cluster struct {
 	finding.Position
 }
 
+// Names reports whether the entry is for a cluster. One that is named after its folder has a longer name in the base of a change.
+func (c Cluster) Names(cluster string) bool {
+	return cluster == c.Name || cluster == path.Join(path.Dir(c.File), c.Name)
+}
+
 // A Source is a file or folder that a cluster receives, and the values files that go with it.
 type Source struct {
 	Path   string

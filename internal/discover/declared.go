@@ -159,7 +159,7 @@ func (s search) installDeclared(ctx context.Context, app *cluster.App, given con
 func (s search) unmatchedEntries(found Result, tree deliver.Tree) finding.List {
 	var findings finding.List
 	for _, entry := range found.Declared.Clusters {
-		isFound := slices.ContainsFunc(found.Clusters, func(c cluster.Cluster) bool { return c.Name == entry.Name })
+		isFound := slices.ContainsFunc(found.Clusters, func(c cluster.Cluster) bool { return entry.Names(c.Name) })
 		if len(entry.Sources) == 0 && !isFound && slices.Contains(s.named, tree.Top) {
 			findings.Add(finding.InvalidOption.New(fmt.Sprintf("No cluster is named %q, so this entry has no effect.", entry.Name),
 				"Use a name that check lists, or give the entry its sources.").At(entry.Position).As(finding.Warning))

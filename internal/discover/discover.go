@@ -95,8 +95,9 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 	if err != nil {
 		return Result{}, err
 	}
+	declaring, planes := splitDeclarations(w.Declarations())
 	s := search{
-		workspace: w, options: options, files: files, declaring: w.Declarations(), earlier: options.Earlier,
+		workspace: w, options: options, files: files, declaring: declaring, earlier: options.Earlier,
 		builder: deliver.New(w, deliver.Options{Repos: options.Repos, Base: options.Base, Had: options.Earlier.declared}),
 		claimed: map[string]bool{}, starts: map[string]start{}, seen: map[string]bool{}, otherObjects: map[*cluster.App][]*manifest.Object{},
 	}
@@ -135,6 +136,7 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 	apps, unplaced := s.finish(apps)
 	result.Unread = slices.Concat(result.Unread, s.terraform.Unread, unplaced)
 	result.Repository = cluster.NewRepository(apps, pins, declared.Clusters...)
+	result.AssignControlPlanes(slices.Concat(s.terraform.ControlPlanes, controlPlanesIn(planes)))
 	result.Unread.Add(s.unmatchedEntries(result, tree)...)
 	result.Access = slices.Concat(s.terraform.Access, s.findPolicies())
 	result.AssignAccess(result.Access)

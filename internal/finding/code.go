@@ -45,6 +45,7 @@ var entries = sync.OnceValue(func() []Entry {
 		releaseCodes(),
 		objectCodes(),
 		lintCodes(),
+		kubernetesCodes(),
 		overlayCodes(),
 		alphaCodes(),
 		v1Codes(),

@@ -90,7 +90,8 @@ func releaseCodes() []Entry {
 			Code: KubernetesRange, Severity: Warning,
 			Summary: "The Karpenter version does not list the cluster's Kubernetes version as supported",
 			Detail: "The range comes from Karpenter's compatibility matrix. The combination may still work, so this never fails a render, even " +
-				"with strict. 1.1.0 and 1.1.1 do not start outside their range, which is reported as bad-release.",
+				"with strict. 1.1.0 and 1.1.1 do not start outside their range, which is reported as bad-release. " +
+				"Nothing is reported if either version is not known.",
 		},
 		{
 			Code: StopSkipped, Severity: Error,

@@ -38,8 +38,8 @@ func v1Codes() []Entry {
 		{
 			Code: FloatingImage, Severity: Info,
 			Summary: "An EC2NodeClass follows the latest AMI",
-			Detail: "v1 requires amiSelectorTerms, and an alias with @latest behaves as amiFamily alone did: each new AMI replaces the nodes. " +
-				"To control when that happens, set a version in the alias.",
+			Detail: "With an alias at @latest, as with amiFamily alone before v1, each new AMI replaces the nodes. " +
+				"To control when that happens, set a version in the alias. migrate --pin-amis --live FILE writes the one that runs now.",
 		},
 		{
 			Code: IDTermTrimmed, Severity: Info,

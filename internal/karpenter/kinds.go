@@ -27,8 +27,7 @@ const (
 	CapacityBuffer = "CapacityBuffer"
 
 	// draftGroup was the EC2NodeClass's group in a draft of the beta API, and lives on in copied examples.
-	draftGroup    = "compute.k8s.aws"
-	autoModeGroup = "eks.amazonaws.com"
+	draftGroup = "compute.k8s.aws"
 )
 
 // A Kind is one of the kinds in Karpenter's API groups.
@@ -142,7 +141,7 @@ func IsForeign(pool *manifest.Object) bool {
 	ref := pool.Root.At(ReferencePath(pool))
 	group, kind := ReferenceGroup(ref), ref.Get("kind").Text()
 	switch {
-	case group == autoModeGroup:
+	case group == AutoModeGroup:
 		return true
 	case group == AWSGroup, group == draftGroup, strings.EqualFold(kind, EC2NodeClass), kind == AWSNodeTemplate,
 		strings.ContainsAny(group+kind, "$<"):

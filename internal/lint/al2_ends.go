@@ -22,7 +22,7 @@ func checkAl2Ends(p *Pass) {
 	minor, isKnown := p.kubernetesMinor()
 	for _, class := range p.Classes {
 		if isKnown && minor >= 33 && strings.HasPrefix(class.Root.At(amiTerms+".0.alias").Text(), "al2@") {
-			p.Report(class.Object, at(amiTerms),
+			p.ReportAs(p.kubernetesGrade(), class.Object, at(amiTerms),
 				fmt.Sprintf("There are no AL2 AMIs for Kubernetes 1.33 or later, and the cluster has %s. "+
 					"Karpenter cannot launch nodes for this EC2NodeClass.", p.options.KubeVersion),
 				"Switch to the alias al2023 or bottlerocket.")

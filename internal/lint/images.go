@@ -71,7 +71,7 @@ func (p *Pass) checkAlias(class *Class) {
 		p.Report(class.Object, field, fmt.Sprintf("%q is not how Bottlerocket releases are named. %s", version, effect),
 			"Write all three numbers, as in bottlerocket@v1.47.0.")
 	case family == "windows2025" && hasMinor && minor < 35:
-		p.Report(class.Object, field,
+		p.ReportAs(p.kubernetesGrade(), class.Object, field,
 			fmt.Sprintf("Windows Server 2025 needs Kubernetes 1.35, and the cluster has %s. %s", p.options.KubeVersion, effect),
 			"Use windows2022 until the cluster is upgraded.")
 	}

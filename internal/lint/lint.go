@@ -36,7 +36,7 @@ func Rules() []Rule {
 		fixedValues(), zones(), conflicts(), familyConflicts(), reservations(), units(), instanceTypes(), instanceValues(), minValues(),
 		limits(), limitNames(),
 		kubelet(), kubeletReserved(), openKubelet(), emptySelectors(), al2Ends(), images(), imageArchitecture(), blockDevices(), launch(),
-		selectors(), rolePath(),
+		selectors(), rolePath(), imageReleases(), floatingImages(), autoMode(),
 		userDataSyntax(), userDataFamily(), nodeConfig(), bottlerocketSettings(), al2Leftovers(), overridden(),
 		chartValues(), settings(), queue(), exclusiveValues(), gateNames(), gates(), ownNodes(), knownBugs(),
 	}

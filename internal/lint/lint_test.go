@@ -48,6 +48,8 @@ func TestCases(t *testing.T) {
 				}
 				findings.Add(lint.ForReview(in)...)
 			}
+			// Most cases use @latest in passing.
+			findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Code == finding.FloatingImage && f.Code != rule.Code })
 			for _, f := range findings {
 				if entry, _ := f.Code.Entry(); f.Severity == finding.Error && entry.Allowed == "" {
 					t.Errorf("allow cannot lift %s", f)

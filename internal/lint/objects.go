@@ -137,7 +137,7 @@ func (pool *Pool) family() string {
 }
 
 func (pool *Pool) isAutoMode() bool {
-	return karpenter.ReferenceGroup(pool.Root.At(poolSpec+".nodeClassRef")) == "eks.amazonaws.com"
+	return karpenter.IsAutoModePool(pool.Object)
 }
 
 func (p *Pass) newClass(o *manifest.Object) *Class {

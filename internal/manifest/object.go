@@ -288,7 +288,8 @@ func (o *Object) refuse(why finding.Finding) {
 // MentionsKarpenter decides what is parsed. CapacityBuffer is in another project's API group, and
 // compute.k8s.aws is a mistake for Karpenter's.
 func MentionsKarpenter(text string) bool {
-	return strings.Contains(text, "karpenter") || strings.Contains(text, "CapacityBuffer") || strings.Contains(text, "compute.k8s.aws")
+	return strings.Contains(text, "karpenter") || strings.Contains(text, "CapacityBuffer") || strings.Contains(text, "compute.k8s.aws") ||
+		strings.Contains(text, "eks.amazonaws.com/v1") && strings.Contains(text, "NodeClass") // of EKS Auto Mode
 }
 
 // RenameFiles gives other names to the files that the object's positions are in.

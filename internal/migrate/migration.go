@@ -30,6 +30,8 @@ type Migrator struct {
 	Unrestricted, Helm, Offline bool
 	// Check says that the caller asks whether the files are right, and will write nothing.
 	Check bool
+	// Live, if set, is the export of a cluster to whose AMI releases the aliases are pinned.
+	Live *manifest.File
 }
 
 // A Migration is what migrating some files would do.
@@ -74,6 +76,8 @@ type job struct {
 	rendered inline.Made
 	// inline writes those of the blocks back.
 	inline *inline.Writer
+	// pinner is nil unless aliases are pinned.
+	pinner *pinner
 	// applied is set by appliers.
 	applied *terraform.Appliers
 	// unread holds the findings on the files that a kustomization names, and that could not be read.
@@ -113,6 +117,9 @@ func (j *job) convert(files []source.File) error {
 		if err := j.verify(t); err != nil {
 			return err
 		}
+	}
+	if err := j.pinImages(groups); err != nil {
+		return err
 	}
 	j.reportTemplates()
 	j.reportBroken(groups)

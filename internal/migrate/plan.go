@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"path/filepath"
@@ -22,10 +23,15 @@ import (
 // controller's chart values, and a finding for each removed name that would be left.
 func (m Migrator) Plan(ctx context.Context, paths []string, progress func()) (Migration, error) {
 	matters := func(path string, text []byte) bool {
-		return kustomize.IsKustomization(path) || source.MentionsKarpenter(text) || scan.Matters(path, text)
+		return kustomize.IsKustomization(path) || source.MentionsKarpenter(text) || scan.Matters(path, text) ||
+			m.Live != nil && bytes.Contains(text, []byte("@latest"))
 	}
 	keep := func(path string, text []byte) bool { return terraform.Is(path) || matters(path, text) }
-	files, unread, err := source.Open(ctx, paths, source.Options{Keep: keep, Progress: progress}).Files()
+	workspace := source.Open(ctx, paths, source.Options{Keep: keep, Progress: progress})
+	if m.Live != nil {
+		workspace, _ = workspace.Without(m.Live.Path)
+	}
+	files, unread, err := workspace.Files()
 	if err != nil {
 		return Migration{}, err
 	}
@@ -54,6 +60,7 @@ func (j *job) complete(files []source.File) error {
 	if err := j.followRemovedNames(files); err != nil {
 		return err
 	}
+	j.reportUnpinned(files)
 	j.guardTerraform()
 	j.warnOfHandEdits()
 	return nil

@@ -16,6 +16,7 @@ const hopLimitField = "spec.metadataOptions.httpPutResponseHopLimit"
 func (d *diff) checkClass(pool *Pool, before, after *manifest.Object) {
 	class := classOf(after)
 	switch {
+	case d.checkAutoModeClass(pool, after):
 	case d.end[class] == nil && d.start.written[class] != nil:
 		reason := fmt.Sprintf("%s is removed while the NodePool still refers to it, so no node can be launched.", class)
 		if d.to.AtLeast(release.BetaRemoved) && !d.planner.isIncomplete() {
@@ -84,6 +85,8 @@ func (d *diff) reportClassChange(before, after *manifest.Object) {
 	changes := compare(idOf(after), nil, d.classView(before), d.classView(after))
 	changes = append(changes, d.classKubeletChanges(before, after)...)
 	d.fleetOf(nil, before).decide(changes)
+	d.settleImages(nil, before, after, changes)
+	changes = append(changes, d.kubernetesChanges(nil, after)...)
 	d.checkUpdate(after, changes)
 	d.checkHopLimit(after, changes)
 	for _, c := range changes {

@@ -23,6 +23,8 @@ type Change struct {
 	list          bool
 	// why is a sentence on what follows from the change, where its effect alone does not say.
 	why string
+	// images is set where a live export shows what becomes of the nodes of each AMI.
+	images imageCheck
 	// drains marks the taint that moves a Provisioner's pods to its NodePool.
 	drains bool
 }

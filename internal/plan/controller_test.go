@@ -101,7 +101,10 @@ func warningsOf(t *testing.T, path string) finding.List {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return slices.DeleteFunc(report.Findings, func(f finding.Finding) bool { return f.Severity == finding.Info })
+	// The controllers ran against a fake SSM, which has every AMI release.
+	return slices.DeleteFunc(report.Findings, func(f finding.Finding) bool {
+		return f.Severity == finding.Info || f.Code == finding.ImageUnavailable
+	})
 }
 
 func TestCheckWarnsOfWhatTheControllerCannotUse(t *testing.T) {

@@ -41,7 +41,7 @@ func (d *diff) spec(o *manifest.Object) *manifest.Node {
 		return nil
 	}
 	if d.specs[o] == nil {
-		fields := map[string]any{"apiVersion": o.APIVersion(), "kind": o.Kind(), "spec": o.Root.Get("spec").Data()}
+		fields := map[string]any{"apiVersion": o.APIVersion(), "kind": o.Kind(), "spec": writtenSpec(o).Data()}
 		if defaulter := d.defaulter(o); defaulter != nil {
 			d.err = errors.Join(d.err, defaulter.Default(fields))
 		}
@@ -76,6 +76,7 @@ func (d *diff) changes(before, after *manifest.Object) []Change {
 	}
 	if len(changes) > 0 {
 		d.fleetOf(before, oldClass).decide(changes)
+		d.settleImages(before, oldClass, newClass, changes)
 		d.checkUpdate(after, changes)
 		if newClass != nil && classOf(before) == classOf(after) {
 			d.checkUpdate(newClass, changes)
@@ -85,7 +86,7 @@ func (d *diff) changes(before, after *manifest.Object) []Change {
 	if !karpenter.IsForeign(after) {
 		changes = append(changes, d.settings...)
 	}
-	return changes
+	return append(d.autoModeChanges(before, after, changes), d.kubernetesChanges(after, newClass)...)
 }
 
 // classView is a class's spec with the AMI family that is hashed, and without the kubelet, which a pool can override.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/instance"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/requirement"
@@ -28,6 +29,8 @@ type fleet struct {
 	// class is the spec of their EC2NodeClass, and family its AMI family. Both are empty if they are not known.
 	class  *manifest.Node
 	family string
+	// isAutoMode says that EKS Auto Mode launched them.
+	isAutoMode bool
 }
 
 func (d *diff) placeholders() manifest.Placeholders {
@@ -37,6 +40,7 @@ func (d *diff) placeholders() manifest.Placeholders {
 // fleetOf takes a NodePool and its EC2NodeClass as they were. Either may be nil.
 func (d *diff) fleetOf(pool, class *manifest.Object) fleet {
 	f := fleet{release: d.from, placeholders: d.placeholders(), met: requirement.Set{}, hidden: map[string]bool{}, class: d.spec(class)}
+	f.isAutoMode = pool != nil && karpenter.IsAutoModePool(pool)
 	if class != nil {
 		f.family = effectiveFamily(f.class)
 	}
@@ -92,6 +96,8 @@ func (f fleet) label(key string) labelValues {
 		return oneOf("amd64")
 	case key == requirement.Arch:
 		return oneOf("amd64", "arm64")
+	case key == requirement.OS && f.isAutoMode:
+		return oneOf("linux")
 	case key == requirement.OS && os == "":
 		return oneOf("linux", "windows")
 	case key == requirement.OS:
@@ -113,7 +119,7 @@ func (f fleet) label(key string) labelValues {
 		strings.HasPrefix(key, requirement.ReservationPrefix) && !f.mayBeReserved(),
 		strings.HasPrefix(key, requirement.PlacementGroupPrefix) && !f.selects("placementGroupSelector"),
 		// A custom label comes from the NodePool alone.
-		!requirement.IsWellKnown(key) && !constrained && !f.hidden[key] && !f.anyHidden:
+		!requirement.IsWellKnown(key) && !f.isAutoModeLabel(key) && !constrained && !f.hidden[key] && !f.anyHidden:
 		return absent
 	}
 	return labelValues{values: met, mayLack: !constrained || met.AllowsAbsent()}

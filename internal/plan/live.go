@@ -21,9 +21,10 @@ const (
 
 // An export is what `kubectl get -o yaml` printed. The zero value is none.
 type export struct {
-	objects  objectSet
-	machines []machine
-	crds     []*manifest.Object
+	objects         objectSet
+	machines        []machine
+	crds            []*manifest.Object
+	autoModeClasses []*manifest.Object
 }
 
 // A machine is one instance: its Node, its Machine or NodeClaim, or both.
@@ -47,6 +48,8 @@ func readExport(file *manifest.File) (export, finding.List) {
 			nodes = append(nodes, o)
 		case o.Group() == karpenter.CoreGroup && (o.Kind() == "NodeClaim" || o.Kind() == "Machine"):
 			claims = append(claims, o)
+		case karpenter.IsAutoModeClass(o):
+			e.autoModeClasses = append(e.autoModeClasses, o)
 		case o.Kind() == "CustomResourceDefinition":
 			e.crds = append(e.crds, o)
 		}

@@ -79,6 +79,7 @@ func (d *diff) checkLabels(node *Node, m machine, pool *Pool) {
 			node.note(Uncertain, fmt.Sprintf("The export shows no label %s, which the NodePool now requires.", key))
 		}
 	}
+	checkImage(node, m, pool)
 	for _, doubt := range pool.doubts {
 		node.note(Uncertain, doubt)
 	}

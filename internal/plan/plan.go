@@ -39,6 +39,11 @@ type Cluster struct {
 	Name    string          `json:"name"`
 	From    release.Release `json:"from"`
 	Version release.Release `json:"version"`
+	// AutoMode says that AWS runs the controller, which has no version.
+	AutoMode bool `json:"autoMode,omitempty"`
+	// KubeVersion is the Kubernetes version, if it is known. FromKubeVersion is set if it changes.
+	FromKubeVersion string `json:"fromKubeVersion,omitempty"`
+	KubeVersion     string `json:"kubeVersion,omitempty"`
 	// Route is empty when the release does not change.
 	Route []Stop `json:"route"`
 	// Alternative is another way to reach the release, where the route is long.
@@ -189,5 +194,6 @@ func (v Verdict) IsUntouched() bool { return slices.Equal(v.Reasons, []string{no
 // IsUntouched reports whether the change leaves a cluster's version and its NodePools alone.
 func (c Cluster) IsUntouched() bool {
 	isTouched := func(pool Pool) bool { return !pool.IsUntouched() }
-	return !c.Failed && c.From == c.Version && (c.Note == "" || c.Note == holdsNoPool) && !slices.ContainsFunc(c.Pools, isTouched)
+	isSameVersion := c.From == c.Version && c.FromKubeVersion == ""
+	return !c.Failed && isSameVersion && (c.Note == "" || c.Note == holdsNoPool) && !slices.ContainsFunc(c.Pools, isTouched)
 }

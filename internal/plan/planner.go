@@ -27,6 +27,9 @@ type planner struct {
 
 	options  config.Options
 	from, to release.Release
+	// isAssumed says that to only stands in for a release that is not known, and onAutoMode that this is because AWS runs the controller.
+	isAssumed, onAutoMode bool
+	kubernetes            kubernetesMove
 	// own is the version and options that the cluster has without any flag.
 	own  cluster.Settings
 	live export
@@ -59,6 +62,7 @@ func (p *planner) plan() (Cluster, error) {
 	}
 	err := p.resolve()
 	planned.From, planned.Version = p.from, p.to
+	planned.FromKubeVersion, planned.KubeVersion = p.kubernetes.texts()
 	failed := p.to.IsZero() || p.from.IsZero() || slices.ContainsFunc(p.findings, p.refuses)
 	p.keepChanged()
 	p.excuseEmptied()
@@ -80,7 +84,10 @@ func (p *planner) resolve() error {
 		p.layers.Overrides = slices.Concat(config.Layer{}.With("version", running.String()), p.layers.Overrides)
 	}
 	target := p.pair.head.Settings(p.layers)
-	if target.Release.IsZero() && p.mayAssumeVersion() {
+	if p.onAutoMode = target.Release.IsZero() && p.isAutoMode(); p.onAutoMode {
+		running = builtInRelease()
+	}
+	if p.isAssumed = p.onAutoMode || target.Release.IsZero() && p.mayAssumeVersion(); p.isAssumed {
 		if slices.ContainsFunc(p.objects, karpenter.UsesAWS) {
 			p.findings.Add(p.pair.head.UnknownVersion().As(finding.Warning))
 		}
@@ -100,6 +107,7 @@ func (p *planner) resolve() error {
 	p.addSettingsFindings(target)
 	p.findings.Add(guardRelease(target)...)
 	p.checkKnownStart()
+	p.resolveKubernetes()
 	if p.request.Live != nil {
 		var findings finding.List
 		p.live, findings = readExport(p.request.Live)
@@ -154,7 +162,7 @@ func guardRelease(target cluster.Settings) finding.List {
 func (p *planner) startRelease(running release.Release) release.Release {
 	flags, _ := config.Resolve(p.layers.Overrides) // the target's settings report what is wrong with them
 	switch from := cmp.Or(flags.From, running); {
-	case p.pair.added || p.pair.removed:
+	case p.pair.added || p.pair.removed || p.onAutoMode:
 		return p.to
 	case !from.IsZero():
 		return from

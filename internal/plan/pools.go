@@ -137,6 +137,9 @@ func (d *diff) checkRemoved(pool *Pool, o *manifest.Object) {
 
 func (d *diff) checkChanged(pool *Pool, before, after *manifest.Object) {
 	pool.Changes = append(pool.Changes, d.changes(before, after)...)
+	if d.refusedByAutoMode(pool) {
+		return
+	}
 	for _, reason := range d.start.drifts[pool.Name] {
 		pool.note(Replaced, reason)
 	}
@@ -170,7 +173,7 @@ func (d *diff) noteChanges(pool *Pool, changes []Change) {
 				continue
 			}
 			o, reason := d.outcomeOf(c)
-			if o == Uncertain && !c.isRequirements() {
+			if o == Uncertain && !c.isRequirements() && c.images == nil {
 				pool.doubt(reason)
 			} else {
 				pool.note(o, reason)

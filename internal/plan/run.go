@@ -31,6 +31,8 @@ type Request struct {
 	Only []string
 	// NeedsOneCluster names the flag, if there is one, that makes sense for one cluster only.
 	NeedsOneCluster string
+	// FromKubeVersion is the Kubernetes version before the change, if the user gave it.
+	FromKubeVersion string
 	// Live is an export of the cluster, or nil.
 	Live *manifest.File
 	// Now decides which nodes are past their age.
@@ -67,6 +69,7 @@ func Run(request Request) (Plan, error) {
 					"Plan it with --cluster and --from, or set version in its KarpenterRender object."))
 			}
 		}
+		p.withoutRelease(&planned)
 		plan.Clusters = append(plan.Clusters, planned)
 		plan.Findings.Add(p.finalFindings(planned.Pools).In(pair.name)...)
 		plan.Incomplete = plan.Incomplete || p.isIncomplete()

@@ -16,7 +16,16 @@ import (
 const hazardsTitle = "Breaking changes and known bugs"
 
 func releasesTitle(c plan.Cluster) string {
+	if c.FromKubeVersion != "" {
+		return fmt.Sprintf("%s, Kubernetes %s to %s", controllerTitle(c), c.FromKubeVersion, c.KubeVersion)
+	}
+	return controllerTitle(c)
+}
+
+func controllerTitle(c plan.Cluster) string {
 	switch {
+	case c.AutoMode:
+		return "EKS Auto Mode"
 	case c.Version.IsZero():
 		return "Karpenter"
 	case c.From == c.Version || c.From.IsZero():

@@ -40,7 +40,11 @@ func CheckText(w io.Writer, r check.Report, screen Screen) error {
 		why = "(the newest that matches " + r.Asked + ")"
 	}
 	p.line(p.paint(checkHeadline(r), color.Bold))
-	p.line("Checked against Karpenter "+strings.Join(versions, ", "), p.paint(why, color.Faint))
+	subject := "Karpenter " + strings.Join(versions, ", ")
+	if r.Asked == "" && len(r.Clusters) > 0 && !slices.ContainsFunc(r.Clusters, func(c check.Cluster) bool { return !c.AutoMode }) {
+		subject, why = "EKS Auto Mode", "(AWS runs the controller, so it needs no version)"
+	}
+	p.line("Checked against "+subject, p.paint(why, color.Faint))
 	if len(r.Pins)+len(r.Objects)+len(r.Findings)+r.Ignored+r.InBase == 0 {
 		p.line("\nThere is no Karpenter object, version or removed name here. Files that git ignores were not read.")
 	} else {

@@ -29,7 +29,9 @@ type checked struct {
 // result is the cluster's line, after its name.
 func (c checked) result() string {
 	version := "no version set"
-	if !c.Version.IsZero() {
+	if c.AutoMode {
+		version = "EKS Auto Mode"
+	} else if !c.Version.IsZero() {
 		version = "Karpenter " + c.Version.String()
 	}
 	pools := 0

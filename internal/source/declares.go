@@ -31,7 +31,8 @@ func IsHelmfile(name string) bool {
 	return strings.Contains(name, "helmfile") && helmfileName.MatchString(name)
 }
 
-// Declarations returns the files for which DeclaresApps or IsHelmfile holds, sorted by path, whether or not they are among Files.
+// Declarations returns the files for which DeclaresApps, DeclaresControlPlane or IsHelmfile holds, sorted by path,
+// whether or not they are among Files.
 // Past the limit on input, the rest are left out.
 func (w *Workspace) Declarations() []File {
 	all, _ := w.files() // Files reports the error
@@ -45,4 +46,10 @@ func (w *Workspace) Declarations() []File {
 		}
 	}
 	return files
+}
+
+// DeclaresControlPlane reports whether text may hold an EKS cluster for eksctl, ACK, Crossplane or CloudFormation.
+func DeclaresControlPlane(text []byte) bool {
+	has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
+	return has("eksctl.io/v1") || has("AWS::EKS::Cluster") || (has("eks.services.k8s.aws/") || has("eks.aws.")) && has("Cluster")
 }

@@ -25,7 +25,8 @@ import (
 // whose API group does not.
 func MentionsKarpenter(text []byte) bool {
 	return bytes.Contains(text, []byte("karpenter")) || bytes.Contains(text, []byte("Karpenter")) ||
-		bytes.Contains(text, []byte("KARPENTER")) || bytes.Contains(text, []byte("CapacityBuffer"))
+		bytes.Contains(text, []byte("KARPENTER")) || bytes.Contains(text, []byte("CapacityBuffer")) ||
+		bytes.Contains(text, []byte("eks.amazonaws.com/v1")) && bytes.Contains(text, []byte("NodeClass"))
 }
 
 // walkPaths finds the files for Workspace.Files.
@@ -65,7 +66,7 @@ type walk struct {
 
 	mutex sync.Mutex
 	kept  []entry
-	// declaring are the files that may hold the apps of Argo CD, Flux or helmfile.
+	// declaring are the files that may hold the apps of Argo CD, Flux or helmfile, or an EKS cluster.
 	declaring []string
 	findings  finding.List
 }
@@ -170,7 +171,7 @@ func (w *walk) readQueued(ctx context.Context) error {
 }
 
 func (w *walk) keeps(path string, text []byte) bool {
-	if IsManifestName(path) && DeclaresApps(text) || IsHelmfile(path) {
+	if IsManifestName(path) && (DeclaresApps(text) || DeclaresControlPlane(text)) || IsHelmfile(path) {
 		w.mutex.Lock()
 		w.declaring = append(w.declaring, path)
 		w.mutex.Unlock()

@@ -27,6 +27,8 @@ type Found struct {
 	Reads  []string
 	// Access holds the IAM roles of each root module and environment.
 	Access []cluster.Access
+	// ControlPlanes are the EKS clusters that it creates.
+	ControlPlanes []cluster.ControlPlane
 }
 
 // A repository is one tree, and what has been found in it. Its names start at the top of the tree.
@@ -76,6 +78,7 @@ func Apps(ctx context.Context, b *deliver.Builder, paths []string) (Found, error
 		}
 		found.Apps, found.Unread = append(found.Apps, r.Apps...), append(found.Unread, r.Unread...)
 		found.Reads, found.Access = append(found.Reads, r.Reads...), append(found.Access, r.Access...)
+		found.ControlPlanes = append(found.ControlPlanes, r.controlPlanes()...)
 	}
 	return found, nil
 }
@@ -107,7 +110,7 @@ func (r *repository) readAll(ctx context.Context) error {
 	slices.Sort(r.names)
 	r.names = slices.Compact(r.names)
 	r.loader = eval.NewLoader(eval.Files{Names: r.names, Named: r.named, Read: r.read, Path: r.path})
-	r.findModules()
+	r.findModules(func(text string) bool { return mentionsKarpenter(text) || delivers.MatchString(text) })
 	var runs []*run
 	queue := r.units() // first, since a module that a unit calls is no root
 	for queue = append(queue, r.roots()...); len(queue) > 0; queue = queue[1:] {

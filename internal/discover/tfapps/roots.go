@@ -34,7 +34,7 @@ func mentionsKarpenter(text string) bool {
 }
 
 // findModules parses only the modules that may call one which matters.
-func (r *repository) findModules() {
+func (r *repository) findModules(matters func(text string) bool) {
 	r.modules, r.matters, r.isCalled = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, name := range r.names {
 		if eval.IsModuleFile(name) {
@@ -48,7 +48,7 @@ func (r *repository) findModules() {
 		for _, match := range localSource.FindAllStringSubmatch(text, -1) {
 			mayCall[path.Join(dir, match[1])] = append(mayCall[path.Join(dir, match[1])], dir)
 		}
-		if mentionsKarpenter(text) || delivers.MatchString(text) {
+		if matters(text) {
 			r.matters[dir], queue = true, append(queue, dir)
 		}
 	}

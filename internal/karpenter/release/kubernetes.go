@@ -35,3 +35,10 @@ func (r Release) SupportsKubernetes(version string) (bool, error) {
 	borrowed := r.assumes(kubernetes) || !r.sameLine(r.Nearest())
 	return line.AtLeast(oldest) && (borrowed || line.Compare(bound(newest)) <= 0), nil
 }
+
+// ListsKubernetes is SupportsKubernetes without the benefit of the doubt: the version lies in the range that Kubernetes returns.
+func (r Release) ListsKubernetes(version string) bool {
+	match := kubernetesVersion.FindStringSubmatch(version)
+	oldest, newest := r.Kubernetes()
+	return match != nil && oldest != "" && bound(match[1]).AtLeast(oldest) && bound(match[1]).Compare(bound(newest)) <= 0
+}

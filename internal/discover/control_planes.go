@@ -1,0 +1,87 @@
+package discover
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/ami"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+	"github.com/karpenter-render/karpenter-render/internal/source"
+)
+
+// splitDeclarations sets apart the files that declare EKS clusters from those that declare apps. One may do both.
+func splitDeclarations(files []source.File) (apps, planes []source.File) {
+	for _, f := range files {
+		text := []byte(f.Text())
+		isPlane := source.DeclaresControlPlane(text)
+		if isPlane {
+			planes = append(planes, f)
+		}
+		if !isPlane || source.DeclaresApps(text) || source.IsHelmfile(f.Path) {
+			apps = append(apps, f)
+		}
+	}
+	return apps, planes
+}
+
+// controlPlanesIn reads the clusters of eksctl, ACK, Crossplane and CloudFormation.
+func controlPlanesIn(files []source.File) []cluster.ControlPlane {
+	var planes []cluster.ControlPlane
+	var budget manifest.Budget
+	for _, f := range files {
+		// A chart's template is no cluster until it has values.
+		if chart, _ := chartOf(f.Path); chart != "" || budget.AdmitAll(f.Path, f.Text()) != nil {
+			continue
+		}
+		for _, o := range manifest.ParseAll(f.Path, f.Data).Objects {
+			spec, name := o.Root.Get("spec"), o.Root.Get("metadata", "name")
+			isCrossplane := slices.Contains([]string{"eks.aws.upbound.io", "eks.aws.m.upbound.io", "eks.aws.crossplane.io"}, o.Group())
+			switch {
+			case o.Group() == "eksctl.io" && o.Kind() == "ClusterConfig" && !onlyAddsToCluster(o):
+				planes = append(planes, newPlane(o.Root, o.Root.Get("metadata", "version"), name))
+			case o.Group() == "eks.services.k8s.aws" && o.Kind() == "Cluster":
+				planes = append(planes, newPlane(o.Root, spec.Get("version"), spec.Get("name")))
+			case isCrossplane && o.Kind() == "Cluster":
+				planes = append(planes, newPlane(o.Root, spec.Get("forProvider", "version"), cmp.Or(o.Annotation("crossplane.io/external-name"), name)))
+			default:
+				planes = append(planes, stackPlanes(o.Root)...)
+			}
+		}
+	}
+	return planes
+}
+
+// onlyAddsToCluster finds a file for commands such as eksctl create nodegroup, which needs no version.
+func onlyAddsToCluster(config *manifest.Object) bool {
+	return !config.Root.Get("metadata", "version").Exists()
+}
+
+// stackPlanes reads a CloudFormation template. A parameter stands for its default.
+func stackPlanes(template *manifest.Node) []cluster.ControlPlane {
+	var planes []cluster.ControlPlane
+	for _, resource := range template.Get("Resources").Entries() {
+		if resource.Get("Type").Text() != "AWS::EKS::Cluster" {
+			continue
+		}
+		version := resource.Get("Properties", "Version")
+		parameter := template.Get("Parameters", cmp.Or(version.Get("Ref").Text(), version.Text()))
+		plane := newPlane(resource, cmp.Or(parameter.Get("Default"), version), nil)
+		plane.Address, plane.MayBeOverridden = resource.Key, parameter != nil
+		planes = append(planes, plane)
+	}
+	return planes
+}
+
+func newPlane(object, version, name *manifest.Node) cluster.ControlPlane {
+	plane := cluster.ControlPlane{Position: object.Position, Folder: path.Dir(object.File), Address: name.Text()}
+	if minor := ami.MinorOf(version.Text()); minor != 0 {
+		plane.Version, plane.Position = minor.String(), version.Position
+	}
+	if !(manifest.Placeholders{}).In(name.Text()) && !strings.Contains(name.Text(), "{{") {
+		plane.Name = name.Text()
+	}
+	return plane
+}

@@ -1,0 +1,161 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/ami"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// A kubernetesMove is the control plane's version before and after a change.
+type kubernetesMove struct {
+	from, to ami.Minor
+	// version is to as it is written.
+	version string
+	// doubt is set if a control plane changes that may be this cluster's.
+	doubt string
+}
+
+func (m kubernetesMove) isChange() bool { return m.from != 0 && m.to != 0 && m.from != m.to }
+
+// texts gives from only if it differs.
+func (m kubernetesMove) texts() (from, to string) {
+	return when(m.isChange(), m.from.String()), when(m.to != 0, m.to.String())
+}
+
+// kubernetesOf prefers the control plane's own file to the option, which an upgrade may leave behind.
+func kubernetesOf(side cluster.Cluster) string {
+	return cmp.Or(side.KubeVersion.Value, side.Settings(cluster.Layers{}).Options.KubeVersion)
+}
+
+// resolveKubernetes takes the flags, else what each side declares. KUBE_VERSION is the same on both sides, and so shows no change.
+func (p *planner) resolveKubernetes() {
+	before, after := kubernetesOf(p.startSide()), kubernetesOf(p.pair.head)
+	for _, flag := range p.layers.Overrides {
+		if flag.Name == "kubeVersion" {
+			after = cmp.Or(flag.Value, after)
+		}
+	}
+	if given := p.request.FromKubeVersion; given != "" {
+		before, after = given, cmp.Or(after, p.options.KubeVersion)
+		if after == "" && !p.pair.removed {
+			p.findings.Add(finding.InvalidOption.New("--from-kube-version is given, and nothing says which Kubernetes version follows it.",
+				"Give --kube-version too."))
+		}
+	}
+	m := kubernetesMove{from: ami.MinorOf(before), to: ami.MinorOf(after), version: after}
+	switch {
+	case p.pair.added || p.pair.removed:
+		m.from = 0
+	case m.from == 0 || m.to == 0:
+		m.doubt = p.doubtKubernetes()
+	case m.to > m.from+1:
+		p.findings.Add(finding.KubernetesSkipped.New(
+			fmt.Sprintf("Kubernetes goes from %s to %s at once. EKS upgrades by one minor version at a time, and will refuse this.", m.from, m.to),
+			fmt.Sprintf("Upgrade to %s first.", m.from+1)).At(p.pair.head.KubeVersion.Position))
+	}
+	p.kubernetes = m
+}
+
+// doubtKubernetes says so if one of the control planes that could be the cluster's gets another version.
+func (p *planner) doubtKubernetes() string {
+	for _, now := range p.pair.head.ControlPlanes {
+		for _, old := range p.pair.base.ControlPlanes {
+			isSame := old.Address == now.Address && p.base.now(cmp.Or(old.Destination.Folder, old.File)) == cmp.Or(now.Destination.Folder, now.File)
+			if !isSame || old.Version == now.Version || old.Version == "" || now.Version == "" {
+				continue
+			}
+			doubt := fmt.Sprintf("Kubernetes changes from %s to %s at %s, which may be the control plane of the cluster %s.",
+				old.Version, now.Version, now.Place(), p.pair.name)
+			p.findings.Add(finding.ClusterJoined.New(doubt, p.pair.head.KubeVersionFix(now.Version)).At(now.Position))
+			return doubt
+		}
+	}
+	return ""
+}
+
+// kubernetesChanges says what a new minor version does to a NodePool's nodes. The controller puts that version
+// into the SSM path of each alias (pkg/providers/amifamily). The class is the NodePool's after the change, or nil.
+func (d *diff) kubernetesChanges(pool, class *manifest.Object) []Change {
+	m := d.planner.kubernetes
+	if class != nil && d.planner.request.FromKubeVersion == "" {
+		// The AMIs behind a live alias show the version that the controller sees.
+		if live := d.planner.live.objects[idOf(class)]; live != nil && followsKubernetes(live) {
+			m.from = cmp.Or(ami.Common(ami.StatusOf(live)).Minor, m.from)
+		}
+	}
+	if pool != nil && karpenter.IsForeign(pool) && !karpenter.IsAutoModePool(pool) || !m.isChange() && m.doubt == "" {
+		return nil
+	}
+	c := Change{Object: "Kubernetes", Field: "version"}
+	if !m.isChange() {
+		if class != nil && !followsKubernetes(class) {
+			return nil
+		}
+		c.Effect, c.why = Depends, m.doubt+" If it is, the nodes get new AMIs."
+		c.Field = "version of one control plane"
+		return []Change{c}
+	}
+	c.Before, c.After = m.from.String(), m.to.String()
+	switch {
+	case pool != nil && karpenter.IsAutoModePool(pool):
+		c.Effect, c.why = Depends, "AWS chooses the AMIs of EKS Auto Mode, and when the nodes move to those of the new version."
+	case class == nil:
+		c.Effect, c.why = Depends, "Every node is replaced if its EC2NodeClass, which is not in these manifests, uses an alias."
+	default:
+		c.Effect, c.why = d.imagesOn(class, m.to)
+	}
+	return []Change{c}
+}
+
+const amiTermsField = "spec.amiSelectorTerms"
+
+func aliasOf(class *manifest.Object) string { return class.Root.At(amiTermsField + ".0.alias").Text() }
+
+// followsKubernetes reports whether a class has an alias, or before v1 only its family.
+func followsKubernetes(class *manifest.Object) bool {
+	selects := !class.Root.At(amiTermsField).Empty() || !class.Root.At("spec.amiSelector").Empty()
+	return aliasOf(class) != "" || !selects && !class.Root.At("spec.launchTemplate").Exists()
+}
+
+func (d *diff) imagesOn(class *manifest.Object, minor ami.Minor) (Effect, string) {
+	name, alias := idOf(class), ami.ParseAlias(aliasOf(class))
+	if !followsKubernetes(class) {
+		if slices.ContainsFunc(class.Root.At(amiTermsField).Items(), d.mayHoldVersion) {
+			return Depends, fmt.Sprintf("%s selects its AMIs with a placeholder. Every node is replaced if that follows the version.", name)
+		}
+		return Harmless, fmt.Sprintf("%s selects its AMIs without an alias, so that alone changes none of them.", name)
+	}
+	subject := fmt.Sprintf("The alias %s of %s", aliasOf(class), name)
+	if aliasOf(class) == "" {
+		family := cmp.Or(class.Root.At("spec.amiFamily").Text(), "AL2")
+		subject = fmt.Sprintf("The AMI family %s of %s", family, name)
+		alias = ami.Alias{Family: when(family == "AL2", ami.AL2), Version: ami.Latest}
+	}
+	switch availability, why := alias.For(minor); availability {
+	case ami.Missing:
+		return Harmless, fmt.Sprintf("%s has no AMI for it, so no node drifts, and none gets the new version. %s", subject, why)
+	case ami.Available:
+		return Drifts, subject + " then gives other AMIs, so Karpenter will replace every node."
+	default:
+		return Depends, subject + " then gives other AMIs. Every node is replaced if that release exists for the new version."
+	}
+}
+
+var versionWord = regexp.MustCompile(`(?i)version|k8s|kube`)
+
+// mayHoldVersion finds a term into which a template may put the Kubernetes version. A tag is often only the cluster's name.
+func (d *diff) mayHoldVersion(term *manifest.Node) bool {
+	for _, field := range term.Entries() {
+		if hasPlaceholder(d.placeholders(), field) && field.Key != "owner" && (field.Key != "tags" || versionWord.MatchString(compact(field))) {
+			return true
+		}
+	}
+	return false
+}

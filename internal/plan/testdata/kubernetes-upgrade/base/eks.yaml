@@ -1,0 +1,3 @@
+apiVersion: eksctl.io/v1alpha5
+kind: ClusterConfig
+metadata: {name: shop, version: "1.32"}
