@@ -22,7 +22,7 @@ func TestKustomizeAndKptExamples(t *testing.T) {
 			if err := os.CopyFS(filepath.Join(root, "examples", example), os.DirFS(harness.Root("examples", example))); err != nil {
 				t.Fatal(err)
 			}
-			script := harness.CodeBlocks(t, harness.Root("docs", "kustomize-and-kpt.md"), heading, "sh")[0]
+			script := harness.CodeBlocks(t, harness.Root("docs", "integrations.md"), heading, "sh")[0]
 			got := harness.Command{Dir: root}.Run(t, "bash", "-eo", "pipefail", "-c", script).OK(t)
 			if diff := cmp.Diff(harness.ReadFile(t, harness.Root("examples", example, "expected.yaml")), got); diff != "" {
 				t.Errorf("output (-want +got):\n%s", diff)

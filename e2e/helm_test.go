@@ -35,7 +35,7 @@ func forEachHelm(t *testing.T, test func(t *testing.T, shell harness.Command, ma
 	}
 }
 
-// postRender runs `helm template` through the post-renderer, set up as docs/helm.md says.
+// postRender runs `helm template` through the post-renderer, set up as docs/integrations.md says.
 func postRender(t *testing.T, shell harness.Command, major, chart string, flags ...string) harness.Result {
 	t.Helper()
 	program, args := "helm", []string{"template", "pools", chart, "--post-renderer", "karpenter-render"}

@@ -31,3 +31,26 @@ func TestEveryReadmeCommand(t *testing.T) {
 		}
 	}
 }
+
+// Each text block of the page is the start of what the commands before it print.
+func TestTheFirstPageShowsRealOutput(t *testing.T) {
+	t.Parallel()
+	harness.CRDSource(t)
+	root := t.TempDir()
+	if err := os.CopyFS(filepath.Join(root, "examples", "flux"), os.DirFS(harness.Root("examples", "flux"))); err != nil {
+		t.Fatal(err)
+	}
+	shell := harness.Command{Dir: root}
+	shell.Run(t, "sh", "-ec", "git init -q && "+commitAll).OK(t)
+	steps := regexp.MustCompile("(?s)```sh\n(.*?)```\n\n```text\n(.*?)```").FindAllStringSubmatch(harness.ReadFile(t, harness.Root("docs", "start.md")), -1)
+	if len(steps) < 2 {
+		t.Fatalf("the page has %d commands with their output", len(steps))
+	}
+	// The newest release moves on without the page.
+	newest := regexp.MustCompile(`against Karpenter \S+`)
+	for _, step := range steps {
+		if got := shell.Run(t, "sh", "-ec", step[1]).OK(t); !strings.HasPrefix(newest.ReplaceAllString(got, ""), newest.ReplaceAllString(step[2], "")) {
+			t.Errorf("%sprints:\n%s", step[1], got)
+		}
+	}
+}

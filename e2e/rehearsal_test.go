@@ -14,7 +14,7 @@ import (
 )
 
 // TestRehearsal takes one cluster and one unchanged alpha file from 0.31 to 1.14, with real kubectl and the commands of
-// docs/crd-upgrades.md.
+// docs/upgrade.md.
 func TestRehearsal(t *testing.T) {
 	t.Parallel()
 	harness.CRDSource(t)
@@ -233,5 +233,5 @@ func (r *rehearsal) wantRefusal(crds harness.Objects, heading string) {
 
 func (r *rehearsal) blocks(heading, language string) []string {
 	r.Helper()
-	return harness.CodeBlocks(r, harness.Root("docs", "crd-upgrades.md"), heading, language)
+	return harness.CodeBlocks(r, harness.Root("docs", "upgrade.md"), heading, language)
 }

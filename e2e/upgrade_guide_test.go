@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -12,11 +13,13 @@ import (
 func TestTheUpgradeGuidesCommandsRun(t *testing.T) {
 	harness.CRDSource(t)
 	// A copy, so that a command which writes cannot change the example.
-	example := harness.Tree{}
-	for _, file := range harness.Glob(t, harness.Root("examples", "alpha", "*.yaml")) {
-		example["examples/alpha/"+filepath.Base(file)] = harness.ReadFile(t, file)
+	root := t.TempDir()
+	for _, example := range []string{"alpha", "flux"} {
+		if err := os.CopyFS(filepath.Join(root, "examples", example), os.DirFS(harness.Root("examples", example))); err != nil {
+			t.Fatal(err)
+		}
 	}
-	shell := harness.Command{Dir: example.Write(t), Env: []string{"CLUSTER_NAME=demo", "AWS_REGION=eu-west-1", "AWS_ACCOUNT_ID=111122223333"}}
+	shell := harness.Command{Dir: root, Env: []string{"CLUSTER_NAME=demo", "AWS_REGION=eu-west-1", "AWS_ACCOUNT_ID=111122223333"}}
 
 	page := strings.ReplaceAll(harness.ReadFile(t, harness.Root("docs", "upgrade.md")), "\\\n", "")
 	rendered := map[string]bool{}

@@ -36,7 +36,7 @@ func TestRenovateFindsMarkedPins(t *testing.T) {
 		"version: \"~1.0.2\" # renovate: karpenter\n":                                 nil,
 		"version: \"1.0\" # renovate: karpenter\n":                                    nil,
 		"version: 1.0.0 # renovate: karpenter-render\n":                               nil,
-		harness.CodeBlocks(t, harness.Root("docs", "ci.md"), "Renovate", "yaml")[0]:   {"1.14.1"},
+		harness.CodeBlocks(t, harness.Root("docs", "integrations.md"), "Renovate", "yaml")[0]:   {"1.14.1"},
 	} {
 		var got []string
 		for _, match := range pin.FindAllStringSubmatch(text, -1) {

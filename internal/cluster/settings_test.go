@@ -23,7 +23,7 @@ func helmRelease(chart, version string) string {
 		"spec: {chart: {spec: {chart: " + chart + ", version: \"" + version + "\"}}}\n"
 }
 
-// The order is that of docs/check.md, under Versions.
+// The order is that of docs/clusters.md, under Versions.
 func TestResolve(t *testing.T) {
 	const upstream, mirror = "public.ecr.aws/karpenter/controller", "registry.example:5000/mirror/karpenter"
 	for name, c := range map[string]struct {

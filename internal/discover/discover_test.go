@@ -66,7 +66,7 @@ func describe(t *testing.T, files map[string]string) []string {
 	return lines
 }
 
-// The expected values follow docs/check.md, under Clusters and Versions.
+// The expected values follow docs/clusters.md.
 func TestClusters(t *testing.T) {
 	for name, c := range map[string]struct {
 		files map[string]string

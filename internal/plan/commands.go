@@ -18,7 +18,7 @@ import (
 // convertedCRDs are the three that 1.0 serves in two versions.
 const convertedCRDs = "nodepools.karpenter.sh nodeclaims.karpenter.sh ec2nodeclasses.karpenter.k8s.aws"
 
-// The commands that are the same for everyone. Those for 1.0 and 1.1 are the ones in docs/crd-upgrades.md.
+// The commands that are the same for everyone. Those for 1.0 and 1.1 are the ones in docs/upgrade.md.
 // Each resource has its API group, since kubectl gives a bare name to the first group that has it, such as Cluster API's.
 const (
 	showController = "kubectl get deployments --all-namespaces -l app.kubernetes.io/name=karpenter -o wide"

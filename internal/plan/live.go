@@ -137,7 +137,7 @@ func (e export) leftovers() finding.List {
 		if converted && slices.ContainsFunc(o.Root.At("status.storedVersions").Items(), stale) {
 			findings.Add(o.Finding(finding.LiveStoredVersions, "status.storedVersions",
 				"Objects may still be stored as v1beta1, so the API server refuses the CRDs of 1.1 and later.",
-				"Run 1.0.6 or later with its webhook on until the list is [v1]. docs/crd-upgrades.md shows how to do it by hand."))
+				"Run 1.0.6 or later with its webhook on until the list is [v1]. docs/upgrade.md shows how to do it by hand."))
 		}
 	}
 	return findings

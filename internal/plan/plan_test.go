@@ -103,7 +103,7 @@ func TestANameStaysOneWordInACommand(t *testing.T) {
 }
 
 func TestCommandsAreThoseOfTheCRDPage(t *testing.T) {
-	page, shared := read(t, "../../docs/crd-upgrades.md"), 0
+	page, shared := read(t, "../../docs/upgrade.md"), 0
 	for _, stop := range planOf(t, "--from", "0.37.8", "--version", "1.14.1").Route {
 		for _, step := range stop.Steps {
 			if step.Command != "" && strings.Contains(page, "```sh\n"+step.Command+"\n```") {
@@ -113,6 +113,6 @@ func TestCommandsAreThoseOfTheCRDPage(t *testing.T) {
 	}
 	// Relabel the managers, show the kubelet, remove its annotation, show the stored versions, remove spec.conversion.
 	if shared != 5 {
-		t.Errorf("%d commands are as docs/crd-upgrades.md has them, want 5", shared)
+		t.Errorf("%d commands are as docs/upgrade.md has them, want 5", shared)
 	}
 }

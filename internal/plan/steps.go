@@ -99,7 +99,7 @@ func (r *router) finishV1(at release.Release) []Step {
 		s = append(s, r.commit("Commit these options, so that the cluster is sent v1 objects while it still serves both versions.", at))
 	}
 	s.add(r.conditions.kubelet, "Confirm that the live EC2NodeClasses hold the NodePools' kubelet settings.", showKubelet)
-	s.add(true, "Wait until all three CRDs show [v1]. The controller sees to that; docs/crd-upgrades.md shows how to do it by hand.",
+	s.add(true, "Wait until all three CRDs show [v1]. The controller sees to that; docs/upgrade.md shows how to do it by hand.",
 		showStoredVersions)
 	s.add(true, "Last, remove spec.conversion from the CRDs. A server-side apply of the new CRDs fails on what is left of it.",
 		removeConversion)
