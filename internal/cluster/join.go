@@ -257,7 +257,8 @@ func (g *group) missingClasses() []string {
 	held := objectNames(g.apps, karpenter.CurrentKind)
 	for _, app := range g.apps {
 		for _, o := range app.Objects {
-			if name := karpenter.NodeClassName(o); name != nil && !held[karpenter.EC2NodeClass+"/"+name.Value] && !slices.Contains(names, name.Value) {
+			name := karpenter.NodeClassName(o)
+			if name != nil && !held[karpenter.EC2NodeClass+"/"+name.Value] && !slices.Contains(names, name.Value) {
 				names = append(names, name.Value)
 			}
 		}

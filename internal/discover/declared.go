@@ -32,7 +32,9 @@ func (s search) readDeclared() (declared config.Clusters, tree deliver.Tree, fin
 }
 
 // applyDeclared sends to each declared cluster the apps that were found in its sources, and builds the sources in which none was.
-func (s search) applyDeclared(ctx context.Context, apps []*cluster.App, entries []config.Cluster, tree deliver.Tree) ([]*cluster.App, error) {
+func (s search) applyDeclared(ctx context.Context, apps []*cluster.App, entries []config.Cluster,
+	tree deliver.Tree,
+) ([]*cluster.App, error) {
 	var added []*cluster.App
 	taken, isRead := map[*cluster.App]bool{}, map[string]bool{}
 	for _, entry := range entries {
@@ -64,7 +66,8 @@ func (s search) applyDeclared(ctx context.Context, apps []*cluster.App, entries 
 			}
 		}
 	}
-	return append(slices.DeleteFunc(apps, func(app *cluster.App) bool { return taken[app] || !app.IsDeclared() && isRead[app.File] }), added...), nil
+	isReplaced := func(app *cluster.App) bool { return taken[app] || !app.IsDeclared() && isRead[app.File] }
+	return append(slices.DeleteFunc(apps, isReplaced), added...), nil
 }
 
 func isSameApp(a, b *cluster.App) bool {
@@ -83,7 +86,9 @@ func (s search) appsOf(entry config.Cluster, given config.Source, tree deliver.T
 	isBuild := isKustomization || helm.Is(dir)
 	var declaredIn, delivering []*cluster.App
 	for _, app := range apps {
-		readsValues := !slices.ContainsFunc(values, func(name string) bool { return !slices.Contains(app.Reads, name) && app.Destination.Folder != name })
+		readsValues := !slices.ContainsFunc(values, func(name string) bool {
+			return !slices.Contains(app.Reads, name) && app.Destination.Folder != name
+		})
 		readsSource := slices.ContainsFunc(app.Reads, func(name string) bool { return name == dir || path.Dir(name) == dir })
 		switch {
 		case !readsValues || !hasContent(app):
@@ -91,7 +96,8 @@ func (s search) appsOf(entry config.Cluster, given config.Source, tree deliver.T
 			if cluster.IsWithin(dir, app.File) && !isBuild || app.Kind == cluster.Kustomization && app.Name == dir {
 				declaredIn = append(declaredIn, app)
 			}
-		case cluster.IsWithin(dir, app.File) && app.Destination.Folder == "", app.Destination.Folder != "" && cluster.IsWithin(dir, app.Destination.Folder),
+		case cluster.IsWithin(dir, app.File) && app.Destination.Folder == "",
+			app.Destination.Folder != "" && cluster.IsWithin(dir, app.Destination.Folder),
 			cluster.IsWithin(dir, app.File) && (app.Destination.IsLoose || len(values) > 0):
 			declaredIn = append(declaredIn, app)
 		case readsSource && (app.Destination.Name == entry.Name || !app.Destination.IsNamed()):

@@ -73,7 +73,8 @@ func (s search) otherValues(app *cluster.App, textOf func(*manifest.Node) string
 		case err != nil:
 		case e.IsDir() && (isHidden(name) || slices.Contains([]string{"templates", "charts", "crds", "tests", "ci"}, name)):
 			return fs.SkipDir
-		case !s.claimed[path.Join(app.Name, name)] && !slices.Contains(notValues, name) && !isHidden(name) && source.IsManifestName(name) && path.Ext(name) != ".json":
+		case !s.claimed[path.Join(app.Name, name)] && !slices.Contains(notValues, name) && !isHidden(name) &&
+			source.IsManifestName(name) && path.Ext(name) != ".json":
 			at := finding.Position{File: path.Join(app.Name, name)}
 			text, _ := s.treeOf(app.Name).Read(at.File)
 			inputs = append(inputs, newInput(at, "This values file", app.File, bareValues(text, textOf)))

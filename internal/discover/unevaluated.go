@@ -22,7 +22,8 @@ import (
 
 var (
 	programs = []string{
-		".ts", ".js", ".mjs", ".py", ".go", ".java", ".kt", ".cs", ".jsonnet", ".libsonnet", ".cue", ".nix", ".pkl", ".k", ".dhall", ".sh", ".bash",
+		".ts", ".js", ".mjs", ".py", ".go", ".java", ".kt", ".cs",
+		".jsonnet", ".libsonnet", ".cue", ".nix", ".pkl", ".k", ".dhall", ".sh", ".bash",
 	}
 	// programHeader is an apiVersion, or a class that cdk8s, crd2pulumi or a CDK library has for one of Karpenter's kinds.
 	programHeader = regexp.MustCompile(`(?i)api_?version\W{1,16}(?:pulumi\.String\W{1,3})?karpenter\.(sh|k8s\.aws)/|` +
@@ -68,7 +69,8 @@ func (s search) findUnevaluated(apps []*cluster.App) finding.List {
 // isReadElsewhere finds the templates, which have their own findings, and the named files that are read as manifests.
 func (s search) isReadElsewhere(f source.File) bool {
 	chart, _ := chartOf(f.Path)
-	return chart != "" || source.IsTemplateName(f.Path) || slices.Contains(s.named, f.Path) && !terraform.Is(f.Path) && !source.IsManifestName(f.Path)
+	return chart != "" || source.IsTemplateName(f.Path) ||
+		slices.Contains(s.named, f.Path) && !terraform.Is(f.Path) && !source.IsManifestName(f.Path)
 }
 
 func definedIn(f source.File, header *regexp.Regexp, how string) finding.List {
@@ -83,7 +85,8 @@ func definedIn(f source.File, header *regexp.Regexp, how string) finding.List {
 // embeddedIn finds Karpenter's objects inside other documents, such as those of Crossplane, Ansible or Pulumi, and
 // the values for them that no chart was given.
 func (s search) embeddedIn(f source.File) finding.List {
-	if kustomize.IsKustomization(f.Path) || !deliver.ReachOfText(f.Text()).Defines && !strings.Contains(strings.ToLower(f.Text()), "nodepool") {
+	if kustomize.IsKustomization(f.Path) ||
+		!deliver.ReachOfText(f.Text()).Defines && !strings.Contains(strings.ToLower(f.Text()), "nodepool") {
 		return nil
 	}
 	var findings finding.List
@@ -135,7 +138,9 @@ func isInChart(file string) bool {
 }
 
 // projectFiles mark the top of a program.
-var projectFiles = []string{"cdk8s.yaml", "cdk.json", "Pulumi.yaml", "Pulumi.yml", "jsonnetfile.json", "cue.mod", "kcl.mod", "PklProject", "ansible.cfg"}
+var projectFiles = []string{
+	"cdk8s.yaml", "cdk.json", "Pulumi.yaml", "Pulumi.yml", "jsonnetfile.json", "cue.mod", "kcl.mod", "PklProject", "ansible.cfg",
+}
 
 // basisOfProject digests the files that a program or a template may take its values from: those of its project, or else of its folder.
 func (s search) basisOfProject(file string) string {

@@ -87,7 +87,8 @@ func (p *clusterPair) dropUndelivered() {
 func (m Manifests) hasBrokenParent(child cluster.App) bool {
 	return slices.ContainsFunc(m.Clusters, func(c cluster.Cluster) bool {
 		return slices.ContainsFunc(c.Apps, func(app cluster.App) bool {
-			mayLead := app.Destination == child.Destination || !app.Destination.IsNamed() && app.Kind == cluster.Application && child.Kind == app.Kind
+			mayLead := app.Destination == child.Destination ||
+				!app.Destination.IsNamed() && app.Kind == cluster.Application && child.Kind == app.Kind
 			wasListed := func(base cluster.Cluster) bool { return slices.Contains(appNames(base), app.Key()) }
 			return slices.ContainsFunc(app.Unread, hidesObjects) &&
 				(slices.Contains(app.Reads, child.File) || mayLead && !slices.ContainsFunc(m.Base.Clusters, wasListed))

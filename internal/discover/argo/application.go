@@ -92,7 +92,8 @@ func (a application) at(n *manifest.Node) finding.Position {
 func (a application) buildSource(ctx context.Context, written *manifest.Node) ([]*manifest.Object, error) {
 	url, folder := written.Get("repoURL").Text(), written.Get("path").Text()
 	switch {
-	case written.Get("chart").Text() != "", strings.HasPrefix(url, "oci://") && !written.Get("ref").Exists(), deliver.IsUpstreamGit(url) && folder != "":
+	case written.Get("chart").Text() != "", strings.HasPrefix(url, "oci://") && !written.Get("ref").Exists(),
+		deliver.IsUpstreamGit(url) && folder != "":
 		return a.install(ctx, written, deliver.Tree{}, "")
 	case folder == "" && written.Get("ref").Exists():
 		return nil, nil
@@ -149,7 +150,8 @@ func (a application) reportUnavailable(ctx context.Context, written *manifest.No
 		deliver.NotRead(a.app, a.at(written), unavailable.Cause, unavailable.Fix, deliver.Digest(deliver.Text(written), deliver.Text(values)))
 		return
 	}
-	const message = "An Application's source is not on this machine. Nothing suggests that it holds Karpenter objects, so it is taken to have none."
+	const message = "An Application's source is not on this machine. " +
+		"Nothing suggests that it holds Karpenter objects, so it is taken to have none."
 	a.app.Unread.Add(finding.NotRead.New(message, "If it may, check its repository out and name that with --repo URL=DIR.").
 		At(a.at(written)).As(finding.Info))
 }

@@ -166,7 +166,7 @@ type identity struct {
 }
 
 // applicationsOf returns the Applications that an object stands for and that are new, and an app for what cannot be expanded.
-func (r *reader) applicationsOf(ctx context.Context, d declared, seen map[identity]bool) (applications []declared, unexpanded []*cluster.App) {
+func (r *reader) applicationsOf(ctx context.Context, d declared, seen map[identity]bool) ([]declared, []*cluster.App) {
 	isNew := func(o *manifest.Object) bool {
 		id := identity{kind: o.Kind(), name: o.Name(), text: deliver.Digest(deliver.Text(o.Root.Get("spec")))}
 		if d.host.Folder == "" {
@@ -182,6 +182,7 @@ func (r *reader) applicationsOf(ctx context.Context, d declared, seen map[identi
 	case d.Kind() == "Application":
 		return []declared{d}, nil
 	}
+	var applications []declared
 	generated, unexpanded := r.expand(ctx, d)
 	for _, o := range generated {
 		if isNew(o) {
@@ -201,8 +202,9 @@ func address(server string) string {
 // destinationOf names the cluster of an Application. Only a cluster's Secret links its server to its name.
 func (r *reader) destinationOf(d declared) cluster.Destination {
 	name, server := d.Root.At("spec.destination.name").Text(), address(d.Root.At("spec.destination.server").Text())
-	isOwn := name == cluster.InCluster || server == inClusterAddress || name == "" && server == "" || name != "" && name == r.byAddress[inClusterAddress]
-	switch own := r.byAddress[inClusterAddress]; {
+	own := r.byAddress[inClusterAddress]
+	isOwn := name == cluster.InCluster || server == inClusterAddress || name == "" && server == "" || name != "" && name == own
+	switch {
 	case isOwn && (own == "" || own == cluster.InCluster || d.host.Name != cluster.InCluster):
 		return d.host
 	case isOwn:

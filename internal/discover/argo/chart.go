@@ -167,7 +167,8 @@ func (v *valueFiles) matches(f valueFile) []string {
 		return nil
 	}
 	folder, _ := doublestar.SplitPattern(f.name)
-	return slices.DeleteFunc(slices.Clone(v.List(f.tree, folder)), func(name string) bool { return !doublestar.MatchUnvalidated(f.name, name) })
+	isOther := func(name string) bool { return !doublestar.MatchUnvalidated(f.name, name) }
+	return slices.DeleteFunc(slices.Clone(v.List(f.tree, folder)), isOther)
 }
 
 func (v *valueFiles) exists(f valueFile, isOptional bool) bool {
@@ -184,7 +185,8 @@ func (v *valueFiles) exists(f valueFile, isOptional bool) bool {
 	return false
 }
 
-// find places a name, which may be a glob. It starts at the source's folder, at the top after a /, or at the top of the source NAME after $NAME/.
+// find places a name, which may be a glob. It starts at the source's folder, at the top after a /,
+// or at the top of the source NAME after $NAME/.
 func (v *valueFiles) find(ctx context.Context, name string, isOptional bool) (valueFile, bool) {
 	first, rest, _ := strings.Cut(name, "/")
 	switch ref, isRef := strings.CutPrefix(first, "$"); {

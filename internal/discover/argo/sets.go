@@ -40,7 +40,8 @@ func (r *reader) expand(ctx context.Context, set declared) ([]*manifest.Object, 
 		app.Pins = pinsOf(sketch)
 	}
 	// One finding is enough for the generators that lack the same.
-	for _, gap := range slices.CompactFunc(expansion.Gaps, func(a, b appset.Gap) bool { return a.Cause == b.Cause || a.IsBroken && b.IsBroken }) {
+	isSame := func(a, b appset.Gap) bool { return a.Cause == b.Cause || a.IsBroken && b.IsBroken }
+	for _, gap := range slices.CompactFunc(expansion.Gaps, isSame) {
 		at := gap.Position
 		if at.Line == 0 {
 			at = app.Position
@@ -57,8 +58,8 @@ func (r *reader) expand(ctx context.Context, set declared) ([]*manifest.Object, 
 			deliver.NotRead(app, at, gap.Cause, "Export them with kubectl get secrets -n argocd -l argocd.argoproj.io/secret-type=cluster "+
 				"-o yaml, and name the file with --cluster-secrets. Their config can be left out.", basis)
 		default:
-			deliver.NotRead(app, at, gap.Cause, "Name the clusters and their sources in .karpenter-render.yaml, or use --repo for another repository.",
-				basis)
+			deliver.NotRead(app, at, gap.Cause,
+				"Name the clusters and their sources in .karpenter-render.yaml, or use --repo for another repository.", basis)
 		}
 	}
 	return expansion.Applications, []*cluster.App{app}

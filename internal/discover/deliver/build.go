@@ -90,13 +90,14 @@ func (b *Builder) noteRevision(app *cluster.App, t Tree, reach Reach) {
 	switch {
 	case !reach.Defines:
 	case t.Assumed != "" && !t.IsGiven:
-		f := finding.NotRead.New(fmt.Sprintf("%s tracks the branch %q, which this clone does not have. It is checked with the working files instead.",
+		f := finding.NotRead.New(fmt.Sprintf(
+			"%s tracks the branch %q, which this clone does not have. It is checked with the working files instead.",
 			Subject(app), t.Assumed), fetchFix).At(app.Position)
 		f.Basis = b.Basis(t, reach.Files, t.Assumed)
 		app.Unread.Add(f)
 	case t.Assumed != "":
-		f := finding.NotRead.New(fmt.Sprintf("%s tracks the revision %q, and the folder from --repo is taken to hold that.", Subject(app), t.Assumed),
-			"Give --repo a git clone that has the revision.").At(app.Position).As(finding.Info)
+		f := finding.NotRead.New(fmt.Sprintf("%s tracks the revision %q, and the folder from --repo is taken to hold that.",
+			Subject(app), t.Assumed), "Give --repo a git clone that has the revision.").At(app.Position).As(finding.Info)
 		f.Basis = Digest(t.Assumed)
 		app.Unread.Add(f)
 	case t.Pinned != "":
@@ -164,7 +165,8 @@ func (b *Builder) installEntry(ctx context.Context, app *cluster.App, t Tree, re
 		return nil
 	}
 	r := Release{
-		Position: entry.Position, Source: "Kustomization", Chart: remote.Name, Repository: entry.Get("repo").Text(), Version: entry.Get("version"),
+		Position: entry.Position, Source: "Kustomization", Chart: remote.Name, Repository: entry.Get("repo").Text(),
+		Version: entry.Get("version"),
 	}
 	addFile := func(name *manifest.Node) {
 		if name.Text() != "" {

@@ -124,7 +124,8 @@ func (b *Builder) installRemote(app *cluster.App, r Release, values *manifest.No
 		if r.IsPartial && (IsNamedForKarpenter(text) || b.Had(app)) {
 			NotRead(app, r.Position, "some values of its chart "+chart+" are not known", Supply, basis)
 		}
-	case IsNamedForNodes(chart) || HoldsObjects(values) || isWhole && (b.Had(app) || app.Kind != cluster.Terraform && IsNamedForKarpenter(app.Name)):
+	case IsNamedForNodes(chart) || HoldsObjects(values) ||
+		isWhole && (b.Had(app) || app.Kind != cluster.Terraform && IsNamedForKarpenter(app.Name)):
 		address := ShowURL(strings.Trim(strings.TrimSuffix(r.Repository, "/")+"/"+r.Chart, "/"))
 		NotRead(app, r.Position, "the chart "+address+" is remote", "Copy the chart into the repository. Or: "+Supply, basis)
 	}
@@ -188,7 +189,8 @@ func (b *Builder) InstallDependencies(app *cluster.App, r Release, values *manif
 	var visit func(dir string, given *manifest.Node, depth int)
 	visit = func(dir string, given *manifest.Node, depth int) {
 		chart := b.document(r.Tree, path.Join(dir, "Chart.yaml"))
-		if chart.Get("name").Text() == "karpenter" && strings.Contains(chart.Get("home").Text(), "karpenter.sh") && chart.Get("dependencies") == nil {
+		if chart.Get("name").Text() == "karpenter" && strings.Contains(chart.Get("home").Text(), "karpenter.sh") &&
+			chart.Get("dependencies") == nil {
 			app.Installations = append(app.Installations, cluster.Installation{Position: r.Position, Values: given, IsPartial: r.IsPartial})
 			if pin, ok := cluster.ReadPin(chart.Get("appVersion"), "Chart.yaml"); ok && len(cluster.FindControllers(objects)) == 0 {
 				app.Pins = append(app.Pins, pin)
