@@ -4,10 +4,12 @@ package main
 
 import (
 	"context"
+	"math"
 	"os"
 	"runtime/debug"
 
 	"github.com/karpenter-render/karpenter-render/internal/cli"
+	"github.com/karpenter-render/karpenter-render/internal/heap"
 )
 
 // softMemoryLimit makes the collector work harder before a large render outgrows a sidecar's
@@ -15,9 +17,11 @@ import (
 const softMemoryLimit = 920 << 20
 
 func main() {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(softMemoryLimit)
+	limit := int64(softMemoryLimit)
+	if os.Getenv("GOMEMLIMIT") != "" {
+		limit = debug.SetMemoryLimit(-1) // which only reads it
 	}
+	debug.SetMemoryLimit(min(limit, math.MaxInt64-heap.Unused()) + heap.Unused())
 	streams := cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
 	// kustomize prints a notice here for each deprecated field in each layer, and has no setting for
 	// that. They would bury the findings. A nil *os.File refuses writes, and no goroutine runs yet.
