@@ -8,6 +8,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/argocd"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
+	"github.com/karpenter-render/karpenter-render/internal/render"
 )
 
 func (a *app) argoCDCommand() *cobra.Command {
@@ -32,6 +33,7 @@ renders them. The app's parameters come from ARGOCD_APP_PARAMETERS.`,
 		Example: `  ARGOCD_APP_PARAMETERS='[{"name": "version", "string": "1.14.1"}]' karpenter-render argocd generate`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			go render.WarmUp()
 			input, err := argocd.App{Dir: ".", Env: os.Getenv, Offline: a.admin.store.Offline}.Load(cmd.Context())
 			if err != nil {
 				return err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
+	"github.com/karpenter-render/karpenter-render/internal/render"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
@@ -22,6 +23,7 @@ through the plugin in helm-plugin/. Helm shows few of its findings or none, so p
 	defaults := config.Layer{}.With("crds", config.CRDsNever)
 	overrides := optionFlags(cmd, defaults)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		go render.WarmUp()
 		objects, findings, err := source.Open(cmd.Context(), []string{source.Stdin}, source.Options{Stdin: a.In}).Objects(cmd.Context())
 		if err != nil {
 			return err

@@ -41,6 +41,7 @@ or the current folder if stdin is a terminal.`,
 		} else if len(paths) == 0 {
 			paths = []string{source.Stdin}
 		}
+		go render.WarmUp()
 		options := sources(overrides())
 		objects, findings, err := source.Open(cmd.Context(), paths, options).Objects(cmd.Context())
 		if err != nil {

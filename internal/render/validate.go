@@ -3,6 +3,7 @@ package render
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -25,7 +26,9 @@ func (r *run) validate(objects []*manifest.Object, crds []crd.File) (map[*manife
 		findings finding.List
 	}
 	check := r.newCheck(crds)
-	results, err := iter.MapErr(objects, func(o **manifest.Object) (result, error) {
+	// An object waits while another compiles a rule that both need. With spare goroutines, its core compiles a different one.
+	mapper := iter.Mapper[*manifest.Object, result]{MaxGoroutines: 4 * runtime.GOMAXPROCS(0)}
+	results, err := mapper.MapErr(objects, func(o **manifest.Object) (result, error) {
 		kept, findings, err := r.withoutUnknown(*o, check)
 		return result{kept, findings}, err
 	})

@@ -38,6 +38,9 @@ var facts = sync.OnceValue(func() map[fact][]span {
 	return all
 })
 
+// LoadFields reads the table of fields now, and not on first use.
+func LoadFields() { facts() }
+
 func parseSpans(cell string) []span {
 	var spans []span
 	for text := range strings.FieldsSeq(cell) {

@@ -10,6 +10,9 @@ import (
 
 // openAPI checks one value's type, enum, pattern and bounds, and reports whether the type is right.
 func (c *check) openAPI(n *node, value any) (typed bool) {
+	if n.hasPlainType(value) && n.onlyTyped() {
+		return true
+	}
 	validator, err := n.openAPI()
 	if err != nil {
 		c.fail(err)
@@ -62,6 +65,21 @@ func (n *node) explain(fault *openapierrors.Validation, value any) (message, sug
 	// Such as " in body should be less than or equal to 100".
 	_, limit, _ := strings.Cut(fault.Error(), "in body ")
 	return strings.Replace(limit, "should", "must", 1), ""
+}
+
+// hasPlainType leaves numbers and null to the library.
+func (n *node) hasPlainType(value any) bool {
+	switch value.(type) {
+	case string:
+		return n.props.Type == "string"
+	case bool:
+		return n.props.Type == "boolean"
+	case []any:
+		return n.props.Type == "array"
+	case map[string]any:
+		return n.props.Type == "object"
+	}
+	return false
 }
 
 // hasType tells a string in the wrong format from a value of the wrong type, which the library reports alike.

@@ -14,11 +14,11 @@ import (
 	celgo "github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
-	"k8s.io/apiserver/pkg/cel/environment"
 )
 
 // A rule is one compiled entry of x-kubernetes-validations.
@@ -29,6 +29,9 @@ type rule struct {
 	reads   []string // the fields whose values it reads
 	forAll  bool     // it has the form self.all(...) and looks at one entry at a time
 }
+
+// CEL's cost tracking is quadratic in a loop's length, and some maps, such as tags, have no bound.
+const longLoop = 256
 
 var errHidden = errors.New("a placeholder hides this value")
 
@@ -44,17 +47,22 @@ func (n *node) celSchema() *schema.Structural {
 	return n.structural
 }
 
-func (n *node) compileRules() ([]rule, error) {
-	// A rule that compares with the stored object does not run on a create.
-	own := *n.structural
-	own.XValidations = nil
+// rulesOnCreate leaves out the rules that compare with the stored object.
+func (n *node) rulesOnCreate() apiextensionsv1.ValidationRules {
+	var rules apiextensionsv1.ValidationRules
 	for _, v := range n.structural.XValidations {
 		if !strings.Contains(v.Rule, "oldSelf") || v.OptionalOldSelf != nil {
-			own.XValidations = append(own.XValidations, v)
+			rules = append(rules, v)
 		}
 	}
+	return rules
+}
+
+func (n *node) compileRules() ([]rule, error) {
+	own := *n.structural
+	own.XValidations = n.rulesOnCreate()
 	compiled, err := cel.Compile(&own, model.SchemaDeclType(n.structural, n.isRoot), celconfig.PerCallLimit,
-		environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()), cel.StoredExpressionsEnvLoader())
+		baseEnvironment(), cel.StoredExpressionsEnvLoader())
 	if err != nil {
 		return nil, fmt.Errorf("compile the CRD's rules: %w", err)
 	}
@@ -95,6 +103,10 @@ func (c *check) rules(n *node, value any, vague, broken bool) {
 	encoded, err := json.Marshal(value)
 	digest, cacheable := sha256.Sum256(encoded), err == nil && !vague && !broken
 	if _, seen := n.passed.Load(digest); seen && cacheable {
+		return
+	}
+	if entries, _ := value.(map[string]any); cacheable && len(entries) <= longLoop && n.allRules()(value) {
+		n.passed.Store(digest, true)
 		return
 	}
 	rules, err := n.rules()
@@ -166,8 +178,6 @@ func (c *check) withUnknowns(r rule, n *node, value any, isSelf bool) ref.Val {
 
 // holds runs a rule, and reports a failure at the entries that fail it alone, or else at the whole value.
 func (c *check) holds(r rule, value any, fails func(any) bool) bool {
-	// CEL's cost tracking is quadratic in a loop's length, and some maps, such as tags, have no bound.
-	const longLoop = 256
 	entries, _ := value.(map[string]any)
 	piecewise := r.forAll && len(entries) > longLoop
 	if !piecewise && !fails(value) {

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"fmt"
+	"reflect"
 	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -28,8 +29,11 @@ type node struct {
 	fields map[string]*node // of an object
 	each   *node            // a list's items or a map's values
 
-	openAPI func() (*openapi.SchemaValidator, error)
-	rules   func() ([]rule, error)
+	openAPI  func() (*openapi.SchemaValidator, error)
+	rules    func() ([]rule, error)
+	allRules func() func(value any) bool
+	// onlyTyped says that the schema asks nothing of the value itself but its type.
+	onlyTyped func() bool
 	// passed holds the digests of values that met the rules. A large input repeats most of its values,
 	// and CEL is the costliest check.
 	passed sync.Map
@@ -68,7 +72,17 @@ func newNode(props *apiextensions.JSONSchemaProps, structural *schema.Structural
 	}
 	n.openAPI = sync.OnceValues(n.compileOpenAPI)
 	n.rules = sync.OnceValues(n.compileRules)
+	n.allRules = sync.OnceValue(n.compileAllRules)
+	n.onlyTyped = sync.OnceValue(n.asksOnlyType)
 	return n
+}
+
+// asksOnlyType clears what other checks see to, so that a keyword which is not named here counts as a demand.
+func (n *node) asksOnlyType() bool {
+	rest := *n.props
+	rest.Type, rest.Description, rest.Default = "", "", nil
+	rest.Properties, rest.Items, rest.AdditionalProperties, rest.Required, rest.XValidations = nil, nil, nil, nil, nil
+	return reflect.ValueOf(rest).IsZero()
 }
 
 func (n *node) compileOpenAPI() (*openapi.SchemaValidator, error) {

@@ -155,6 +155,9 @@ func (v *Validator) read(t typeMeta) (*kindSchema, error) {
 }
 
 func parse(f crd.File) (*apiextensionsv1.CustomResourceDefinition, error) {
+	if definition := crd.Decoded(f); definition != nil {
+		return definition, nil
+	}
 	var definition apiextensionsv1.CustomResourceDefinition
 	if err := yaml.Unmarshal(f.Data, &definition); err != nil {
 		return nil, fmt.Errorf("read CRD %s: %w", f.Name, err)
