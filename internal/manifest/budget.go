@@ -41,6 +41,21 @@ func (b *Budget) Admit(path, text string) *finding.Finding {
 	return b.admit(path, text, false)
 }
 
+// Split is Admit for a caller that parses the file later. The file is nil if the run is past a limit.
+func (b *Budget) Split(path, text string) (*Admitted, *finding.Finding) {
+	if past := b.AdmitText(path, text); past != nil {
+		return nil, past
+	}
+	file := &Admitted{path: path, text: text}
+	for d := range split(text, 1) {
+		if past := b.admitDocument(d, path, false); past != nil {
+			return nil, past
+		}
+		file.documents = append(file.documents, d)
+	}
+	return file, nil
+}
+
 // AdmitAll counts a file that goes to ParseAll.
 func (b *Budget) AdmitAll(path, text string) *finding.Finding {
 	return b.admit(path, text, true)
@@ -63,17 +78,18 @@ func (b *Budget) admit(path, text string, all bool) *finding.Finding {
 		return past
 	}
 	for d := range split(text, 1) {
-		if past := b.admitDocument(d.text, position{File: path, Line: d.line}, all); past != nil {
+		if past := b.admitDocument(d, path, all); past != nil {
 			return past
 		}
 	}
 	return nil
 }
 
-func (b *Budget) admitDocument(text string, at position, all bool) *finding.Finding {
+func (b *Budget) admitDocument(d document, path string, all bool) *finding.Finding {
+	text, at := d.text, position{File: path, Line: d.line}
 	b.nodes += nodesPerDocument
 	isList := func() bool { return len(text) <= maxList && mayBeList(text) }
-	trees, mentions := 1, MentionsKarpenter(text)
+	trees, mentions := 1, d.mentions
 	if mentions && b.ParsedTwice {
 		trees = 2
 	}

@@ -31,11 +31,13 @@ type File struct {
 // A document is one part of a file. Joined together, the gaps and texts give the file back.
 type document struct {
 	// gap is what precedes the text: markers, directives and byte order marks.
-	gap    string
-	text   string
-	line   int
-	object *Object
-	list   *list
+	gap  string
+	text string
+	line int
+	// mentions is MentionsKarpenter of the text.
+	mentions bool
+	object   *Object
+	list     *list
 }
 
 // objects returns the document's object, or its items if it is a List.
@@ -49,8 +51,8 @@ func (d document) objects() []*Object {
 // Decode turns a file's bytes into text, by its byte order mark if it has one.
 func Decode(data []byte) string {
 	// Neither decoder fails: a broken UTF-16 sequence becomes U+FFFD.
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return string(decoded)
+	decoded, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	return decoded
 }
 
 // Decoding is Decode for a stream.
@@ -91,23 +93,49 @@ func ParseText(text string, start finding.Position) *File {
 	var budget Budget
 	var past *finding.Finding
 	for _, d := range f.documents {
-		past = budget.admitDocument(d.text, position{File: f.Path, Line: d.line}, false)
+		past = budget.admitDocument(d, f.Path, false)
 		if past != nil {
 			break
 		}
 	}
+	return f.parse(past)
+}
+
+// An Admitted is a file that a Budget has split and found to be within the limits.
+type Admitted struct {
+	path, text string
+	documents  []document
+}
+
+// MentionsKarpenter is that function of the whole text.
+func (a *Admitted) MentionsKarpenter() bool {
+	return MentionsKarpenter(a.text)
+}
+
+// Parse is ParseText, without splitting and counting the file again.
+func (a *Admitted) Parse() *File {
+	return (&File{Path: a.path, documents: a.documents}).parse(nil)
+}
+
+// parse makes the documents' objects. Past a limit, it refuses those that would have to be parsed.
+func (f *File) parse(past *finding.Finding) *File {
+	f.Objects = slices.Grow(f.Objects, len(f.documents))
+	var relevant []*Object
 	for i := range f.documents {
 		d := &f.documents[i]
 		d.object = &Object{text: d.text, marker: lastMarker(d.gap), Position: position{File: f.Path, Line: d.line}}
 		switch {
-		case past != nil && (MentionsKarpenter(d.text) || hasAliases(d.text)):
+		case past != nil && (d.mentions || hasAliases(d.text)):
 			d.object.refuse(*past)
-		case MentionsKarpenter(d.text):
+		case d.mentions:
 			d.list = splitList(d.object)
 		}
 		f.Objects = append(f.Objects, d.objects()...)
+		if d.mentions || d.object.Binary() {
+			relevant = append(relevant, d.objects()...)
+		}
 	}
-	parseRelevant(f.Objects)
+	parseRelevant(relevant)
 	return f
 }
 
@@ -140,7 +168,7 @@ func split(text string, firstLine int) iter.Seq[document] {
 		row, textRow, commented := firstLine, firstLine, false
 		flush := func() bool {
 			for _, body := range splitJSON(text[textStart:offset]) {
-				if !yield(document{gap: text[gapStart:textStart], text: body, line: textRow}) {
+				if !yield(document{gap: text[gapStart:textStart], text: body, line: textRow, mentions: MentionsKarpenter(body)}) {
 					return false
 				}
 				textRow += strings.Count(body, "\n")
@@ -170,7 +198,7 @@ func split(text string, firstLine int) iter.Seq[document] {
 // gapLength measures the start of a line that belongs between documents.
 func gapLength(l string, betweenDocuments bool) int {
 	if first := l[0]; first != '-' && first != '.' && first != '%' && first != byteOrderMark[0] {
-		return 0 // nearly every line, and each file is split twice
+		return 0 // nearly every line
 	}
 	rest := strings.TrimLeft(l, byteOrderMark)
 	switch {

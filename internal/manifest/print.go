@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	yamlv2 "go.yaml.in/yaml/v2"
 	k8syaml "sigs.k8s.io/yaml"
 )
 
@@ -24,12 +27,43 @@ func (n *Node) YAML() (string, error) {
 }
 
 func (n *Node) readsBack(text string) bool {
+	// This is the first step of YAMLToJSON. The others cost as much again, and change only floats, other keys than strings, and binary data.
+	var decoded any
+	if yamlv2.Unmarshal([]byte(text), &decoded) == nil && n.isPlainly(decoded) {
+		return true
+	}
 	encoded, err := k8syaml.YAMLToJSON([]byte(text))
 	if err != nil {
 		return false
 	}
 	read, err := readJSON(string(encoded), position{})
 	return err == nil && n.Equal(read)
+}
+
+// isPlainly reports whether the parser's value is the node's, and holds nothing that becoming JSON could change.
+func (n *Node) isPlainly(decoded any) bool {
+	switch decoded := decoded.(type) {
+	case nil:
+		return n.Kind == Null
+	case string:
+		return n.Kind == String && n.Value == decoded && utf8.ValidString(decoded)
+	case bool:
+		return n.Kind == Bool && n.Value == strconv.FormatBool(decoded)
+	case int:
+		return n.Kind == Number && n.Value == strconv.Itoa(decoded)
+	case []any:
+		return n.Kind == List && slices.EqualFunc(n.Children, decoded, (*Node).isPlainly)
+	case map[any]any:
+		for _, entry := range n.Children {
+			value, found := decoded[entry.Key]
+			if !found || !utf8.ValidString(entry.Key) || !entry.isPlainly(value) {
+				return false
+			}
+			delete(decoded, entry.Key)
+		}
+		return n.Kind == Map && len(decoded) == 0
+	}
+	return false
 }
 
 type printer struct {

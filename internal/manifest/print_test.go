@@ -138,3 +138,24 @@ func TestBlockScalarsKeepTheirValue(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheSameValueReadsBack(t *testing.T) {
+	n := root(t, "a: [1, 'on', true, null]\nb: {'1': x}\n")
+	for text, want := range map[string]bool{
+		"b: {'1': x}\na: [1, 'on', yes, ~]":         true,
+		"a: [1.0, 'on', true, null]\nb: {1: x}":     true,
+		"a: ['1', 'on', true, null]\nb: {'1': x}":   false,
+		"a: [2, 'on', true, null]\nb: {'1': x}":     false,
+		"a: [1, on, true, null]\nb: {'1': x}":       false,
+		"a: [1, 'on', false, null]\nb: {'1': x}":    false,
+		"a: [1, 'on', true, {}]\nb: {'1': x}":       false,
+		"a: [1, 'on', true]\nb: {'1': x}":           false,
+		"a: [1, 'on', true, null]\nb: {'1': z}":     false,
+		"a: [1, 'on', true, null]\nb: {'1': x, c:}": false,
+		"a: [1, 'on', true, null]":                  false,
+	} {
+		if got := n.readsBack(text); got != want {
+			t.Errorf("%q reads back: %t, want %t", text, got, want)
+		}
+	}
+}

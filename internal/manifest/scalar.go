@@ -19,10 +19,13 @@ func resolve(text string) (Kind, string, error) {
 	case "n", "N", "no", "No", "NO", "off", "Off", "OFF", "false", "False", "FALSE":
 		return Bool, "false", nil
 	}
+	if !strings.ContainsAny(text[:1], "+-.0123456789") {
+		return String, text, nil
+	}
 	if whole, err := strconv.ParseInt(text, 10, 64); err == nil && strconv.FormatInt(whole, 10) == text {
 		return Number, text, nil
 	}
-	if !strings.ContainsAny(text[:1], "+-.0123456789") || !numberLike.MatchString(text) {
+	if !numberLike.MatchString(text) {
 		return String, text, nil
 	}
 	return readScalar(text)

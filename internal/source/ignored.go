@@ -65,7 +65,7 @@ func (r *reader) peek(files []string) []*manifest.Object {
 	}
 	var objects []*manifest.Object
 	for _, p := range skipped.parts {
-		if manifest.MentionsKarpenter(p.text) {
+		if p.file.MentionsKarpenter() {
 			objects = append(objects, p.parse()...)
 		}
 	}

@@ -45,17 +45,17 @@ type reader struct {
 // A part is a file that is still to be parsed, or the objects of a build. Files are parsed once all
 // are known to be within the limits, so that too much input is refused before it has cost much.
 type part struct {
-	name, text string
+	file *manifest.Admitted
 	// named is false for a file that was only found in a folder, and is skipped if it is no manifest.
 	named   bool
 	objects []*manifest.Object
 }
 
 func (p part) parse() []*manifest.Object {
-	if p.text == "" {
+	if p.file == nil {
 		return p.objects
 	}
-	objects := manifest.ParseText(p.text, finding.Position{File: p.name, Line: 1}).Objects
+	objects := p.file.Parse().Objects
 	if p.named || slices.ContainsFunc(objects, (*manifest.Object).LooksLikeManifest) {
 		return objects
 	}
@@ -223,8 +223,8 @@ func (r *reader) stream(name string, in io.Reader, size int64, named bool) error
 		r.add(part{}, new(manifest.InputTooLarge(name)))
 		return nil
 	}
-	text := manifest.Decode(data)
-	r.add(part{name: name, text: text, named: named}, r.budget.Admit(name, text))
+	file, past := r.budget.Split(name, manifest.Decode(data))
+	r.add(part{file: file, named: named}, past)
 	return nil
 }
 
