@@ -11,6 +11,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/discover"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
+	"github.com/karpenter-render/karpenter-render/internal/source"
 	"github.com/karpenter-render/karpenter-render/internal/source/outline"
 )
 
@@ -19,12 +20,16 @@ import (
 func Matters(name string, text []byte) bool {
 	has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
 	switch {
+	case source.IsFluxComponents(text):
+		return false
 	case path.Base(name) == "Chart.yaml", has("AWSNodeTemplate"), has("awsnodetemplate"), has("kubectl") && has(" provisioner"),
 		mayHaveFields(text):
 		return true
+	case !outline.IsYAML(name) && path.Ext(name) != ".tf":
+		return false
 	case has("Provisioner"), has("settings") && (has("cluster") || has("aws") || has("featureGates") || has("interruptionQueue")),
 		has("logConfig"), strings.Contains(name, "karpenter"), strings.Contains(name, "values") && has("webhook"), mayBePatch(text):
-		return outline.IsYAML(name) || path.Ext(name) == ".tf"
+		return true
 	}
 	return false
 }

@@ -16,12 +16,17 @@ var (
 
 // DeclaresApps reports whether text may hold an app of Argo CD or Flux, a template of one, or the Secret of an Argo CD cluster.
 func DeclaresApps(text []byte) bool {
-	// Each cluster of Flux has this file of 600 kB, whose CRDs name the kinds.
-	if head := text[:min(len(text), 200)]; bytes.Contains(head, []byte("\n# Components: source-controller")) {
+	if IsFluxComponents(text) {
 		return false
 	}
 	hasAPI := slices.ContainsFunc(declaringAPIs, func(api string) bool { return bytes.Contains(text, []byte(api)) })
 	return hasAPI && declaringKind.Match(text) || bytes.Contains(text, []byte("argocd.argoproj.io/secret-type"))
+}
+
+// IsFluxComponents reports whether text is a gotk-components.yaml. Each cluster of Flux has that generated file of 600 kB,
+// whose CRDs name many kinds and fields.
+func IsFluxComponents(text []byte) bool {
+	return bytes.Contains(text[:min(len(text), 200)], []byte("\n# Components: source-controller"))
 }
 
 var helmfileName = regexp.MustCompile(`(^|/)(helmfile([._-][^/]*)?|helmfile\.d/[^/]+)\.ya?ml(\.gotmpl)?$`)

@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/karpenter-render/karpenter-render/internal/source/outline"
 
@@ -69,7 +70,8 @@ func newScanner(keep func(path string, text []byte) bool) *scanner {
 
 // scan returns nil for a file that does not matter.
 func (s *scanner) scan(e entry) (fs.FileInfo, error) {
-	file, err := os.Open(e.path)
+	// The flag means nothing for a regular file. Without it, Go spends four system calls on setting and clearing it.
+	file, err := os.OpenFile(e.path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
