@@ -16,6 +16,7 @@ builds:
     goarch: &architectures [amd64, arm64]
     # -trimpath recompiles every dependency, which a snapshot can do without.
     flags: &flags ["{{ if not .IsSnapshot }}-trimpath{{ end }}"]
+    tags: [kustomize_disable_go_plugin_support]
     ldflags: -s -w -X github.com/karpenter-render/karpenter-render/internal/cli.buildVersion=v{{ .Version }}
     mod_timestamp: "{{ .CommitTimestamp }}"
   - id: karpenter-render-preview

@@ -34,7 +34,7 @@ FROM source AS build
 ARG TARGETOS TARGETARCH
 ARG VERSION=
 RUN --mount=type=cache,target=/root/.cache/go-build \
-    CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -o /out/ \
+    CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -o /out/ -tags kustomize_disable_go_plugin_support \
     -ldflags "-s -w -X github.com/karpenter-render/karpenter-render/internal/cli.buildVersion=$VERSION" \
     ./cmd/karpenter-render && \
     install -m 644 LICENSE /out && install -D -m 644 argocd/plugin.yaml /config/plugin.yaml

@@ -1,5 +1,7 @@
 # One setting for every build, so that all targets and modules share Go's build cache.
 export CGO_ENABLED := 0
+# kustomize's Go plugins are never run. Support for them keeps the linker from dropping unused code, which slows the start.
+export GOFLAGS := $(shell go env GOFLAGS) -tags=kustomize_disable_go_plugin_support
 
 # `make tools` installs the programs that `make e2e` and `make lint` need here.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/karpenter-render-tools

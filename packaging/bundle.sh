@@ -9,7 +9,7 @@ export CGO_ENABLED=0
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 tool=$scratch/karpenter-render
-go build -ldflags '-s -w' -o "$tool" ./cmd/karpenter-render
+go build -tags kustomize_disable_go_plugin_support -ldflags '-s -w' -o "$tool" ./cmd/karpenter-render
 
 "$tool" crds pull --all --output-dir "$dir/crds" >/dev/null
 

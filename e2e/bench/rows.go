@@ -46,13 +46,13 @@ func allRows() []row {
 	hundred, thousand := clusters("clusters", 100), clusters("clusters-x10", 1_000)
 	checkClusters := command{line: product + " check --format json", dir: "clusters"}
 	return []row{{
-		name: "fleet", inputs: inputs(small), want: pool, times: 1_000, pairs: 7, maxRatio: 2,
+		name: "fleet", inputs: inputs(small), want: pool, times: 1_000, pairs: 7, maxRatio: 1.5,
 		ours: command{line: validated.line + " --validate=false"}, yardstick: yq, against: "yq",
 	}, {
-		name: "validated", inputs: inputs(small), want: pool, times: 1_000, pairs: 7, maxRatio: 5, maxMiB: 300,
+		name: "validated", inputs: inputs(small), want: pool, times: 1_000, pairs: 7, maxRatio: 3, maxMiB: 300,
 		ours: validated, yardstick: yq, against: "yq",
 	}, {
-		name: "app", inputs: inputs(app), want: "\nkind: CustomResourceDefinition\n", times: 5, pairs: 21, maxRatio: 6.5, maxMiB: 150,
+		name: "app", inputs: inputs(app), want: "\nkind: CustomResourceDefinition\n", times: 5, pairs: 21, maxRatio: 4, maxMiB: 150,
 		ours:      command{line: product + " render app --version 1.14.1 --crds always"},
 		yardstick: command{line: "kustomize build app"}, against: "kustomize",
 	}, {

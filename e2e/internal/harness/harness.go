@@ -36,7 +36,7 @@ func prepare(scratch string) error {
 	bin := os.Getenv(binVariable)
 	if bin == "" {
 		bin = filepath.Join(scratch, "karpenter-render")
-		build := exec.Command("go", "build", "-o", bin, "./cmd/karpenter-render")
+		build := exec.Command("go", "build", "-tags", "kustomize_disable_go_plugin_support", "-o", bin, "./cmd/karpenter-render")
 		build.Dir = Root()
 		build.Env = append(os.Environ(), "CGO_ENABLED=0")
 		if out, err := build.CombinedOutput(); err != nil {
