@@ -254,23 +254,6 @@ func TestPlanOfDeclaredAndJoinedClusters(t *testing.T) {
 	})
 }
 
-func TestPlanOfAHelmfile(t *testing.T) {
-	helmfile := func(version string) string {
-		return "environments:\n  dev: {}\n  prod: {}\n---\nrepositories:\n  - {name: aws, url: public.ecr.aws/karpenter, oci: true}\nreleases:\n" +
-			"  - {name: karpenter, chart: aws/karpenter, version: " + version + "}\n" +
-			"  - name: pools\n    chart: ./chart\n    values:\n      - env/{{ .Environment.Name }}.yaml\n"
-	}
-	before := poolsChart().with(checkout{
-		"apps/controller.yaml": "", "helmfile.yaml.gotmpl": helmfile("1.8.8"), "env/dev.yaml": "role: a\n", "env/prod.yaml": "role: a\n",
-	})
-	shaped := before.with(checkout{"helmfile.yaml.gotmpl": helmfile("1.8.8") + "{{ if .Values.more }}\n  - {name: more, chart: ./more}\n{{ end }}\n"})
-	planEach(t, map[string]change{
-		"an environment's values": {before, checkout{"env/prod.yaml": "role: b\n"}, "dev@1.8.8 a=kept prod@1.8.8 a=replaced"},
-		"the version":             {before, checkout{"helmfile.yaml.gotmpl": helmfile("1.9.0")}, "dev@1.8.8>1.9.0 a=kept prod@1.8.8>1.9.0 a=kept"},
-		"a template decides":      {shaped, checkout{"env/prod.yaml": "role: b\n"}, "chart@1.8.8 a=kept not-read"},
-	})
-}
-
 func TestASourceIsBuiltAtItsRevision(t *testing.T) {
 	tracking := func(revision string) checkout {
 		return checkout{"apps/nodes.yaml": application("nodes", toProd, fromHere("nodes", "targetRevision: '"+revision+"'"))}

@@ -150,6 +150,13 @@ func (p *planner) keepChanged() {
 	}
 	head.Unread = slices.DeleteFunc(slices.Clone(head.Unread), isQuiet(before))
 	base.Unread = slices.DeleteFunc(slices.Clone(base.Unread), isQuiet(after))
+	// The charts of a helmfile that is not read are only compared with their default values.
+	for _, app := range head.Apps {
+		isChanged := func(f finding.Finding) bool { return !before[f.Basis] }
+		if app.Kind == cluster.Helmfile && app.Destination.IsZero() && slices.ContainsFunc(app.Unread, isChanged) {
+			p.unseen = fmt.Sprintf("The change may touch what %s installs, which is not evaluated.", app.File)
+		}
+	}
 	isNotice := func(f finding.Finding) bool { return f.Code == finding.NotRead && f.Severity == finding.Info }
 	for i, f := range head.Unread {
 		if isNotice(f) && slices.ContainsFunc(base.Unread, isNotice) {

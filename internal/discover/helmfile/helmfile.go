@@ -1,14 +1,13 @@
 // Package helmfile finds what a helmfile installs in each of its environments.
 //
-// Its templates can run programs, so none is run. The environment's name is filled in, any other
-// action in a value is a placeholder, and a file whose structure depends on a template is not read.
+// Its templates can run programs, so none is run. The environment's name and its plain values are filled in, any other
+// action in a value is a placeholder, and a file is not read if a template decides the structure of a part that matters.
 package helmfile
 
 import (
 	"cmp"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -51,6 +50,10 @@ type state struct {
 	*deliver.Builder
 	tree             deliver.Tree
 	top, environment string
+	// passed are the values that the helmfile above gives, and values all of the state's. These may lack some, such as secrets.
+	passed         []valuesEntry
+	values         *manifest.Node
+	areValuesWhole bool
 }
 
 // destination has the files of a helmfile.d in one cluster.
@@ -62,40 +65,6 @@ func (s state) destination() cluster.Destination {
 	}
 	return cluster.Destination{Name: name, Folder: path.Clean(folder), Root: s.environment}
 }
-
-// A file is a helmfile or a values file, as far as it can be read.
-type file struct {
-	state
-	name, text string
-	documents  []*manifest.Node
-	// isWhole is false if a template decides which keys it has, or it does not parse.
-	isWhole bool
-}
-
-var (
-	environmentName = regexp.MustCompile("\\{\\{-?\\s*(?:`\\{\\{\\s*)?\\.Environment\\.Name\\s*(?:\\}\\}`\\s*)?-?\\}\\}")
-	action          = regexp.MustCompile(`\{\{(?:[^}\n]|\}[^}\n])*\}\}+`)
-	shapingAction   = regexp.MustCompile(`(?m)^\s*\{\{|\{\{-?\s*(if|else|range|with|end)\b|\bn?indent\b.*\}\}`)
-	comment         = regexp.MustCompile(`(?m)^\s*#.*`)
-)
-
-func (s state) read(name string) file {
-	text, _ := s.tree.Read(name)
-	f := file{state: s, name: name, text: text}
-	filled := environmentName.ReplaceAllLiteralString(comment.ReplaceAllStringFunc(text, blank), s.environment)
-	masked := action.ReplaceAllStringFunc(filled, func(text string) string { return "$HELMFILE_" + deliver.Digest(text)[:6] })
-	var problem *finding.Finding
-	f.documents, problem = deliver.ParseValues(masked, finding.Position{File: name, Line: 1})
-	f.isWhole = problem == nil && !shapingAction.MatchString(filled)
-	return f
-}
-
-// blank keeps a comment's line breaks, and drops the actions in it.
-func blank(comment string) string {
-	return action.ReplaceAllLiteralString(comment, "")
-}
-
-func isMasked(text string) bool { return strings.Contains(text, "$HELMFILE_") }
 
 // all returns a key's items or entries, from every document.
 func (f file) all(key string) []*manifest.Node {
@@ -111,23 +80,23 @@ func (f file) named(keys ...string) []string {
 	var names []string
 	for _, key := range keys {
 		for _, item := range f.all(key) {
-			pattern := path.Join(path.Dir(f.name), cmp.Or(item.Get("path"), item).Text())
-			folder, _, _ := strings.Cut(pattern, "*")
-			for _, name := range f.List(f.tree, cmp.Or(when(folder != pattern, path.Dir(folder+"-")), pattern)) {
-				if matches, _ := path.Match(pattern, name); matches || path.Dir(name) == pattern {
-					names = append(names, name)
-				}
-			}
+			names = append(names, f.glob(cmp.Or(item.Get("path"), item).Text())...)
 		}
 	}
 	return names
 }
 
-func when(condition bool, text string) string {
-	if condition {
-		return text
+// glob returns the files that a path or a pattern beside the file stands for, or those in a folder.
+func (f file) glob(given string) []string {
+	pattern := path.Join(path.Dir(f.name), given)
+	folder, _, isPattern := strings.Cut(pattern, "*")
+	if isPattern {
+		folder = path.Dir(folder + "-")
 	}
-	return ""
+	return slices.DeleteFunc(slices.Clone(f.List(f.tree, folder)), func(name string) bool {
+		matches, _ := path.Match(pattern, name) // a bad pattern matches nothing
+		return !matches && path.Dir(name) != pattern
+	})
 }
 
 // withBases returns a helmfile after the files that it builds on.
@@ -139,12 +108,12 @@ func (f file) withBases() []file {
 	return append(files, f)
 }
 
-// environments leaves out default where there are others, since it then seldom stands for a cluster.
+// environments leaves out an empty default where there are others, since it then seldom stands for a cluster.
 func (f file) environments() []string {
 	var names []string
 	for _, layer := range f.withBases() {
 		for _, entry := range layer.all("environments") {
-			if entry.Key != "default" && !slices.Contains(names, entry.Key) {
+			if (entry.Key != "default" || !entry.Empty()) && !slices.Contains(names, entry.Key) {
 				names = append(names, entry.Key)
 			}
 		}
@@ -160,35 +129,55 @@ func (s state) follow(ctx context.Context, name string, seen map[string]bool) ([
 		return nil, nil
 	}
 	seen[name] = true
-	f := s.read(name)
-	if !f.isWhole {
-		return f.unread(), nil
+	f := s.read(name).withValues().read(name)
+	apps, isRead, err := f.releases(ctx)
+	if err != nil {
+		return nil, err
 	}
-	var apps []*cluster.App
-	for _, nested := range f.named("helmfiles") {
-		found, err := s.follow(ctx, nested, seen)
-		if err != nil {
-			return nil, err
+	if !isRead {
+		apps = f.unread()
+	}
+	for _, item := range f.all("helmfiles") {
+		s.passed = nil
+		for _, values := range item.Get("values").Items() {
+			s.passed = append(s.passed, valuesEntry{values, name})
 		}
-		apps = append(apps, found...)
-	}
-	for _, layer := range f.withBases() {
-		for _, entry := range layer.all("releases") {
-			app, err := f.install(ctx, entry)
+		for _, nested := range f.glob(cmp.Or(item.Get("path"), item).Text()) {
+			found, err := s.follow(ctx, nested, seen)
 			if err != nil {
 				return nil, err
 			}
-			apps = append(apps, app)
+			apps = append(apps, found...)
 		}
 	}
 	return apps, nil
 }
 
+// releases is not ok if a template decides anything but releases that have nothing to do with Karpenter.
+func (f file) releases(ctx context.Context) (apps []*cluster.App, ok bool, err error) {
+	for _, layer := range f.withBases() {
+		shaped, ok := layer.shapedReleases()
+		if !ok && (layer.name == f.name || strings.Contains(layer.text, "releases:")) {
+			return nil, false, nil
+		}
+		for _, entry := range layer.all("releases") {
+			app, err := f.install(ctx, entry)
+			matters := len(app.Objects)+len(app.Unread)+len(app.Pins)+len(app.Installations) > 0 || deliver.IsNamedForKarpenter(app.Name) ||
+				isMasked(entry.Get("chart").Text()) || f.ReachOf(f.tree, app.Reads[1:]...).Defines
+			if err != nil || shaped[entry] && matters {
+				return nil, false, err
+			}
+			apps = append(apps, app)
+		}
+	}
+	return apps, true, nil
+}
+
 // unread reports a helmfile that needs its template run, if it may have to do with Karpenter. Its versions are still found as text.
 func (f file) unread() []*cluster.App {
 	app := &cluster.App{Name: f.name, Kind: cluster.Helmfile, Position: finding.Position{File: f.name, Line: 1}}
-	if at := shapingAction.FindStringIndex(f.text); at != nil {
-		app.Line += strings.Count(f.text[:at[1]], "\n")
+	if len(f.shaped) > 0 {
+		app.Line = f.shaped[0]
 	}
 	if !deliver.IsNamedForKarpenter(f.text) && !f.ReachOf(f.tree, f.inputs()...).Defines {
 		return nil

@@ -24,6 +24,8 @@ type release struct {
 	entry *manifest.Node
 	// gap says why its objects cannot be worked out, as a clause that can follow "because".
 	gap string
+	// hasObjects says that a values file which is a template holds Karpenter's objects, as for a chart that prints its values.
+	hasObjects bool
 }
 
 // install reads one release. helmfile leaves a release that is taken out of the file installed.
@@ -55,8 +57,8 @@ func (f file) install(ctx context.Context, entry *manifest.Node) (*cluster.App, 
 	switch {
 	case !r.isInstalled():
 		f.Claim(app, f.tree, reach)
-	case r.gap != "" && (r.Dir != "" || isMasked(r.Chart)):
-		if reach.Defines || deliver.IsNamedForKarpenter(app.Name) || f.Had(app) {
+	case r.gap != "" && (r.Dir != "" || isMasked(r.Chart) || r.hasObjects):
+		if reach.Defines || r.hasObjects || deliver.IsNamedForKarpenter(app.Name) || f.Had(app) {
 			f.Claim(app, f.tree, reach)
 			deliver.NotRead(app, app.Position, r.gap, supply, basis())
 		}
@@ -74,18 +76,27 @@ func (f file) install(ctx context.Context, entry *manifest.Node) (*cluster.App, 
 // reportTemplates says where an action stands in for a value that the objects or the version depend on.
 func (r *release) reportTemplates(values string, basis func() string) {
 	failed := slices.IndexFunc(r.app.Unread, func(f finding.Finding) bool { return f.Code == finding.BuildFailed })
-	isTemplated := isMasked(values + r.entry.Get("installed").Text())
+	placeholders := placeholder.FindAllString(values+" "+r.entry.Get("installed").Text(), -1)
+	isTemplated := len(placeholders) > 0 || r.entry.Get("condition").Exists() && !r.areValuesWhole
 	switch {
 	case isMasked(r.Version.Text()) && len(r.app.Installations) > 0:
 		r.app.Unread = nil
-		deliver.NotRead(r.app, r.Version.Position, "its version comes from a template", "Set the cluster's version in .karpenter-render.yaml.", basis())
+		deliver.NotRead(r.app, r.Version.Position, "its version comes from a template",
+			"Set the cluster's version in .karpenter-render.yaml.", basis())
 	case isTemplated && failed >= 0:
 		r.app.Unread = slices.Delete(r.app.Unread, failed, failed+1)
 		deliver.NotRead(r.app, r.app.Position, "its chart does not render without the values that a template gives", supply, basis())
 	case isTemplated && slices.ContainsFunc(r.app.Objects, karpenter.IsAnyProvider):
 		f := finding.NotRead.New(deliver.Subject(r.app)+" is read with placeholders for the values that a template gives.", supply)
-		f.Basis = r.Basis(r.tree, slices.DeleteFunc(r.inputs(), func(name string) bool { return slices.Contains(r.app.Reads, name) }))
+		others := slices.DeleteFunc(r.inputs(), func(name string) bool { return slices.Contains(r.app.Reads, name) })
+		f.Basis = r.Basis(r.tree, others, append(placeholders, deliver.Text(r.values))...)
 		r.app.Unread.Add(f.At(r.app.Position).As(finding.Info))
+	case isTemplated:
+		for i, f := range r.app.Unread {
+			if f.Code == finding.NotRead && f.Severity != finding.Info {
+				r.app.Unread[i].Basis = deliver.Digest(f.Basis, basis())
+			}
+		}
 	}
 }
 
@@ -116,36 +127,16 @@ func (f file) inherited(entry *manifest.Node) *manifest.Node {
 	return merged
 }
 
-// stateValues are the environment's, which feed templates and conditions.
-func (f file) stateValues() *manifest.Node {
-	var layers []*manifest.Node
-	for _, layer := range slices.Concat(f.read(f.top).withBases(), f.withBases()) {
-		items := layer.all("values")
-		for _, environment := range layer.all("environments") {
-			if environment.Key == f.environment {
-				items = append(items, environment.Get("values").Items()...)
-			}
-		}
-		for _, item := range items {
-			layers = append(layers, item)
-			if item.Is(manifest.String) {
-				layers = append(layers, f.read(path.Join(path.Dir(layer.name), item.Text())).documents...)
-			}
-		}
-	}
-	return deliver.Merge(layers...)
-}
-
 // isInstalled is true where a template decides.
 func (r *release) isInstalled() bool {
-	if condition := r.entry.Get("condition").Text(); condition != "" && r.stateValues().At(condition).Text() == "false" {
+	if condition := r.entry.Get("condition").Text(); condition != "" && r.values.At(condition).Text() == "false" {
 		return false
 	}
 	return r.entry.Get("installed").Text() != "false"
 }
 
 func (r *release) findChart() {
-	chart := r.entry.Get("chart").Text()
+	chart := r.withName(r.entry.Get("chart").Text())
 	dir := path.Join(path.Dir(r.name), chart)
 	switch {
 	case isMasked(chart):
@@ -172,21 +163,17 @@ func (r *release) findChart() {
 
 func (r *release) addValues() {
 	for _, item := range r.entry.Get("values").Items() {
-		name := path.Join(path.Dir(r.name), item.Text())
-		switch {
+		switch given := r.withName(item.Text()); {
 		case item.Is(manifest.Map):
 			r.Values = append(r.Values, item)
-		case isMasked(name) || helm.IsURL(item.Text()):
+		case isMasked(given) || helm.IsURL(given):
 			r.lacks("the name of one of its values files comes from a template, or is remote")
-		case !r.tree.Exists(name) && r.entry.Get("missingFileHandler").Exists():
-		case path.Ext(name) == ".gotmpl":
-			values := r.read(name)
-			r.app.Reads = append(r.app.Reads, name)
-			if r.Values = append(r.Values, values.documents...); !values.isWhole {
-				r.lacks("its values file " + item.Text() + " is a template")
+		case strings.Contains(given, "*"):
+			for _, name := range r.glob(given) {
+				r.addValuesFile(name)
 			}
-		case r.AddValuesFile(r.app, &r.Release, r.tree, name) != nil:
-			r.lacks("its values file " + item.Text() + " cannot be read")
+		default:
+			r.addValuesFile(path.Join(path.Dir(r.name), given))
 		}
 	}
 	for _, key := range []string{"set", "setString"} {
@@ -194,8 +181,9 @@ func (r *release) addValues() {
 			if !item.Get("value").Exists() {
 				r.lacks("it sets a value from a file or a list")
 			}
+			value := strings.ReplaceAll(item.Get("value").Spelt(), ",", `\,`)
 			r.Parameters = append(r.Parameters, deliver.Parameter{
-				Name: item.Get("name").Text(), Value: strings.ReplaceAll(item.Get("value").Spelt(), ",", `\,`), IsString: key != "set", Position: item.Position,
+				Name: item.Get("name").Text(), Value: value, IsString: key != "set", Position: item.Position,
 			})
 		}
 	}
@@ -206,4 +194,23 @@ func (r *release) addValues() {
 
 func (r *release) lacks(cause string) {
 	r.IsPartial, r.gap = true, cmp.Or(r.gap, cause)
+}
+
+func (r *release) withName(text string) string {
+	return strings.ReplaceAll(text, releaseName, r.app.Name)
+}
+
+func (r *release) addValuesFile(name string) {
+	switch {
+	case !r.tree.Exists(name) && r.entry.Get("missingFileHandler").Exists():
+	case path.Ext(name) == ".gotmpl":
+		values := r.read(name)
+		r.app.Reads = append(r.app.Reads, name)
+		if r.Values = append(r.Values, values.documents...); !values.isWhole() || !r.tree.Exists(name) {
+			r.hasObjects = r.hasObjects || deliver.ReachOfText(values.text).Defines
+			r.lacks("its values file " + r.tree.Relative(name) + " is a template that has to be run, or is missing")
+		}
+	case r.AddValuesFile(r.app, &r.Release, r.tree, name) != nil:
+		r.lacks("its values file " + r.tree.Relative(name) + " cannot be read")
+	}
 }

@@ -51,8 +51,10 @@ func (s scope) read(given *Value, at finding.Position) *Value {
 	if err == nil {
 		text, err = s.loader.read(name)
 	}
+	isPerWorkspace := s.noteWorkspaceFiles(given, at)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		s.lacksWorkspace = s.lacksWorkspace || isPerWorkspace && s.failed == nil
 		return s.fail(at, fmt.Sprintf("There is no file %s", name), given)
 	case err != nil:
 		return s.unread(at, fmt.Sprintf("The file %s is not read: %v", strings.TrimPrefix(given.Text(), top+"/"), err), given)
@@ -84,6 +86,7 @@ func (c call) fileexists() *Value {
 	if c.isOpen() || err != nil {
 		return c.unknownResult()
 	}
+	c.noteWorkspaceFiles(c.args[0], c.at)
 	_, err = c.loader.read(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return c.unknownResult()

@@ -53,6 +53,7 @@ func (s scope) join(parts []*Value, places []finding.Position, at finding.Positi
 	if v.mentionsKarpenter = v.mentionsKarpenter || b.mentionsKarpenter; strings.Contains(b.text.String(), "\n") {
 		v.lines = b.lines
 	}
+	v.hasWorkspace = slices.ContainsFunc(parts, func(part *Value) bool { return part != nil && part.hasWorkspace })
 	return v.guessing(b.guesses)
 }
 

@@ -43,8 +43,8 @@ type Value struct {
 	guesses []*Gap
 
 	mentionsKarpenter bool
-	// isWorkspace marks the value of terraform.workspace.
-	isWorkspace bool
+	// isWorkspace marks the value of terraform.workspace, and hasWorkspace also a text that is made from it.
+	isWorkspace, hasWorkspace bool
 	// size counts the values in it, and its text in steps.
 	size int
 	sum  *string

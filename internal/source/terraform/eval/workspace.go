@@ -2,7 +2,9 @@ package eval
 
 import (
 	"maps"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 )
@@ -22,7 +24,7 @@ func (e *Evaluator) workspaceValue() *Value {
 
 func asWorkspace(v *Value) *Value {
 	marked := *v
-	marked.isWorkspace = true
+	marked.isWorkspace, marked.hasWorkspace = true, true
 	return &marked
 }
 
@@ -38,4 +40,18 @@ func (e *Evaluator) noteWorkspaces(v *Value, candidates ...*Value) {
 			}
 		}
 	}
+}
+
+// noteWorkspaceFiles takes the files beside one such as env/default.yaml for those of other workspaces.
+// It reports whether the name has the workspace in it.
+func (e *Evaluator) noteWorkspaceFiles(given *Value, at finding.Position) bool {
+	before, after, ok := strings.Cut(path.Clean(given.Text()), DefaultWorkspace)
+	if !ok || !given.hasWorkspace || e.workspace != DefaultWorkspace {
+		return false
+	}
+	found, _ := e.glob(before+"*"+after, at) // the caller reports a bad path
+	for _, name := range found {
+		e.noteWorkspaces(e.workspaceValue(), String(strings.TrimSuffix(strings.TrimPrefix(name, before), after), at))
+	}
+	return true
 }

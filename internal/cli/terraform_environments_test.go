@@ -1,0 +1,75 @@
+package cli_test
+
+import (
+	"strings"
+	"testing"
+)
+
+// rootWithRole is a module that installs 1.8.8 and applies one NodePool, whose role is an expression.
+func rootWithRole(expression string) string {
+	text := "variable \"role\" { default = \"node\" }\n" +
+		"resource \"helm_release\" \"karpenter\" {\n  chart = \"oci://public.ecr.aws/karpenter/karpenter\"\n  version = \"1.8.8\"\n}\n"
+	applying := func(label, body string) string {
+		return "resource \"kubectl_manifest\" \"" + label + "\" {\n  yaml_body = <<EOT\n" + body + "EOT\n}\n"
+	}
+	return text + applying("pool", agreedPool("a")) + applying("class", strings.Replace(agreedClass, "node\n", "${"+expression+"}\n", 1))
+}
+
+// fromOldToNew is the change that makes each "old" in some files "new".
+func fromOldToNew(before checkout, want string) change {
+	edits := checkout{}
+	for name, text := range before {
+		edits[name] = strings.ReplaceAll(text, "old", "new")
+	}
+	return change{before, edits, want}
+}
+
+func TestPlanFindsEachEnvironmentOfARootModule(t *testing.T) {
+	const onlyProd, prod = "dev@1.8.8 a=kept prod@1.8.8 a=replaced", "prod@1.8.8 a=replaced"
+	const oldRole, otherRole = `role = "old"`, `role = "other"`
+	root := func(expression string) checkout { return checkout{"eks/main.tf": rootWithRole(expression)} }
+	plain := root("var.role")
+	planEach(t, map[string]change{
+		"a workspace in a condition": fromOldToNew(root(`terraform.workspace == "prod" ? "old" : "a"`), "eks@1.8.8 a=kept "+prod),
+		"workspaces as keys":         fromOldToNew(root(`{dev = "a", prod = "old"}[terraform.workspace]`), onlyProd),
+		"workspaces as files": fromOldToNew(root(`file("roles/${terraform.workspace}.txt")`).
+			with(checkout{"eks/roles/dev.txt": "a", "eks/roles/prod.txt": "old"}), onlyProd),
+		"a workspace for each file": fromOldToNew(root(`lookup({prod = "old"}, terraform.workspace, var.role)`).
+			with(checkout{"eks/dev.tfvars": otherRole, "eks/prod.tfvars": otherRole}), onlyProd),
+		"a root that an example calls": fromOldToNew(plain.with(checkout{
+			"eks/prod.tfvars": oldRole, "eks/examples/dev/main.tf": `module "eks" { source = "../.." }`,
+		}), onlyProd),
+		"a name like a layer's": fromOldToNew(plain.with(checkout{"eks/dev.tfvars": otherRole, "eks/shared-tools.tfvars": oldRole}),
+			"dev@1.8.8 a=kept shared-tools@1.8.8 a=replaced"),
+		"a name like a backend's": fromOldToNew(plain.with(checkout{
+			"eks/backend-prod.tfvars": oldRole, "eks/backend.tfvars": otherRole + "\nbucket = \"state\"",
+		}), "backend-prod@1.8.8 a=replaced"),
+		"the first environments": {plain, checkout{"eks/dev.tfvars": `role = "node"`, "eks/prod.tfvars": otherRole}, onlyProd},
+	})
+}
+
+func TestPlanFollowsWhatARootModuleIsGiven(t *testing.T) {
+	const replaced = "prod@1.8.8 a=replaced"
+	unit := func(terraform, rest string) checkout {
+		return checkout{"mod/main.tf": rootWithRole("var.role"), "prod/terragrunt.hcl": "terraform {\nsource = \"../mod\"\n" + terraform + "\n}\n" + rest}
+	}
+	generating := func(name, contents string) checkout {
+		return unit("", "generate \"a\" {\npath = \""+name+"\"\ncontents = "+contents+"\n}")
+	}
+	exporting := func(role, other string) string {
+		return "resource \"aws_iam_role\" \"node\" {\nname = \"" + role + "\"\ndescription = \"" + other + "\"\n}\n" +
+			"output \"role\" { value = aws_iam_role.node.arn }\n"
+	}
+	reading := checkout{"prod/pools/main.tf": rootWithRole("data.terraform_remote_state.iam.outputs.role") + `data "terraform_remote_state" "iam" {}`}
+	planEach(t, map[string]change{
+		"-var":           fromOldToNew(unit(`extra_arguments "a" { arguments = ["-var", "role=old"] }`, `inputs = {role = "a"}`), replaced),
+		"env_vars":       fromOldToNew(unit(`extra_arguments "a" { env_vars = {TF_VAR_role = "old"} }`, ""), replaced),
+		"generated HCL":  fromOldToNew(generating("a.auto.tfvars", `"role = \"old\""`), replaced),
+		"generated JSON": fromOldToNew(generating("a.auto.tfvars.json", `jsonencode({role = "old"})`), replaced),
+		"remote state":   fromOldToNew(reading.with(checkout{"prod/iam/main.tf": exporting("old", "a")}), "pools@1.8.8 a=may not-read"),
+		"other remote state": fromOldToNew(reading.with(checkout{"prod/iam/main.tf": exporting("a", "old"), "dev/iam/main.tf": exporting("old", "a")}),
+			"pools@1.8.8 a=kept"),
+		"a template that renders itself": {checkout{"eks/main.tf": rootWithRole(`templatefile("role.tpl", {})`), "eks/role.tpl": "a"},
+			checkout{"eks/role.tpl": `${templatefile("role.tpl", {})}`}, "eks@1.8.8 limit-exceeded"},
+	})
+}
