@@ -73,3 +73,25 @@ func TestPlanFollowsWhatARootModuleIsGiven(t *testing.T) {
 			checkout{"eks/role.tpl": `${templatefile("role.tpl", {})}`}, "eks@1.8.8 limit-exceeded"},
 	})
 }
+
+func TestPlanOfAClusterWhoseClassIsInAnotherRoot(t *testing.T) {
+	controller, objects, _ := strings.Cut(rootWithRole("var.role"), `resource "kubectl_manifest" "pool"`)
+	pool, class, _ := strings.Cut(objects, `resource "kubectl_manifest" "class"`)
+	pool, class = `resource "kubectl_manifest" "pool"`+pool, `resource "kubectl_manifest" "class"`+class
+	delivering := func(destination string) checkout {
+		return checkout{
+			"eks/main.tf": controller + class, "eks/dev.tfvars": `role = "a"`, "eks/prod.tfvars": `role = "old"`,
+			"nodes/pool.yaml": agreedPool("a"), "apps/nodes.yaml": application("nodes", "name: "+destination, fromHere("nodes")),
+		}
+	}
+	const call = `module "pools" { source = "../modules/pools" }`
+	planEach(t, map[string]change{
+		"a longer name": fromOldToNew(delivering("production"), "dev@1.8.8 production@1.8.8 a=replaced"),
+		"another name":  fromOldToNew(delivering("blue"), "blue@1.8.8 a=may dev@1.8.8 prod@1.8.8"),
+		"three roots": fromOldToNew(checkout{
+			"controller/main.tf": controller, "classes/main.tf": class + `variable "role" { default = "old" }`, "pools/main.tf": pool,
+		}, "classes@1.8.8 pools@1.8.8 a=replaced"),
+		"the call is removed": {checkout{"eks/main.tf": controller + class + call, "modules/pools/main.tf": pool},
+			checkout{"eks/main.tf": controller + class}, "eks@1.8.8 a=deleted not-read"},
+	})
+}

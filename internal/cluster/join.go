@@ -53,12 +53,12 @@ func join(groups []*group) []*group {
 func joinNamesakes(groups []*group) []*group {
 	byName := map[string][]*group{}
 	for _, g := range groups {
-		if name := strings.ToLower(g.destination.Name); name != "" && name != InCluster {
+		if name := stage(g.destination.Name); name != "" && name != InCluster {
 			byName[name] = append(byName[name], g)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
-		namesakes := byName[strings.ToLower(g.destination.Name)]
+		namesakes := byName[stage(g.destination.Name)]
 		sameTool := func(a, b *group) bool { return a != b && a.tool() == b.tool() }
 		for _, a := range namesakes {
 			if slices.ContainsFunc(namesakes, func(b *group) bool { return sameTool(a, b) }) {
@@ -226,8 +226,10 @@ func borrowClasses(groups []*group) []*group {
 	lent := map[*manifest.Object]bool{}
 	for _, g := range groups {
 		for _, name := range g.missingClasses() {
-			if class, ok := g.chooseClass(holders[name]); ok {
+			if classes := g.chooseClasses(holders[name]); len(classes) > 0 {
+				class := classes[0]
 				part := *class.app
+				part.standFor(classes)
 				part.Objects, part.Pins, part.Installations, part.Paths = []*manifest.Object{class.object}, nil, nil, nil
 				g.apps, lent[class.object] = append(slices.Clip(g.apps), &part), true
 				g.takeCRDs(class.group)
@@ -266,11 +268,12 @@ func (g *group) missingClasses() []string {
 	return names
 }
 
-func (g *group) chooseClass(holders []location) (location, bool) {
+// chooseClasses returns those that could be meant, if they are the same or come from one source line.
+func (g *group) chooseClasses(holders []location) []location {
 	var candidates []*group
 	for _, h := range holders {
 		// lendClasses has dealt with the layout's own.
-		if g.mayJoin(h.group) && !(g.destination.IsZero() && h.group.destination.IsZero()) {
+		if (g.mayJoin(h.group) || g.sharesController(h.group)) && (!g.destination.IsZero() || !h.group.destination.IsZero()) {
 			candidates = append(candidates, h.group)
 		}
 	}
@@ -281,7 +284,7 @@ func (g *group) chooseClass(holders []location) (location, bool) {
 		return !h.object.Root.Get("spec").Equal(first.Root.Get("spec")) && (h.object.Origin() != first.Origin() || first.Origin().Line == 0)
 	}
 	if len(holders) == 0 || slices.ContainsFunc(holders, differs) {
-		return location{}, false
+		return nil
 	}
-	return holders[0], true
+	return holders
 }

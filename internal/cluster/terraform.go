@@ -1,8 +1,11 @@
 package cluster
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 )
@@ -33,6 +36,8 @@ type TerraformResource struct {
 	Settings string
 	// Unread is a digest of what else it depends on and could not be evaluated, such as its count or a file that does not parse.
 	Unread string
+	// Rivals describes the EC2NodeClasses that a cluster may have instead of this one, which it has borrowed.
+	Rivals string
 }
 
 // A Move is a moved block. With no To it is a removed block that leaves the objects in the cluster.
@@ -50,6 +55,40 @@ func (c Cluster) IsEnvironmentOf(whole Cluster) bool {
 		t := app.Terraform
 		return t != nil && whole.Destination == Destination{Name: path.Base(t.Root), Folder: t.Folder}
 	})
+}
+
+// RunsRootOf reports whether the cluster has apps of the root module that another app is from.
+func (c Cluster) RunsRootOf(other App) bool {
+	return other.Terraform != nil && slices.ContainsFunc(c.Apps, func(app App) bool {
+		return app.Terraform != nil && app.Terraform.Root == other.Terraform.Root
+	})
+}
+
+// standFor makes a borrowed EC2NodeClass depend on the others that could be meant, such as those of a root module's other environments.
+func (a *App) standFor(holders []location) {
+	if a.Terraform == nil {
+		return
+	}
+	resource := *a.Terraform
+	for _, h := range holders {
+		spec, _ := h.object.Root.Get("spec").MarshalJSON() // one that cannot be printed has a finding when it is checked
+		if t := h.app.Terraform; t != nil && len(holders) > 1 {
+			resource.Rivals += fmt.Sprint(string(spec), t.Hidden, t.Unread)
+		}
+	}
+	a.Terraform = &resource
+}
+
+// sharesController reports whether two groups have both been given the same release of Karpenter.
+func (g *group) sharesController(other *group) bool {
+	return g != other && slices.ContainsFunc(g.apps, func(app *App) bool { return len(app.Installations) > 0 && slices.Contains(other.apps, app) })
+}
+
+// stage gives the usual spellings of an environment's name as one.
+func stage(name string) string {
+	name = strings.ToLower(name)
+	short := map[string]string{"production": "prod", "prd": "prod", "development": "dev", "staging": "stage", "stg": "stage"}
+	return cmp.Or(short[name], name)
 }
 
 // joinBeside gives the files that no app delivers to the root modules that they lie in, even if these install no controller.

@@ -51,7 +51,7 @@ func pairClusters(m Manifests) []clusterPair {
 			isUnbuilt := unread[app.File]
 			if app.IsDeclared() {
 				broken, remains := isBroken[app.Key()]
-				isUnbuilt = broken || !remains && (isLost[app.File] || m.hasBrokenParent(app))
+				isUnbuilt = broken || !remains && (isLost[app.File] && !pairs[i].head.RunsRootOf(app) || m.hasBrokenParent(app))
 			}
 			for _, o := range app.Objects {
 				if isUnbuilt && karpenter.IsNodePool(o) {

@@ -195,6 +195,9 @@ func readdressed(old, now cluster.App, isStillThere bool) recreation {
 	case old.Terraform.Root != now.Terraform.Root && from == to:
 		return recreation{fmt.Sprintf("%s moves from the root module in %s to that in %s", old.Name, old.Terraform.Root, now.Terraform.Root),
 			"Add a removed block with destroy = false to the first, and import it into the second.", now.Position}
+	case old.Terraform.Root != now.Terraform.Root:
+		return recreation{fmt.Sprintf("%s is no longer part of the root module in %s", old.Name, old.Terraform.Root),
+			"If it is to stay, add a removed block with destroy = false there. " + keepInState, old.Position}
 	case isStillThere:
 		return recreation{fmt.Sprintf("it leaves the release %s for %s", old.Name, now.Name),
 			"Annotate it with helm.sh/resource-policy: keep, and apply that first.", now.Position}

@@ -75,6 +75,9 @@ func (d *diff) checkHidden(pool *Pool, i id) {
 	if old.app.Terraform.Unread != now.app.Terraform.Unread {
 		pool.doubt(fmt.Sprintf("The change edits something that %s depends on, and that could not be evaluated.", now.app.Name))
 	}
+	if old.app.Terraform.Rivals != now.app.Terraform.Rivals {
+		pool.doubt(fmt.Sprintf("The change edits %s for one of several environments, and it is not known which this cluster is.", i))
+	}
 	placeholders := slices.Sorted(maps.Keys(now.app.Terraform.Hidden))
 	for keys, n := range now.object.Root.Walk() {
 		field := strings.Join(keys, ".")

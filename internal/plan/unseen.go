@@ -9,6 +9,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/discover"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
 // changedInputs returns one input for each file or field that differs between the sides.
@@ -151,10 +152,10 @@ func (p *planner) keepChanged() {
 	head.Unread = slices.DeleteFunc(slices.Clone(head.Unread), isQuiet(before))
 	base.Unread = slices.DeleteFunc(slices.Clone(base.Unread), isQuiet(after))
 	// The charts of a helmfile that is not read are only compared with their default values.
-	for _, app := range head.Apps {
-		isChanged := func(f finding.Finding) bool { return !before[f.Basis] }
-		if app.Kind == cluster.Helmfile && app.Destination.IsZero() && slices.ContainsFunc(app.Unread, isChanged) {
-			p.unseen = fmt.Sprintf("The change may touch what %s installs, which is not evaluated.", app.File)
+	hasChart := slices.ContainsFunc(head.Apps, func(app cluster.App) bool { return app.Kind == cluster.Chart })
+	for _, f := range head.Unread {
+		if hasChart && f.Code == finding.NotRead && source.IsHelmfile(f.File) && !before[f.Basis] {
+			p.unseen = fmt.Sprintf("The change may touch what %s installs, which is not evaluated.", f.File)
 		}
 	}
 	isNotice := func(f finding.Finding) bool { return f.Code == finding.NotRead && f.Severity == finding.Info }
