@@ -81,7 +81,8 @@ func (a *App) standFor(holders []location) {
 
 // sharesController reports whether two groups have both been given the same release of Karpenter.
 func (g *group) sharesController(other *group) bool {
-	return g != other && slices.ContainsFunc(g.apps, func(app *App) bool { return len(app.Installations) > 0 && slices.Contains(other.apps, app) })
+	isShared := func(app *App) bool { return len(app.Installations) > 0 && slices.Contains(other.apps, app) }
+	return g != other && slices.ContainsFunc(g.apps, isShared)
 }
 
 // stage gives the usual spellings of an environment's name as one.

@@ -129,6 +129,8 @@ func TestWhatTerraformDoes(t *testing.T) {
 		"no release of the CRDs":   {head: []string{`name    = "crds"`, "count = 0"}, want: deleted, recreates: true},
 		"CRDs that Helm keeps": {both: []string{`name    = "crds"`, "values = [\"additionalAnnotations: {helm.sh/resource-policy: keep}\"]\n# crds"},
 			head: []string{"# crds", "count = 0"}, want: kept},
+		"a trigger": {both: []string{arguments, "lifecycle { replace_triggered_by = [terraform_data.t] }", "# last", `resource "terraform_data" "t" { input = 1 }`},
+			head: []string{"input = 1", "input = 2"}, want: doubted},
 		"the object's name": {head: []string{"{name: web}", "{name: www}"}, want: deleted + " www=none", recreates: true},
 		"the class's label": {head: []string{`manifest" "class"`, `manifest" "main"`}, want: doubted, recreates: true},
 		"the CRDs' release": {head: []string{`name    = "crds"`, `name    = "karpenter-crd"`}, want: deleted, recreates: true},

@@ -28,7 +28,7 @@ type release struct {
 	hasObjects bool
 }
 
-// install reads one release. helmfile leaves a release that is taken out of the file installed.
+// install reads one release.
 func (f file) install(ctx context.Context, entry *manifest.Node) (*cluster.App, error) {
 	app := &cluster.App{
 		Name: entry.Get("name").Text(), Kind: cluster.Helmfile, Position: entry.Position, Destination: f.destination(), AsWritten: true,

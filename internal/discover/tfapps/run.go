@@ -142,6 +142,9 @@ func (r *run) addInstance(app *cluster.App, resource *eval.Resource) {
 		f.Basis = r.Basis(undecided)
 		app.Unread.Add(f)
 	}
+	if triggers := resource.Triggers(); triggers != nil && isOurs {
+		app.Terraform.Unread += r.Basis(triggers)
+	}
 	app.Terraform.IsUndecided, r.providers[app] = resource.Undecided != nil, resource.Provider()
 	r.add(app)
 }

@@ -183,6 +183,14 @@ func (r *Resource) IgnoresChanges(listed string) bool {
 	return x != nil && hcl.ExprAsKeyword(x) == "all"
 }
 
+// Triggers evaluates replace_triggered_by. It is nil if there is none.
+func (r *Resource) Triggers() *Value {
+	if lifecycle := nested(r.block.Body, "lifecycle"); lifecycle != nil {
+		return r.scope.member(lifecycle, "replace_triggered_by")
+	}
+	return nil
+}
+
 // Provider is the alias of the resource's provider, or the address of the module that configures it. It is empty for the default one.
 func (r *Resource) Provider() string {
 	name, _, _ := strings.Cut(r.Type, "_")
