@@ -53,12 +53,12 @@ func join(groups []*group) []*group {
 func joinNamesakes(groups []*group) []*group {
 	byName := map[string][]*group{}
 	for _, g := range groups {
-		if name := stage(g.destination.Name); name != "" && name != InCluster {
+		if name := usualSpelling(g.destination.Name); name != "" && name != InCluster {
 			byName[name] = append(byName[name], g)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
-		namesakes := byName[stage(g.destination.Name)]
+		namesakes := byName[usualSpelling(g.destination.Name)]
 		sameTool := func(a, b *group) bool { return a != b && a.tool() == b.tool() }
 		for _, a := range namesakes {
 			if slices.ContainsFunc(namesakes, func(b *group) bool { return sameTool(a, b) }) {
@@ -191,7 +191,11 @@ func (g *group) closest(candidates []*group) []*group {
 }
 
 func wordsOf(name string) []string {
-	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("-_./", r) })
+	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-_./", r) })
+	for i, word := range words {
+		words[i] = usualSpelling(word)
+	}
+	return words
 }
 
 // hints are the words that may say which environment a group is for.

@@ -85,8 +85,8 @@ func (g *group) sharesController(other *group) bool {
 	return g != other && slices.ContainsFunc(g.apps, isShared)
 }
 
-// stage gives the usual spellings of an environment's name as one.
-func stage(name string) string {
+// usualSpelling gives the usual spellings of an environment's name as one.
+func usualSpelling(name string) string {
 	name = strings.ToLower(name)
 	short := map[string]string{"production": "prod", "prd": "prod", "development": "dev", "staging": "stage", "stg": "stage"}
 	return cmp.Or(short[name], name)

@@ -19,7 +19,8 @@ func (r *run) exported(output string) string {
 		return digest
 	}
 	var digests []string
-	dirs := cluster.Nearest(path.Join(r.dir, "-"), r.repository.exporters(output, r.dir), func(dir string) string { return path.Join(dir, "-") })
+	fileIn := func(dir string) string { return path.Join(dir, "-") }
+	dirs := cluster.Nearest(fileIn(r.dir), r.repository.exporters(output, r.dir), fileIn)
 	files := r.repository.variableFiles(dirs)
 	for _, dir := range dirs {
 		all := environments(dir, files[dir])
