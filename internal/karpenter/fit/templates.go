@@ -1,0 +1,109 @@
+package fit
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// MayHoldPods reports whether a document is worth parsing for Pods.
+func MayHoldPods(text string) bool {
+	return (strings.Contains(text, "containers") || strings.Contains(text, "monitoring.coreos.com/")) &&
+		!strings.Contains(text, "kind: CustomResourceDefinition")
+}
+
+var (
+	// launchesNothing matches the kinds whose pods follow the nodes, and those that only describe or patch other objects.
+	launchesNothing = regexp.MustCompile(`Daemon|Broadcast|Policy|Constraint|^(Assign|Application|ApplicationSet|Composition|PodTemplate)$`)
+	otherTools      = regexp.MustCompile(`fluxcd\.|kustomize\.|kyverno\.|gatekeeper\.|^helm\.|^karpenter\.|^kro\.`)
+)
+
+// Pods returns the pod templates of a parsed object for which Karpenter launches nodes. Those of a custom resource are known by their shape.
+func Pods(o *manifest.Object, placeholders manifest.Placeholders) []Pod {
+	var pods []Pod
+	add := func(path ...string) {
+		if o.Root.Get(path...).Is(manifest.Map) {
+			pods = append(pods, readPod(o, path, placeholders))
+		}
+	}
+	switch kind := o.Kind(); {
+	case o.APIVersion() == "" || kind == "" || o.Fragment:
+	case IsValues(o):
+		for _, path := range placesInValues(o.Root.Get(valuesKey), []string{valuesKey}) {
+			add(path...)
+		}
+	case kind == "List" || kind == "PodList":
+		for _, item := range o.Root.Get("items").Items() {
+			one := manifest.New(item)
+			one.Position = item.Position
+			pods = append(pods, Pods(one, placeholders)...)
+		}
+	case launchesNothing.MatchString(kind) || otherTools.MatchString(o.Group()):
+	case kind == "Pod" && o.Group() == "":
+		if asksForNode(o) {
+			add("spec")
+		}
+	case o.Group() == "monitoring.coreos.com" && slices.Contains([]string{"Prometheus", "Alertmanager", "ThanosRuler"}, kind):
+		add("spec")
+	default:
+		for path, n := range o.Root.Get("spec").Walk() {
+			isTemplate := n.Key == "spec" && len(path) > 1 && strings.HasSuffix(strings.ToLower(path[len(path)-2]), "template")
+			if isTemplate && n.Get("containers").Is(manifest.List) && n.Get("nodeName").Text() == "" {
+				add(slices.Concat([]string{"spec"}, path)...)
+			}
+		}
+	}
+	return pods
+}
+
+// asksForNode is false for a pod that has ended, that comes with its node, or that names one.
+func asksForNode(pod *manifest.Object) bool {
+	phase := pod.Root.At("status.phase").Text()
+	owner := pod.Root.At("metadata.ownerReferences.0.kind").Text()
+	isLive := phase != "" || owner != "" || pod.Root.At("metadata.uid").Exists()
+	return phase != "Succeeded" && phase != "Failed" && owner != "DaemonSet" && owner != "Node" &&
+		(isLive || pod.Root.At("spec.nodeName").Text() == "")
+}
+
+const (
+	valuesKind = "Chart"
+	valuesAPI  = "helm.sh/v3"
+	valuesKey  = "values"
+)
+
+// followsNodes matches the names of the charts and components that usually run as a DaemonSet.
+var followsNodes = regexp.MustCompile(`(?i)daemon|agent|^node$|node-?(exporter|local|problem|termination)|fluent|promtail|filebeat|` +
+	`device-plugin|dcgm|^alloy$|^vector$|^cilium$|-cni$|^falco$`)
+
+// Values wraps the values of a chart that cannot be rendered, so that Pods can read the selectors in them.
+func Values(chart string, values *manifest.Node) *manifest.Object {
+	root := manifest.NewMap(manifest.NewString(valuesAPI).Named("apiVersion"), manifest.NewString(valuesKind).Named("kind"))
+	root.Put("metadata.name", manifest.NewString(chart))
+	if !followsNodes.MatchString(chart) {
+		root.Set(valuesKey, values.Clone())
+	}
+	return manifest.New(root)
+}
+
+// IsValues reports whether an object came from Values.
+func IsValues(o *manifest.Object) bool { return o.Kind() == valuesKind && o.APIVersion() == valuesAPI }
+
+// placesInValues finds the maps with a nodeSelector or a node affinity as a pod has them, in the components that are not switched off.
+func placesInValues(n *manifest.Node, path []string) [][]string {
+	isDaemonSet := slices.ContainsFunc(n.Entries(), func(entry *manifest.Node) bool { return strings.EqualFold(entry.Text(), "DaemonSet") })
+	if !n.Is(manifest.Map) || n.Get("enabled").Text() == "false" || isDaemonSet || followsNodes.MatchString(n.Key) {
+		return nil
+	}
+	var places [][]string
+	// Another kind of nodeSelector has matchLabels, or a list.
+	isNested := slices.ContainsFunc(n.Get("nodeSelector").Entries(), func(entry *manifest.Node) bool { return entry.Kind >= manifest.Map })
+	if !isNested && len(n.Get("nodeSelector").Entries())+len(n.At(requiredTerms).Items()) > 0 {
+		places = append(places, path)
+	}
+	for _, entry := range n.Entries() {
+		places = append(places, placesInValues(entry, append(slices.Clip(path), entry.Key))...)
+	}
+	return places
+}
