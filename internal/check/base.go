@@ -20,6 +20,8 @@ type base struct {
 	// clusters and faults have the names that they would have now.
 	clusters []Cluster
 	faults   []fault
+	checker  *checker
+	checked  []checkedCluster
 }
 
 // A fault is one finding in one cluster.
@@ -31,22 +33,17 @@ type fault struct {
 }
 
 // checkBase checks every cluster of the base, since a change may rename the one that was asked about.
-func checkBase(ctx context.Context, request Request) (*base, error) {
-	before, err := request.Workspace.Before(ctx, request.Base)
-	if err != nil {
-		return nil, err
-	}
-	defer before.Close()
+func checkBase(ctx context.Context, request Request, before *source.Base) (*base, error) {
 	request.Workspace, request.Only = before.Without(request.Outside.SecretsFile), nil
 	c, err := newChecker(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	report, _, err := c.run()
+	report, checked, err := c.run()
 	if err != nil {
 		return nil, err
 	}
-	b := &base{reading: before.Reading, gaps: before.Gaps, declared: c.found.Declared, clusters: report.Clusters}
+	b := &base{reading: before.Reading, gaps: before.Gaps, declared: c.found.Declared, clusters: report.Clusters, checker: c, checked: checked}
 	names := map[string]string{}
 	for i, one := range b.clusters {
 		names[one.Name] = before.Counterpart(one.Name)

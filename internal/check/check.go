@@ -97,25 +97,37 @@ type checker struct {
 func Run(ctx context.Context, request Request) (Report, error) {
 	request.Render.NotPruned, request.Render.Validators = true, &render.Validators{}
 	var before *base
+	var earlier *discover.Result
+	var now func(string) string
 	if request.Base != "" {
-		var err error
-		if before, err = checkBase(ctx, request); err != nil {
+		files, err := request.Workspace.Before(ctx, request.Base)
+		if err != nil {
 			return Report{}, fmt.Errorf("reading the base: %w", err)
 		}
-		request.Workspace = request.Workspace.Remaining(ctx)
+		defer files.Close()
+		if before, err = checkBase(ctx, request, files); err != nil {
+			return Report{}, fmt.Errorf("reading the base: %w", err)
+		}
+		request.Workspace, earlier, now = request.Workspace.Remaining(ctx), &before.checker.found, files.Counterpart
 	}
 	request.Workspace, _ = request.Workspace.Without(request.Base, request.Outside.SecretsFile)
 	c, err := newChecker(ctx, request)
 	if err != nil {
 		return Report{}, err
 	}
+	if err := discover.FindWorkloads(ctx, &c.found, earlier, now); err != nil {
+		return Report{}, err
+	}
 	report, checked, err := c.run()
 	if err != nil {
 		return Report{}, err
 	}
+	stranded, old := c.checkWorkloads(checked, before)
+	report.Findings.Add(stranded...)
 	ignores := c.found.Ignores(request.Workspace.Paths())
 	if before != nil {
 		ignores = ignores.Since(before.declared, nil)
+		before.faults = append(before.faults, faultsOf(old, request.Workspace)...)
 	}
 	raw := report.Findings
 	findings, sifted := c.sift(raw, ignores)

@@ -48,7 +48,7 @@ With --live it starts from what the cluster holds, and gives a verdict for each 
 	formats := []string{"text", "markdown", "json"}
 	cmd.Flags().StringVar(&own.base, "base", "", "The manifests before the change: a folder, a file or a git ref")
 	cmd.Flags().StringVar(&own.live, "live", "",
-		"What kubectl get -o yaml printed for nodes, Machines, NodeClaims, NodePools, EC2NodeClasses and CRDs; - for stdin")
+		"What kubectl get -o yaml printed for nodes, Machines, NodeClaims, NodePools, EC2NodeClasses, CRDs and pods; - for stdin")
 	kubeVersionFlag(cmd, &own.fromKubeVersion, "from-kube-version", "The Kubernetes `version` before the change, in place of the base's")
 	cmd.Flags().StringArrayVar(&own.clusters, "cluster", nil, "Plan only the clusters whose `name` matches this glob (repeatable)")
 	cmd.Flags().StringVar(&own.format, "format", formats[0], "text, markdown or json")

@@ -5,6 +5,7 @@ package cluster
 import (
 	"github.com/karpenter-render/karpenter-render/internal/config"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/fit"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/iam"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
@@ -23,6 +24,8 @@ type Cluster struct {
 	// Inherited holds the KarpenterRender object and the global settings that apply to the
 	// cluster, and lie outside its apps.
 	Inherited []*manifest.Object
+	// Workloads are the pod templates that may depend on its NodePools. Only check and plan look for them.
+	Workloads []fit.Workload
 	// Pins are the places in its files, or near them, that set a Karpenter version.
 	Pins []Pin
 	// Unread holds a finding for each source of its objects that could not be read or built.
@@ -91,6 +94,8 @@ type App struct {
 	// Unread says why it has no objects, if it could not be built.
 	Unread  finding.List       `json:"-"`
 	Objects []*manifest.Object `json:"-"`
+	// Workloads are its objects with pods. Only the search for those fills it in.
+	Workloads []*manifest.Object `json:"-"`
 	// Unbuilt are the objects that a kustomization which does not build starts from. They tell it from its siblings.
 	Unbuilt []*manifest.Object `json:"-"`
 

@@ -78,7 +78,7 @@ func (s search) findReleases(ctx context.Context, holders []*cluster.App) ([]*cl
 		for _, release := range releases {
 			holder.Pins, holder.Installations = append(holder.Pins, release.Pins...), append(holder.Installations, release.Installations...)
 			release.Pins, release.Installations, release.Destination = nil, nil, holder.Destination
-			if len(release.Objects) == 0 {
+			if len(release.Objects)+len(release.Workloads) == 0 {
 				holder.Unread.Add(release.Unread...)
 				continue
 			}

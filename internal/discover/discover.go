@@ -19,6 +19,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/discover/tfapps"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/journal"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/fit"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
@@ -41,6 +42,10 @@ type Result struct {
 	// Inputs reads what the objects may depend on, and no finder evaluates. Only a comparison needs it.
 	Inputs func() []Input
 
+	// Workloads are those that reach no cluster. FindWorkloads fills them in.
+	Workloads []fit.Workload
+
+	pods *podSearch
 	// declarers holds the file of an app or a kustomization that reads each file of Applications.
 	declarers map[string]string
 }
@@ -140,6 +145,7 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 	result.Unread.Add(s.unmatchedEntries(result, tree)...)
 	result.Access = slices.Concat(s.terraform.Access, s.findPolicies())
 	result.AssignAccess(result.Access)
+	result.pods = &podSearch{search: s, clusters: slices.Clone(result.Clusters)}
 	return result, s.lendCRDs(ctx, result.Clusters, options.Flags)
 }
 
@@ -212,7 +218,7 @@ func (s search) finish(apps []*cluster.App) (kept []*cluster.App, unplaced findi
 }
 
 func hasContent(app *cluster.App) bool {
-	return len(app.Objects)+len(app.Installations)+len(app.Pins)+len(app.Unread) > 0
+	return len(app.Objects)+len(app.Installations)+len(app.Pins)+len(app.Unread)+len(app.Workloads) > 0
 }
 
 // Named returns the paths that the user gave, spelt as the workspace's files are.
@@ -247,7 +253,7 @@ func fromStream(ctx context.Context, w *source.Workspace) (Result, error) {
 	c.Apps = []cluster.App{{Name: "stdin", Kind: cluster.Files, Paths: w.Paths(), Objects: objects}}
 	return Result{
 		Repository: &cluster.Repository{Clusters: []cluster.Cluster{c}}, Manifests: &Manifests{}, Installs: Read(nil),
-		Inputs: func() []Input { return nil },
+		Inputs: func() []Input { return nil }, pods: &podSearch{clusters: []cluster.Cluster{c}, stream: objects},
 	}, nil
 }
 

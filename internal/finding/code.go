@@ -46,6 +46,7 @@ var entries = sync.OnceValue(func() []Entry {
 		objectCodes(),
 		lintCodes(),
 		kubernetesCodes(),
+		workloadCodes(),
 		overlayCodes(),
 		alphaCodes(),
 		v1Codes(),

@@ -9,6 +9,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/fit"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/shellword"
 )
@@ -55,7 +56,8 @@ func readExport(file *manifest.File) (export, finding.List) {
 		}
 	}
 	e.machines = slices.DeleteFunc(pair(nodes, claims), func(m machine) bool { return m.pool().name == "" })
-	if len(findings)+len(e.objects)+len(e.machines)+len(e.crds) == 0 {
+	isEmpty := len(findings)+len(e.objects)+len(e.machines)+len(e.crds) == 0
+	if isEmpty && len(fit.WorkloadsOf(file.Objects, manifest.Placeholders{})) == 0 {
 		findings.Add(finding.LiveEmpty.New("The export holds no node, NodePool, EC2NodeClass or CRD of Karpenter's.",
 			"Write it with kubectl get -o yaml, as plan --help shows.").At(finding.Position{File: file.Path}))
 	}

@@ -35,6 +35,8 @@ type planner struct {
 	live export
 	// unseen says why a change to any NodePool may not show.
 	unseen string
+	// mayLackNodePools says that a part of the cluster was not read, whether or not the change touches it.
+	mayLackNodePools bool
 	// accepted are the codes that the route's commits allow.
 	accepted []finding.Code
 	// unlaunchable names the NodePools that will get no new node.
@@ -44,14 +46,14 @@ type planner struct {
 }
 
 func newPlanner(request Request, pair clusterPair) *planner {
-	objects := pair.head.Objects()
+	objects, mayLackNodePools := pair.head.Objects(), pair.head.MayLackNodePools()
 	pair.head.Unread = slices.Concat(pair.head.Unread, request.Manifests.unread)
 	if base := request.Manifests.Base; base != nil {
 		pair.base.Unread = slices.Concat(pair.base.Unread, base.unread)
 	}
 	return &planner{
 		request: request, pair: pair, base: request.Manifests.Base, layers: request.Layers,
-		objects: objects, written: objectSetOf(objects),
+		objects: objects, written: objectSetOf(objects), mayLackNodePools: mayLackNodePools,
 	}
 }
 
@@ -218,6 +220,7 @@ func (p *planner) fill(planned *Cluster) error {
 		p.warnOfRecreations()
 		return nil
 	}
+	p.checkWorkloads(start, end)
 	d := p.newDiff(start, end)
 	planned.Pools, planned.Nodes = d.pools(), d.nodes()
 	planned.Failed, planned.Note = false, p.note(*planned)

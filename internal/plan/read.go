@@ -11,6 +11,7 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/discover"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/fit"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
@@ -39,6 +40,8 @@ type Manifests struct {
 
 	// unread are the findings on files that belong to no one cluster.
 	unread finding.List
+	// workloads are those that reach no cluster.
+	workloads []fit.Workload
 	// changed are the inputs that differ from the base's.
 	changed []discover.Input
 	// holdsOthers says that the base or the live export lies within the paths.
@@ -76,12 +79,18 @@ func Read(ctx context.Context, s Sources) (Manifests, error) {
 	}
 	workspace := source.Open(ctx, s.Paths, s.Options)
 	m := Manifests{Named: true}
-	var err error
 	var sides []cluster.Cluster
 	options := s.Outside.Options(s.Flags, s.Base)
+	var earlier *discover.Result
+	var now func(string) string
 	if s.Base != "" {
-		m.Base, err = readBase(ctx, workspace, s)
+		before, err := workspace.Before(ctx, s.Base)
 		if err != nil {
+			return Manifests{}, fmt.Errorf("reading the base: %w", err)
+		}
+		defer before.Close()
+		now = before.Counterpart
+		if m.Base, earlier, err = readBase(ctx, before, workspace, s); err != nil {
 			return Manifests{}, fmt.Errorf("reading the base: %w", err)
 		}
 		workspace, sides, options.Earlier = workspace.Remaining(ctx), m.Base.Clusters, m.Base.earlier
@@ -92,7 +101,10 @@ func Read(ctx context.Context, s Sources) (Manifests, error) {
 	if err != nil {
 		return Manifests{}, err
 	}
-	m.Clusters, m.unread = found.Clusters, found.Unread
+	if err := discover.FindWorkloads(ctx, &found, earlier, now); err != nil {
+		return Manifests{}, err
+	}
+	m.Clusters, m.unread, m.workloads = found.Clusters, found.Unread, found.Workloads
 	m.ignores, m.outsideFlags = found.Ignores(m.Paths), s.Outside.Arguments
 	if m.Base != nil {
 		m.ignores = m.ignores.Since(m.Base.declared, m.Base.now)
@@ -117,15 +129,10 @@ func (s Sources) checkValuesUsed(clusters []cluster.Cluster) error {
 	return source.ErrNoChart
 }
 
-func readBase(ctx context.Context, workspace *source.Workspace, s Sources) (*Base, error) {
-	before, err := workspace.Before(ctx, s.Base)
-	if err != nil {
-		return nil, err
-	}
-	defer before.Close()
+func readBase(ctx context.Context, before *source.Base, workspace *source.Workspace, s Sources) (*Base, *discover.Result, error) {
 	found, err := discover.Clusters(ctx, before.Without(s.Outside.SecretsFile), s.Outside.Options(s.Flags, s.Base))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	base := &Base{
 		Clusters: found.Clusters, Reading: before.Reading, Gaps: before.Gaps,
@@ -157,7 +164,7 @@ func readBase(ctx context.Context, workspace *source.Workspace, s Sources) (*Bas
 			c.Apps[j].File = before.Counterpart(c.Apps[j].File)
 		}
 	}
-	return base, nil
+	return base, &found, nil
 }
 
 func holdsKarpenter(before *source.Base, path string, clusters []cluster.Cluster) bool {

@@ -168,6 +168,7 @@ func (w *Workspace) Without(places ...string) (*Workspace, bool) {
 		all, err := w.files()
 		rest := walked{archives: slices.DeleteFunc(slices.Clone(all.archives), isHidden)}
 		rest.declaring = slices.DeleteFunc(slices.Clone(all.declaring), isHidden)
+		rest.pods = slices.DeleteFunc(slices.Clone(all.pods), func(f PodFile) bool { return isHidden(f.Path) })
 		for _, f := range all.files {
 			if !isHidden(f.Path) {
 				rest.files = append(rest.files, f)

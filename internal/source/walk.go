@@ -49,7 +49,8 @@ func walkPaths(ctx context.Context, paths []string, options Options) (walked, er
 		return walked{}, err
 	}
 	files := run.load()
-	return walked{files, run.followed, run.findings.Sorted(), slices.Compact(slices.Sorted(slices.Values(run.archives))), run.declaring}, nil
+	archives := slices.Compact(slices.Sorted(slices.Values(run.archives)))
+	return walked{files, run.followed, run.findings.Sorted(), archives, run.declaring, run.pods}, nil
 }
 
 // A walk lists folders on one goroutine and scans files on the others. Only then does it load those that it keeps.
@@ -68,6 +69,7 @@ type walk struct {
 	kept  []entry
 	// declaring are the files that may hold the apps of Argo CD, Flux or helmfile, or an EKS cluster.
 	declaring []string
+	pods      []PodFile
 	findings  finding.List
 }
 
@@ -171,6 +173,7 @@ func (w *walk) readQueued(ctx context.Context) error {
 }
 
 func (w *walk) keeps(path string, text []byte) bool {
+	w.notePods(path, text)
 	if IsManifestName(path) && (DeclaresApps(text) || DeclaresControlPlane(text)) || IsHelmfile(path) {
 		w.mutex.Lock()
 		w.declaring = append(w.declaring, path)

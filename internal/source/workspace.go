@@ -75,6 +75,7 @@ type walked struct {
 	links               []Link
 	findings            finding.List
 	archives, declaring []string
+	pods                []PodFile
 }
 
 // Open returns the workspace of some files and folders. It reads nothing yet.

@@ -119,7 +119,7 @@ func (a application) buildSource(ctx context.Context, written *manifest.Node) ([
 	case settings.Spec.Helm != nil:
 		objects, err = a.install(ctx, written, tree, dir)
 	case settings.Spec.Directory != nil && a.hasJsonnet(tree, written, reach):
-	case reach.Matters() || reach.IsIncomplete || !tree.Exists(dir) || a.Had(a.app):
+	case reach.Matters() || reach.IsIncomplete || !tree.Exists(dir) || a.Had(a.app) || a.Wants(deliver.Text(written.Get("kustomize"))):
 		objects, err = a.Build(ctx, a.app, tree, settings.Spec, reach)
 	}
 	return a.throughPlugin(objects, settings, written, tree, before), err

@@ -40,6 +40,9 @@ func (b *Builder) Build(ctx context.Context, app *cluster.App, t Tree, spec sour
 	}
 	if !built.Findings.Failed() {
 		b.noteRevision(app, t, reach)
+		if spec.Flux == nil && app.Kind != cluster.HelmRelease {
+			b.KeepWorkloads(app, built.Objects...)
+		}
 		return built.Objects, nil
 	}
 	failure := built.Findings.Sorted()[0]

@@ -28,6 +28,8 @@ type Options struct {
 	Base string
 	// Had holds the keys of the apps that had Karpenter's objects before the change.
 	Had map[string]bool
+	// Wants is set for a search for workloads. An app that reaches a text for which it holds is built too.
+	Wants func(text string) bool
 }
 
 // A Builder builds the apps of one workspace. Close it when all are built.

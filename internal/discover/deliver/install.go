@@ -61,7 +61,7 @@ func (b *Builder) Install(ctx context.Context, app *cluster.App, r Release) ([]*
 	}
 	spec := source.Spec{Path: r.Dir, Helm: &options}
 	reach := b.Reach(r.Tree, spec).With(ReachOfText(Text(values))).With(early)
-	if !reach.Matters() && !b.Had(app) && r.Tree.Exists(r.Dir) {
+	if !reach.Matters() && !b.Had(app) && !b.Wants(Text(values)) && r.Tree.Exists(r.Dir) {
 		return nil, nil
 	}
 	objects, err := b.Build(ctx, app, r.Tree, spec, reach)
@@ -92,6 +92,7 @@ func IsUpstreamGit(url string) bool { return upstreamGit.MatchString(url) }
 
 func (b *Builder) installRemote(app *cluster.App, r Release, values *manifest.Node) {
 	chart := path.Base(cmp.Or(r.Chart, r.Repository))
+	b.keepValues(app, r, chart, values)
 	text := Text(values)
 	basis := Digest(r.Chart, r.Repository, r.Version.Spelt(), text)
 	// A dependency gets values that its parent's templates use too, and is one of several parts of its app.

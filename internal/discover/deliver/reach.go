@@ -56,6 +56,7 @@ func (b *Builder) factsOf(t Tree, name string) fileFacts {
 	return b.files.get(name, func() fileFacts {
 		text, _ := t.Read(name) // the build reports a file that cannot be read
 		facts := fileFacts{ReachOfText(text), Digest(text), strings.Contains(text, ".Files")}
+		facts.Mentions = facts.Mentions || b.Wants(text)
 		if helm.IsArchive(name) {
 			contents, whole := t.ChartContents(name)
 			facts.Reach = Reach{IsIncomplete: !whole}

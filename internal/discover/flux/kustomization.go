@@ -26,7 +26,7 @@ func (d *delivery) isNamed(s *step) bool {
 	for _, field := range []string{"path", "sourceRef", "patches", "components"} {
 		text += " " + deliver.Text(s.spec().Get(field))
 	}
-	return d.Had(s.app) || suggestsKarpenter(text)
+	return d.Had(s.app) || suggestsKarpenter(text) || d.Wants(text)
 }
 
 // build takes kustomize-controller's steps for one Kustomization.
@@ -41,7 +41,7 @@ func (d *delivery) build(ctx context.Context, s *step) error {
 	if err != nil || built == nil {
 		return err
 	}
-	objects, failure := d.substitute(s, built)
+	objects, failure := d.substitute(s, d.WithPodsParsed(built))
 	if failure != nil {
 		d.fail(ctx, s, *failure)
 		return nil
@@ -155,6 +155,7 @@ func (d *delivery) take(s *step, objects []object) {
 	var kept []*manifest.Object
 	var uses []hidden
 	for _, o := range objects {
+		d.KeepWorkloads(s.app, o.Object)
 		text := textOf(o.Object)
 		if source.IsFluxInput(text) {
 			if o.Object = deliver.Parsed(o.Object); o.Root.Is(manifest.Map) {

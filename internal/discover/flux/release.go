@@ -24,7 +24,7 @@ func (r *reader) mayMatter(o *manifest.Object) bool {
 	if kind := from.Get("kind").Text(); kind == gitRepository || kind == "Bucket" || kind == "HelmChart" || kind == externalArtifact {
 		return true
 	}
-	if hasVariable(spec.At("chart.spec.chart").Text()+from.Get("name").Text()) || suggestsKarpenter(textOf(o)) {
+	if hasVariable(spec.At("chart.spec.chart").Text()+from.Get("name").Text()) || suggestsKarpenter(textOf(o)) || r.Wants(textOf(o)) {
 		return true
 	}
 	isRelated := func(n *manifest.Node) bool { return r.isRelated(n.Get("name").Text()) }
@@ -34,7 +34,7 @@ func (r *reader) mayMatter(o *manifest.Object) bool {
 func (d *delivery) releaseMatters(s *step) bool {
 	s.isSought = s.isSought || d.Had(s.app) || d.mayMatter(s.Object) || slices.ContainsFunc(d.references(s), func(ref reference) bool {
 		o, ok := d.delivered(ref)
-		return ok && suggestsKarpenter(textOf(o.Object))
+		return ok && (suggestsKarpenter(textOf(o.Object)) || d.Wants(textOf(o.Object)))
 	})
 	return s.isSought
 }
@@ -108,6 +108,9 @@ func (d *delivery) render(ctx context.Context, s *step, r *release, hasPlacehold
 	}
 	isOurs := slices.ContainsFunc(rendered, karpenter.IsAnyProvider) || d.Had(s.app)
 	for _, renderer := range s.spec().Get("postRenderers").Items() {
+		if source.PlacesPods([]byte(deliver.Text(renderer))) {
+			s.app.Workloads = nil // those are from the values of a remote chart
+		}
 		edits, err := source.ReadFluxEdits(renderer.Get("kustomize"))
 		if err == nil {
 			rendered, err = source.PostRender(rendered, edits)

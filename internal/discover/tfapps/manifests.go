@@ -75,6 +75,7 @@ func (r *run) objectsOf(v *eval.Value) []*manifest.Object {
 // keep adds the objects that matter, and reports what is missing from them.
 func (r *run) keep(app *cluster.App, body *eval.Value, objects []*manifest.Object) {
 	for _, o := range objects {
+		r.repository.builder.KeepWorkloads(app, o)
 		text, _ := o.YAML() // what cannot be printed is not Karpenter's
 		reach := deliver.ReachOfText(text)
 		isOurs := karpenter.IsAnyProvider(o) || o.IsBrokenKarpenter()
@@ -184,6 +185,9 @@ func (r *run) show(app *cluster.App) {
 	hidden := map[string][]*eval.Gap{}
 	for i, o := range app.Objects {
 		app.Objects[i] = r.showObject(o, hidden)
+	}
+	for i, o := range app.Workloads {
+		app.Workloads[i] = r.showObject(o, hidden)
 	}
 	app.Terraform.Hidden = map[string]string{}
 	for placeholder, gaps := range hidden {

@@ -50,7 +50,7 @@ func (r *run) newApp(name string, at finding.Position) *cluster.App {
 }
 
 func isEmpty(app *cluster.App) bool {
-	return len(app.Objects)+len(app.Unread)+len(app.Pins)+len(app.Installations) == 0
+	return len(app.Objects)+len(app.Unread)+len(app.Pins)+len(app.Installations)+len(app.Workloads) == 0
 }
 
 // isKarpenters is false for an app that only has workloads, or Applications that may lead anywhere.

@@ -148,11 +148,11 @@ func (p Pod) hasInstanceType(pool Pool, wanted requirement.Set) bool {
 		return false
 	}
 	both := offers.Intersect(wanted)
-	if exists(both, true) || !exists(offers, false) || !exists(wanted, true) {
+	if exists(both, true) || !exists(offers, false) || !exists(nil, true) {
 		return true
 	}
 	for _, r := range both {
-		if len(instance.UnknownValues(r)) > 0 {
+		if len(instance.UnknownValues(r)) > 0 || r.Operator() == requirement.Exists && !exists(requirement.NewSet(r), false) {
 			return true
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/requirement"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
@@ -22,6 +23,8 @@ type Pod struct {
 	// Object holds the template, and Path leads to its spec.
 	Object *manifest.Object
 	Path   []string
+	// Owner is the workload that a finding names.
+	Owner finding.Resource
 
 	spec     *manifest.Node
 	selector []expression
@@ -57,7 +60,7 @@ func (e expression) wantsLabel() bool {
 
 func readPod(o *manifest.Object, path []string, placeholders manifest.Placeholders) Pod {
 	spec := o.Root.Get(path...)
-	p := Pod{Object: o, Path: slices.Clone(path), spec: spec, requests: requestsOf(spec)}
+	p := Pod{Object: o, Path: slices.Clone(path), Owner: o.Resource(), spec: spec, requests: requestsOf(spec)}
 	hides := func(text string) bool { return isPlaceholder(placeholders, text) }
 	for _, field := range []string{"nodeSelector", "affinity"} {
 		for _, n := range spec.Get(field).Walk() {
@@ -165,13 +168,10 @@ func (p Pod) SelectsAs(other Pod) bool {
 	return same("nodeSelector") && same(requiredTerms)
 }
 
-// IsPlaced reports whether the pod selects nodes or tolerates taints.
-func (p Pod) IsPlaced() bool { return len(p.expressions())+len(p.tolerations) > 0 }
-
 // name is what a finding calls the workload.
 func (p Pod) name() string {
 	if IsValues(p.Object) {
-		return "The pods that the values of " + p.Object.Name() + " describe"
+		return "By its values, the pods of the chart " + p.Object.Name()
 	}
-	return "The pods of " + p.Object.Kind() + "/" + cmp.Or(p.Object.Name(), p.Object.Root.At("metadata.generateName").Text())
+	return "The pods of " + p.Owner.Kind + "/" + cmp.Or(p.Owner.Name, p.Object.Root.At("metadata.generateName").Text())
 }

@@ -37,7 +37,7 @@ type Stranded struct {
 	IsOld bool
 }
 
-// Strands returns the workloads that fit no NodePool. With no change to judge, before is nil.
+// Strands returns the workloads that fit no NodePool. With no change, before is nil.
 func Strands(before *Side, after Side) []Stranded {
 	earlier := map[identity][]Workload{}
 	if before != nil {
@@ -175,7 +175,9 @@ func (p Pod) finding(field []string, message, fix string) finding.Finding {
 	if len(field) > 0 && p.spec.Get(field[0]) == nil {
 		field = nil
 	}
-	return p.Object.FindingAt(finding.WorkloadStranded, slices.Concat(p.Path, field), message, fix)
+	f := p.Object.FindingAt(finding.WorkloadStranded, slices.Concat(p.Path, field), message, fix)
+	f.Resource = p.Owner
+	return f
 }
 
 // WorkloadsOf returns the pod templates of some objects, parsed or not.

@@ -30,6 +30,8 @@ const (
 	BetaRemoved = "1.1"
 	// ReservedCapacity added the capacity type reserved.
 	ReservedCapacity = "1.3"
+	// KnownLabelValues refuses a requirement that lists only unknown capacity types, in a pod too.
+	KnownLabelValues = "1.5"
 	// MinValuesPolicy can relax minValues.
 	MinValuesPolicy = "1.6"
 	// ProfileRotation made role mutable, and creates a new instance profile whenever the role of the present one differs.
@@ -38,6 +40,8 @@ const (
 	InclusiveBounds = "1.9"
 	// ExclusiveValues has the first chart values that cannot be combined.
 	ExclusiveValues = "1.15"
+	// KubernetesLabels allows custom labels in kubernetes.io and k8s.io.
+	KubernetesLabels = "1.9"
 	// OpenKubelet takes any kubelet block, checks it in the controller, and hashes it as JSON text.
 	OpenKubelet = "1.15"
 	// RebootForRepair can reboot a node to repair it, behind a feature gate.
