@@ -203,7 +203,8 @@ func (p *podSearch) find(ctx context.Context, w wanted) ([]*cluster.App, error) 
 		return nil, nil
 	}
 	s := p.search
-	s.builder = deliver.New(s.workspace, deliver.Options{Repos: s.options.Repos, Base: s.options.Base, Had: maps.Clone(w.apps), Wants: w.holds})
+	options := deliver.Options{Repos: s.options.Repos, Base: s.options.Base, Had: maps.Clone(w.apps), Wants: w.holds}
+	s.builder = deliver.New(s.workspace, options)
 	defer s.builder.Close()
 	s.claimed, s.starts, s.otherObjects = map[string]bool{}, map[string]start{}, map[*cluster.App][]*manifest.Object{}
 	apps, err := s.findWorkloadApps(ctx, files, func(file string) bool { return w.apps[p.now(file)] })
@@ -232,10 +233,13 @@ func (r *Result) placeWorkloads(apps []*cluster.App) {
 	for i, c := range p.clusters {
 		pools[i] = fit.Pools(c.Objects(), placeholders)
 	}
+	all := slices.Concat(pools...)
 	for _, app := range apps {
 		workloads := fit.WorkloadsOf(app.Workloads, placeholders)
 		for i := range workloads {
-			workloads[i].App = p.keyOf(app)
+			if workloads[i].App = p.keyOf(app); app.Destination.IsZero() {
+				workloads[i].Anywhere = all
+			}
 		}
 		receivers, isGuess := cluster.Receivers(p.clusters, app)
 		if len(receivers) == 0 {

@@ -62,7 +62,8 @@ func Pools(objects []*manifest.Object, placeholders manifest.Placeholders) []Poo
 	if !slices.ContainsFunc(pools, func(p Pool) bool { return p.provider == autoMode }) {
 		return pools
 	}
-	for _, builtIn := range []Pool{{Name: "general-purpose"}, {Name: "system", taints: []taint{{key: "CriticalAddonsOnly", effect: "NoSchedule"}}}} {
+	system := Pool{Name: "system", taints: []taint{{key: "CriticalAddonsOnly", effect: "NoSchedule"}}}
+	for _, builtIn := range []Pool{{Name: "general-purpose"}, system} {
 		if !slices.ContainsFunc(pools, func(p Pool) bool { return p.Name == builtIn.Name }) {
 			builtIn.provider, builtIn.mayBeAbsent = autoMode, true
 			builtIn.offers = requirement.NewSet(requirement.New(requirement.NodePool, requirement.In, builtIn.Name))

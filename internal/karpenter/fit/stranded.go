@@ -18,6 +18,8 @@ type Workload struct {
 	App string
 	// Elsewhere are the NodePools of the other clusters that it may be meant for.
 	Elsewhere []Pool
+	// Anywhere are all the NodePools of the repository, if no tool says where it goes. One that never fitted may be meant for them.
+	Anywhere []Pool
 }
 
 // A Side is a cluster before or after a change.
@@ -60,7 +62,7 @@ func Strands(before *Side, after Side) []Stranded {
 		case ok:
 		case len(fitted) > 0:
 			f = after.lost(w.Pod, fitted)
-		case after.IsPartial || len(after.Pools) == 0 || !after.seemsMeant(w.Pod):
+		case after.IsPartial || len(after.Pools) == 0 || !after.seemsMeant(w.Pod) || after.mayFit(Workload{Pod: w.Pod, Elsewhere: w.Anywhere}):
 			continue
 		default:
 			f = after.neverFitted(w.Pod)

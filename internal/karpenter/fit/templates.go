@@ -20,7 +20,8 @@ var (
 	otherTools      = regexp.MustCompile(`fluxcd\.|kustomize\.|kyverno\.|gatekeeper\.|^helm\.|^karpenter\.|^kro\.`)
 )
 
-// Pods returns the pod templates of a parsed object for which Karpenter launches nodes. Those of a custom resource are known by their shape.
+// Pods returns the pod templates of a parsed object for which Karpenter launches nodes.
+// Those of a custom resource are known by their shape.
 func Pods(o *manifest.Object, placeholders manifest.Placeholders) []Pod {
 	var pods []Pod
 	add := func(path ...string) {
