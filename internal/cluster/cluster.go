@@ -76,6 +76,8 @@ type App struct {
 	KeepsObjects bool `json:"-"`
 	// Tips are the commits of the branches that it tracks, where the working files were read in their place.
 	Tips []string `json:"-"`
+	// Release is set for a HelmRelease whose objects are deleted when it is uninstalled.
+	Release HelmInstall `json:"-"`
 	// Terraform is set for an app of that kind.
 	Terraform *TerraformResource `json:"-"`
 	// Pins are the versions at which it installs the controller or its CRDs, and Installations the controller's values.

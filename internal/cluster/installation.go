@@ -15,3 +15,16 @@ type Installation struct {
 	// IsPartial says that further values come from a place that could not be read, such as a Secret.
 	IsPartial bool
 }
+
+// A HelmInstall is what Flux compares to tell an upgrade from another release (helm-controller's ReleaseTargetChanged).
+type HelmInstall struct {
+	Name, Namespace, StorageNamespace, Chart string
+	// RenamesInPlace says that a chart of another name is only an upgrade.
+	RenamesInPlace bool
+}
+
+// Replaces reports whether Flux uninstalls an earlier release before it installs this one.
+func (h HelmInstall) Replaces(old HelmInstall) bool {
+	isMoved := h.Name != old.Name || h.Namespace != old.Namespace || h.StorageNamespace != old.StorageNamespace
+	return h.Name != "" && old.Name != "" && (isMoved || h.Chart != old.Chart && !h.RenamesInPlace)
+}

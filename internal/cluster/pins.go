@@ -24,6 +24,8 @@ type Pin struct {
 	finding.Position
 	// IsCRDs marks the version of the chart karpenter-crd.
 	IsCRDs bool `json:"-"`
+	// Digest is that of the chart or the image, if one is written beside the version.
+	Digest string `json:"-"`
 }
 
 // decisive returns the pins that say what runs where they disagree: the repository's own declaration, else all but those of the CRDs.
@@ -43,11 +45,11 @@ func decisive(pins []Pin) []Pin {
 // ReadPin reads a version or a constraint. It is not ok for any other value, such as a variable.
 func ReadPin(version *manifest.Node, source string) (pin Pin, ok bool) {
 	text := strings.TrimPrefix(strings.TrimSpace(version.Spelt()), "v")
-	text, _, _ = strings.Cut(text, "@")
+	text, digest, _ := strings.Cut(text, "@")
 	if _, err := semver.NewConstraint(text); err != nil || text == "" {
 		return Pin{}, false
 	}
-	return Pin{Version: text, Source: source, Position: version.Position}, true
+	return Pin{Version: text, Source: source, Position: version.Position, Digest: digest}, true
 }
 
 // ChartSource reads the chart, its repository and its version from a map that installs one. Flux,

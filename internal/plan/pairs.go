@@ -270,7 +270,9 @@ func followApps(pairs []clusterPair, heads []cluster.Cluster) []clusterPair {
 		for _, app := range apps {
 			moved := true
 			for _, home := range homes[homeKey(app)] {
-				moved = pairs[home].adopt(app, pairs[i].base) && moved
+				// The working files of an app that tracked another branch were no cluster's, and are not removed from one.
+				delivers := func(other cluster.App) bool { return other.IsDeclared() && slices.Contains(other.Reads, app.File) }
+				moved = (pairs[home].adopt(app, pairs[i].base) || slices.ContainsFunc(pairs[home].head.Apps, delivers)) && moved
 			}
 			if !moved {
 				pairs[i].base.Apps = append(pairs[i].base.Apps, app)

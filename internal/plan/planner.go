@@ -68,6 +68,7 @@ func (p *planner) plan() (Cluster, error) {
 	failed := p.to.IsZero() || p.from.IsZero() || slices.ContainsFunc(p.findings, p.refuses)
 	p.keepChanged()
 	p.excuseEmptied()
+	p.checkDigests()
 	p.findings.Add(p.pair.head.Unread...)
 	if err != nil || failed {
 		return planned, err

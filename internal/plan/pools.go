@@ -150,6 +150,7 @@ func (d *diff) checkChanged(pool *Pool, before, after *manifest.Object) {
 		pool.doubt(d.start.unseen)
 	}
 	d.checkKnownReleases(pool)
+	d.checkUninstalls(pool, before)
 	if reason := d.planner.pair.moved[pool.Name]; reason != "" {
 		pool.doubt(reason)
 	}

@@ -142,7 +142,8 @@ func (r *run) output(objects []*manifest.Object) []*manifest.Object {
 		written[o.Source()] = o
 	}
 	for i, o := range objects {
-		objects[i] = cmp.Or(written[o.Source()], r.pruned[o], o)
+		o = cmp.Or(written[o.Source()], o)
+		objects[i] = cmp.Or(r.pruned[o], o)
 	}
 	return objects
 }

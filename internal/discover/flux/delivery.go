@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
-	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
@@ -28,6 +27,9 @@ type delivery struct {
 	reached map[string]bool
 	// broken are the documents of the entries that would steer Flux if they parsed.
 	broken []*manifest.Object
+	// resourceSets are not evaluated. passedOver are the Kustomizations that are not on this machine, and that nothing ties to Karpenter.
+	resourceSets []object
+	passedOver   []*step
 	// counted is how many of the repository's apps are its own.
 	counted int
 }
@@ -75,10 +77,9 @@ func (d *delivery) add(o object) {
 		d.declare(o, cluster.FluxKustomization)
 	case isRelease(o.Object):
 		d.declare(o, cluster.HelmRelease)
-	case o.Group() == operatorGroup && o.Kind() == "ResourceSet":
-		if text := deliver.Text(o.spec()); suggestsKarpenter(o.Name()+" "+text) && o.by.app != nil {
-			deliver.NotRead(o.by.app, o.Origin(), "the templates of the ResourceSet "+o.Name()+" are not evaluated", deliver.Supply,
-				deliver.Digest(text))
+	case isResourceSet(o.Object):
+		if o.by.app != nil {
+			d.resourceSets = append(d.resourceSets, o)
 		}
 	default:
 		for _, ref := range o.references() {
@@ -205,6 +206,10 @@ func (d *delivery) follow(ctx context.Context) error {
 			}
 		}
 	}
+	for _, set := range d.resourceSets {
+		d.reportResourceSet(ctx, set)
+	}
+	d.reportPassedOver()
 	return ctx.Err()
 }
 

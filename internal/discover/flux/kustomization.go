@@ -3,11 +3,9 @@ package flux
 import (
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
@@ -47,6 +45,7 @@ func (d *delivery) build(ctx context.Context, s *step) error {
 		return nil
 	}
 	d.take(s, objects)
+	d.noteArtifact(s)
 	return nil
 }
 
@@ -109,45 +108,6 @@ func (d *delivery) fail(ctx context.Context, s *step, f finding.Finding) {
 	if reach.Defines || reach.Declares || d.Had(s.app) {
 		s.app.Unread.Add(f)
 	}
-}
-
-func (d *delivery) reportUnavailable(ctx context.Context, s *step) {
-	repository, dir := s.place.repository, fromTop(s.spec().Get("path").Text())
-	basis, uses := deliver.Text(s.spec()), s.hidden
-	if repository.Object != nil {
-		url := repository.spec().Get("url").Text()
-		if deliver.IsUpstreamGit(url) { // it has the CRDs, and no NodePool to deliver
-			if pin, ok := cluster.ReadPin(revisionOf(repository), gitRepository); ok {
-				s.app.Pins = append(s.app.Pins, pin)
-			}
-			return
-		}
-		basis, uses = basis+deliver.Text(repository.spec()), slices.Concat(uses, repository.hidden)
-	}
-	// The working files tell what another revision, or any value of a variable, is likely to give.
-	known, _, _ := strings.Cut(dir, "${")
-	if known != dir {
-		known = fromTop(known[:strings.LastIndex(known, "/")+1])
-	}
-	var likely deliver.Reach
-	if known != "." || known != dir {
-		likely = d.at(ctx, d.from, known)
-		likely = likely.With(d.beyond(ctx, d.Here(d.from), likely.Files))
-	}
-	for _, folder := range copiedFolders(repository, s.spec().At("sourceRef.name").Text()) {
-		likely = likely.With(d.ReachOf(d.Here(d.from), d.List(d.Here(d.from), path.Join(d.Here(d.from).Top, folder))...))
-	}
-	if !d.isNamed(s) && !likely.Mentions {
-		return
-	}
-	if known == dir {
-		for _, name := range likely.Files {
-			d.reached[name] = true
-		}
-	}
-	v := d.variables(s, nil)
-	basis += fmt.Sprint(v.Values) + d.digestOf(slices.Concat(uses, v.hidden))
-	deliver.NotRead(s.app, s.app.Position, s.place.unavailable.Cause, s.place.unavailable.Fix, d.Basis(d.Here(d.from), likely.Files, basis))
 }
 
 // take hands a step's objects to its app, and follows those that are Flux's.

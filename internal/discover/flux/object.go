@@ -21,6 +21,8 @@ const (
 	configMap        = "ConfigMap"
 	secret           = "Secret"
 	gitRepository    = "GitRepository"
+	ociRepository    = "OCIRepository"
+	bucket           = "Bucket"
 	externalArtifact = "ExternalArtifact"
 	// bootstrapName is that of the namespace, the source and the Kustomization that flux bootstrap makes.
 	bootstrapName = "flux-system"
@@ -84,6 +86,10 @@ func isRelease(o *manifest.Object) bool {
 
 func isInstance(o *manifest.Object) bool {
 	return o.Group() == operatorGroup && o.Kind() == "FluxInstance" && o.Root.At("spec.sync").Exists()
+}
+
+func isResourceSet(o *manifest.Object) bool {
+	return o.Group() == operatorGroup && o.Kind() == "ResourceSet"
 }
 
 // synced returns the source and the Kustomization that flux-operator makes for a FluxInstance.

@@ -46,7 +46,7 @@ func (r *reader) describe(t deliver.Tree, files deliver.Reach) reach {
 		}
 		for _, o := range r.written(t, name) {
 			found.leads = found.leads || isKustomization(o) || isInstance(o)
-			found.hasApps = found.hasApps || isForArgoCD(o) || o.Group() == helmGroup && r.mayMatter(o)
+			found.hasApps = found.hasApps || isForArgoCD(o) || isResourceSet(o) || o.Group() == helmGroup && r.mayMatter(o)
 		}
 	}
 	return found

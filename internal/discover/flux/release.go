@@ -21,7 +21,7 @@ import (
 func (r *reader) mayMatter(o *manifest.Object) bool {
 	spec := o.Root.Get("spec")
 	from := cmp.Or(spec.At("chart.spec.sourceRef"), spec.Get("chartRef"))
-	if kind := from.Get("kind").Text(); kind == gitRepository || kind == "Bucket" || kind == "HelmChart" || kind == externalArtifact {
+	if kind := from.Get("kind").Text(); kind == gitRepository || kind == bucket || kind == "HelmChart" || kind == externalArtifact {
 		return true
 	}
 	if hasVariable(spec.At("chart.spec.chart").Text()+from.Get("name").Text()) || suggestsKarpenter(textOf(o)) || r.Wants(textOf(o)) {
@@ -73,7 +73,8 @@ func (d *delivery) install(ctx context.Context, s *step) error {
 	r.Helm.SkipSchemaValidation = s.spec().At("install.disableSchemaValidation").Text() == "true"
 	d.findChart(ctx, s, r)
 	d.addValues(s, r)
-	values := deliver.Text(deliver.WithParameters(deliver.Merge(r.Values...), r.Parameters))
+	values := r.valuesText()
+	s.app.Release = r.identity(s)
 	if r.unavailable != nil {
 		if d.Had(s.app) || deliver.IsNamedForKarpenter(s.Name()+" "+r.Chart) || deliver.ReachOfText(values).Defines || r.isNamed {
 			basis := deliver.Digest(r.Chart, values, r.from.text())
@@ -84,6 +85,37 @@ func (d *delivery) install(ctx context.Context, s *step) error {
 	}
 	d.finish(s, r)
 	return nil
+}
+
+func (r *release) values() *manifest.Node {
+	return deliver.WithParameters(deliver.Merge(r.Values...), r.Parameters)
+}
+
+func (r *release) valuesText() string { return deliver.Text(r.values()) }
+
+// identity is zero if it is not known, or if uninstalling the release deletes nothing.
+func (r *release) identity(s *step) cluster.HelmInstall {
+	chart := path.Base(r.Chart)
+	if r.Dir != "" {
+		chart = r.chartFile("Chart.yaml").Get("name").Text()
+	}
+	storage := cmp.Or(s.spec().Get("storageNamespace").Text(), s.Namespace())
+	// This is how the chart karpenter-crd is told to leave its CRDs behind.
+	keeps := r.values().Get("additionalAnnotations", "helm.sh/resource-policy").Text() == "keep"
+	if keeps || r.unavailable != nil || hasVariable(s.spec().Get("releaseName").Text()+r.Helm.Namespace+storage+chart) {
+		return cluster.HelmInstall{}
+	}
+	return cluster.HelmInstall{
+		Name: r.Helm.ReleaseName, Namespace: r.Helm.Namespace, StorageNamespace: storage, Chart: chart,
+		RenamesInPlace: s.spec().At("upgrade.chartNameChangeStrategy").Text() == "InPlaceUpdate",
+	}
+}
+
+// chartFile reads a file of a local chart. Helm reports one that does not parse.
+func (r *release) chartFile(name string) *manifest.Node {
+	text, _ := r.Tree.Read(path.Join(r.Dir, name))
+	documents, _ := deliver.ParseValues(text, finding.Position{})
+	return deliver.Merge(documents...)
 }
 
 func (o object) text() string {
@@ -103,43 +135,15 @@ func (d *delivery) render(ctx context.Context, s *step, r *release, hasPlacehold
 		// The chart may fail only for want of those values.
 		cause := "some of its values are not known, and without them it does not render: " + strings.TrimSuffix(s.app.Unread[i].Message, ".")
 		s.app.Unread = slices.Delete(s.app.Unread, i, i+1)
-		values := deliver.Text(deliver.WithParameters(deliver.Merge(r.Values...), r.Parameters))
-		deliver.NotRead(s.app, s.app.Position, cause, deliver.Supply, d.Basis(r.Tree, s.app.Reads, values))
+		deliver.NotRead(s.app, s.app.Position, cause, deliver.Supply, d.Basis(r.Tree, s.app.Reads, r.valuesText()))
 	}
-	isOurs := slices.ContainsFunc(rendered, karpenter.IsAnyProvider) || d.Had(s.app)
-	for _, renderer := range s.spec().Get("postRenderers").Items() {
-		if source.PlacesPods([]byte(deliver.Text(renderer))) {
-			s.app.Workloads = nil // those are from the values of a remote chart
-		}
-		edits, err := source.ReadFluxEdits(renderer.Get("kustomize"))
-		if err == nil {
-			rendered, err = source.PostRender(rendered, edits)
-		}
-		if err != nil {
-			d.reportPostRenderer(s, r, renderer, err, isOurs)
-			return nil
-		}
-	}
+	postRenderController(s)
 	var objects []object
-	for _, o := range rendered {
+	for _, o := range d.postRender(s, r, rendered, slices.ContainsFunc(rendered, karpenter.IsAnyProvider) || d.Had(s.app)) {
 		objects = append(objects, object{Object: source.WithCommonMetadata(o, s.spec().Get("commonMetadata")), written: o, by: s})
 	}
 	d.take(s, objects)
 	return nil
-}
-
-func (d *delivery) reportPostRenderer(s *step, r *release, renderer *manifest.Node, err error, isOurs bool) {
-	at, cause := cmp.Or(renderer.Position, s.app.Position), strings.TrimSuffix(err.Error(), ".")
-	chart, _ := r.Tree.Read(path.Join(r.Dir, "Chart.yaml"))
-	switch {
-	case !isOurs:
-	case strings.Contains(chart, "dependencies:") || r.IsPartial: // its target may be in what was left out
-		values := deliver.Text(deliver.WithParameters(deliver.Merge(r.Values...), r.Parameters))
-		deliver.NotRead(s.app, at, "a post-renderer fails here. "+cause, deliver.Supply, d.Basis(r.Tree, s.app.Reads, values))
-	default:
-		s.app.Unread.Add(finding.BuildFailed.New(fmt.Sprintf("%s has a post-renderer that fails. %s.", deliver.Subject(s.app), cause),
-			"Correct its patches.").At(at))
-	}
 }
 
 // finish adds what only a release that has to do with Karpenter needs.
@@ -185,13 +189,18 @@ func (d *delivery) findChart(ctx context.Context, s *step, r *release) {
 	}
 	switch {
 	case ref.kind == "HelmRepository", ref.kind == "" && r.Chart != "":
-	case ref.kind == "OCIRepository" && isFound:
+	case ref.kind == ociRepository && isFound:
 		// A digest wins over both, but names no release. The tag beside it is taken to.
 		r.Chart, r.Repository, r.Source = r.Repository, "", ref.kind
 		r.Version = cmp.Or(from.spec().At("ref.semver"), from.spec().At("ref.tag"))
+		if digest := from.spec().At("ref.digest").Text(); digest != "" {
+			version := manifest.NewString(r.Version.Spelt() + "@" + digest)
+			version.Position = cmp.Or(r.Version, from.spec()).Position
+			r.Version = version
+		}
 	case deliver.IsUpstreamGit(r.Repository):
 		r.Version = revisionOf(from)
-	case ref.kind == gitRepository || ref.kind == "Bucket" || ref.kind == externalArtifact && isFound:
+	case ref.kind == gitRepository || ref.kind == bucket || ref.kind == externalArtifact && isFound:
 		r.Version = nil
 		r.Tree, r.Dir, r.unavailable = d.open(ctx, ref, from, fromTop(r.Chart))
 		r.defines = r.unavailable == nil && d.Reach(r.Tree, source.Spec{Path: r.Dir, Helm: &r.Helm}).Defines

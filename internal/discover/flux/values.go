@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -52,17 +51,12 @@ func unknownFile(s *step, name *manifest.Node) finding.Finding {
 
 // withoutDefaults returns a null for each of the chart's own values that no layer sets, since valuesFiles replace values.yaml.
 func withoutDefaults(r *release) *manifest.Node {
-	read := func(name string) *manifest.Node {
-		text, _ := r.Tree.Read(path.Join(r.Dir, name))
-		documents, _ := deliver.ParseValues(text, finding.Position{}) // Helm reports a file that does not parse
-		return deliver.Merge(documents...)
-	}
-	defaults := read("values.yaml")
+	defaults := r.chartFile("values.yaml")
 	// A null would also remove a dependency's own defaults.
-	for _, dependency := range read("Chart.yaml").Get("dependencies").Items() {
+	for _, dependency := range r.chartFile("Chart.yaml").Get("dependencies").Items() {
 		defaults.Take(cmp.Or(dependency.Get("alias"), dependency.Get("name")).Text())
 	}
-	return nulls(defaults, deliver.WithParameters(deliver.Merge(r.Values...), r.Parameters))
+	return nulls(defaults, r.values())
 }
 
 func nulls(defaults, given *manifest.Node) *manifest.Node {
