@@ -87,9 +87,15 @@ func faultsOf(findings finding.List, w *source.Workspace) []fault {
 // shifting matches what an unrelated edit changes in a finding: another place that it names, and the index of a list's item.
 var shifting = regexp.MustCompile(`[^\s"(]*\.\w+(:\d+)+|\bline \d+|\[\d+\]`)
 
+// folders matches those of the paths in a tool's error, which may be absolute.
+var folders = regexp.MustCompile(`[^\s"'(]*[/\\]`)
+
 // identity is what stays the same when lines move and files are renamed.
 func (f fault) identity() fault {
 	gist := f.Gist()
+	if f.Code == finding.BuildFailed || f.Code == finding.NotRead {
+		gist.Message = folders.ReplaceAllString(gist.Message, "")
+	}
 	gist.Message, gist.Field = shifting.ReplaceAllString(gist.Message, ""), shifting.ReplaceAllString(gist.Field, "")
 	gist.Basis, gist.Fix, gist.Position, gist.Resource.APIVersion = f.Basis, "", finding.Position{}, ""
 	return fault{Finding: gist, cluster: f.cluster}

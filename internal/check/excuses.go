@@ -13,6 +13,7 @@ import (
 func excuseBlanks(app cluster.App, findings finding.List) {
 	hasBlank := map[finding.Resource]bool{}
 	for _, o := range app.Objects {
+		hasBlank[o.Resource()] = hasBlank[o.Resource()] || o.Name() == ""
 		for _, n := range o.Root.Get("spec").Walk() {
 			hasBlank[o.Resource()] = hasBlank[o.Resource()] || n.Kind < manifest.Map && n.Empty()
 		}

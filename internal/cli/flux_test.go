@@ -126,6 +126,64 @@ func TestPlanDoubtsWhatFluxTakesFromElsewhere(t *testing.T) {
 	})
 }
 
+func TestPlanDoubtsAnAppThatLeavesItsFluxKustomization(t *testing.T) {
+	child := fluxCluster()[poolFile]
+	parent := func(name string) string { return fluxKustomization(name, "./layer", fromBootstrap) }
+	keeping := func(text string) string { return strings.Replace(text, "prune: true", "prune: false", 1) }
+	layered := func(parent, child string) checkout { return checkout{poolFile: parent, "layer/nodes.yaml": child} }
+	planEach(t, map[string]change{
+		"a new layer":          {fluxCluster(), layered(parent("a"), child), "prod@1.8.6 a=may"},
+		"a renamed layer":      {fluxCluster().with(layered(parent("a"), child)), layered(parent("b"), child), "prod@1.8.6 a=may"},
+		"the layer keeps it":   {fluxCluster().with(layered(keeping(parent("a")), child)), layered(parent("b"), child), "prod@1.8.6 a=kept"},
+		"it keeps its objects": {fluxCluster().with(checkout{poolFile: keeping(child)}), layered(parent("a"), child), "prod@1.8.6 a=kept"},
+	})
+}
+
+func TestPlanDoubtsFluxVariablesFromAnotherPlace(t *testing.T) {
+	from := func(name string) checkout {
+		return checkout{poolFile: fluxCluster()[poolFile] + "  postBuild: {substituteFrom: [{kind: ConfigMap, name: " + name + "}]}\n"}
+	}
+	original := func(role string) checkout {
+		return checkout{"clusters/prod/values.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: other}\ndata: {role: " + role + "}\n"}
+	}
+	before := fluxCluster().with(from("a")).with(checkout{"nodes/all.yaml": nodesWithRole("${role}")})
+	planEach(t, map[string]change{
+		"another ConfigMap":      {before, from("b"), "prod@1.8.6 a=may not-read"},
+		"the original of a copy": {before.with(original("a")), original("b"), "prod@1.8.6 a=may not-read"},
+	})
+}
+
+func TestABuildThatFailsInTheBaseTooIsOld(t *testing.T) {
+	repository := fluxCluster().with(checkout{"nodes/kustomization.yaml": "resources: [all.yaml, gone.yaml]\n"})
+	enterChange(t, repository, repository)
+	if whole, added := ask(t, "check"), ask(t, "check", "--base", "HEAD"); whole.exit != 1 || added.exit != 0 {
+		t.Errorf("exits %d and %d\n%s", whole.exit, added.exit, added.stdout)
+	}
+}
+
+func TestAnApplicationThatNoLongerParsesDeletesNothing(t *testing.T) {
+	const app = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata:\n  name: nodes\nspec:\n  destination: {name: prod}\n" +
+		"  source:\n    " + ownRepository + "\n    path: nodes\n"
+	before := plainNodes().with(checkout{"apps/nodes.yaml": app})
+	enterChange(t, before, before.with(checkout{"apps/nodes.yaml": strings.Replace(app, "  name: nodes", "\tname: nodes", 1)}))
+	for _, args := range []string{"check", "plan --base HEAD"} {
+		if got := ask(t, strings.Fields(args)...); !strings.Contains(got.problems(), "invalid-yaml") || strings.Contains(got.stdout, "deleted") {
+			t.Errorf("%s: exit %d\n%s%s", args, got.exit, got.stdout, got.stderr)
+		}
+	}
+}
+
+func TestAChartsDefaultsMayLeaveANameBlank(t *testing.T) {
+	repository := checkout{
+		"chart/Chart.yaml":         "apiVersion: v2\nname: pools\nversion: 1.0.0\n",
+		"chart/templates/all.yaml": strings.Replace(agreedClass, "name: default", "name: '{{ .Values.name }}'", 1),
+	}
+	enterChange(t, repository, repository)
+	if got := ask(t, "check"); got.exit != 0 || !strings.Contains(got.stdout, "has no name") {
+		t.Errorf("exit %d\n%s%s", got.exit, got.stdout, got.stderr)
+	}
+}
+
 func TestARenderOfAClusterLeavesOutAnAllowedField(t *testing.T) {
 	repository := fluxCluster().with(checkout{"nodes/all.yaml": nodesWithRole("node\n  colour: red")})
 	enterChange(t, repository, repository)

@@ -76,6 +76,8 @@ type App struct {
 	KeepsObjects bool `json:"-"`
 	// Tips are the commits of the branches that it tracks, where the working files were read in their place.
 	Tips []string `json:"-"`
+	// Parents are the keys of the Flux apps that lead to it, nearest first. PrunedBy are those whose pruning reaches its objects.
+	Parents, PrunedBy []string `json:"-"`
 	// Release is set for a HelmRelease whose objects are deleted when it is uninstalled.
 	Release HelmInstall `json:"-"`
 	// Terraform is set for an app of that kind.

@@ -139,7 +139,7 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 	s.builder.NameRevisions(apps)
 	pins := slices.Concat(s.vendored.withPins(s.terraform.WithoutGuesses(result.Installs.Pins())), takeUnplacedPins(apps))
 	apps, unplaced := s.finish(apps)
-	result.Unread = slices.Concat(result.Unread, s.terraform.Unread, unplaced)
+	result.Unread = slices.Concat(result.Unread, s.terraform.Unread, unplaced, s.brokenApplications())
 	result.Repository = cluster.NewRepository(apps, pins, declared.Clusters...)
 	result.AssignControlPlanes(slices.Concat(s.terraform.ControlPlanes, controlPlanesIn(planes)))
 	result.Unread.Add(s.unmatchedEntries(result, tree)...)

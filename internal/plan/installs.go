@@ -9,30 +9,47 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
-// checkUninstalls covers a NodePool that is on both sides, and is deleted in between: with its Helm release, or with its CRD.
+// checkUninstalls covers a NodePool that is on both sides, and is deleted in between: with its app, or with its CRD.
 func (d *diff) checkUninstalls(pool *Pool, o *manifest.Object) {
-	const reinstalled = "changes its release's name, namespace or chart name, so Flux uninstalls the release and installs it again."
 	pair := d.planner.pair
+	isDeleted := func(held *manifest.Object) bool {
+		return idOf(held) == idOf(o) && held.Annotation("helm.sh/resource-policy").Text() != "keep"
+	}
 	for _, old := range pair.base.Apps {
-		hasCRDs := slices.ContainsFunc(old.Pins, func(pin cluster.Pin) bool { return pin.IsCRDs })
-		if old.Release.Name == "" && !hasCRDs {
-			continue
-		}
 		i := slices.IndexFunc(pair.head.Apps, func(app cluster.App) bool { return app.Key() == old.Key() })
-		isReinstalled := i >= 0 && pair.head.Apps[i].Release.Replaces(old.Release)
-		isRemoved := i < 0 && !old.KeepsObjects && (old.Release.Name != "" || old.Kind == cluster.Application)
-		isDeleted := func(held *manifest.Object) bool {
-			return idOf(held) == idOf(o) && held.Annotation("helm.sh/resource-policy").Text() != "keep"
-		}
+		var cause string
+		report := pool.doubt
 		switch {
-		case isReinstalled && hasCRDs:
-			pool.note(Deleted, fmt.Sprintf("The %s %s That deletes Karpenter's CRDs, and with them every node.", old.Key(), reinstalled))
-		case isReinstalled && slices.ContainsFunc(old.Objects, isDeleted):
-			pool.note(Deleted, fmt.Sprintf("The %s %s That deletes %s, and all of its nodes at once.", old.Key(), reinstalled, idOf(o)))
-		case isRemoved && hasCRDs:
-			pool.doubt(fmt.Sprintf("The %s installs Karpenter's CRDs, and is removed. If they are deleted with it, so is every node.", old.Key()))
+		case i < 0 && !old.KeepsObjects:
+			cause = fmt.Sprintf("The %s is removed, and may be pruned.", old.Key())
+		case i < 0:
+		case pair.head.Apps[i].Release.Replaces(old.Release):
+			cause = fmt.Sprintf("The %s changes its release's name, namespace or chart name, so Flux uninstalls it first.", old.Key())
+			report = func(reason string) { pool.note(Deleted, reason) }
+		default:
+			cause = leftParent(old, pair.head.Apps[i])
+		}
+		hasCRDs := slices.ContainsFunc(old.Pins, func(pin cluster.Pin) bool { return pin.IsCRDs })
+		switch {
+		case cause == "":
+		case hasCRDs && (old.Release.Name != "" || old.Kind == cluster.Application):
+			report(cause+" Karpenter's CRDs are then deleted, and with them every node.")
+		case i >= 0 && slices.ContainsFunc(old.Objects, isDeleted):
+			report(fmt.Sprintf("%s %s is then deleted, and all of its nodes at once.", cause, idOf(o)))
 		}
 	}
+}
+
+// leftParent says that an app, or one that leads to it, moves out of a Kustomization which prunes it. It is empty otherwise.
+func leftParent(old, now cluster.App) string {
+	child := old.Key()
+	for i, parent := range old.PrunedBy {
+		if i >= len(now.Parents) || now.Parents[i] != parent {
+			return fmt.Sprintf("The %s leaves the %s, which may prune it before another has taken it over.", child, parent)
+		}
+		child = parent
+	}
+	return ""
 }
 
 // checkDigests reports a pin of which only the tag or only the digest changes. The digest decides what runs, and names no release.
@@ -45,7 +62,8 @@ func (p *planner) checkDigests() {
 		if pin.Digest == "" || len(earlier) == 0 || slices.ContainsFunc(earlier, agrees) {
 			continue
 		}
-		message := fmt.Sprintf("The digest changes while the version stays %s. The digest decides what runs, so its release is not known.", pin.Version)
+		message := fmt.Sprintf("The digest changes while the version stays %s. The digest decides what runs, so its release is not known.",
+			pin.Version)
 		if earlier[0].Digest == pin.Digest {
 			message = fmt.Sprintf("The version changes to %s while the digest stays. The digest decides what runs, so Karpenter stays as it is.",
 				pin.Version)

@@ -106,6 +106,13 @@ func (d *delivery) declare(o object, kind cluster.AppKind) {
 	if o.by.app != nil {
 		s.app.Destination = o.by.app.Destination
 	}
+	if o.by.Object != nil {
+		parent := []string{o.by.app.Key()}
+		s.app.Parents = slices.Concat(parent, o.by.app.Parents)
+		if !s.app.KeepsObjects {
+			s.app.PrunedBy = slices.Concat(parent, o.by.app.PrunedBy)
+		}
+	}
 	for _, field := range []string{"kubeConfig.secretRef.name", "kubeConfig.configMapRef.name"} {
 		if name := o.spec().At(field).Text(); name != "" {
 			s.target = path.Join(o.by.target, o.Namespace(), name)

@@ -67,11 +67,16 @@ func masked(o object) object {
 }
 
 // unlisted describes a ConfigMap or Secret whose keys are not known.
-func unlisted(ref reference, from object, at finding.Position) hidden {
+func (d *delivery) unlisted(ref reference, from object, at finding.Position) hidden {
 	if from.Object != nil {
 		return hidden{"", ref.String(), from.Origin(), deliver.Digest(deliver.Text(from.Root)), true}
 	}
-	return hidden{holder: ref.String(), at: at}
+	// A controller may copy it from another namespace.
+	digest := ref.String()
+	for _, namesake := range d.objects[anyNamespace(ref)] {
+		digest = deliver.Digest(digest, deliver.Text(namesake.Root))
+	}
+	return hidden{holder: ref.String(), at: at, digest: digest}
 }
 
 var (
@@ -120,7 +125,7 @@ func (r *reader) digestOf(uses []hidden) string {
 	var parts []string
 	for _, h := range uses {
 		if !h.isWritten {
-			h.digest = deliver.Digest(r.inTerraform(h)...)
+			h.digest = deliver.Digest(append(r.inTerraform(h), h.digest)...)
 		}
 		parts = append(parts, h.variable+"="+h.digest)
 	}

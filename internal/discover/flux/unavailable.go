@@ -57,7 +57,7 @@ func (d *delivery) likelyAt(ctx context.Context, dir string) deliver.Reach {
 	return likely.With(d.beyond(ctx, d.Here(d.from), likely.Files))
 }
 
-// reportPassedOver names the Kustomizations that were not read, if the cluster has a controller and they are all that can hold its NodePools.
+// reportPassedOver names the Kustomizations that were not read, if only they can hold the NodePools of a cluster with a controller.
 func (d *delivery) reportPassedOver() {
 	installs := func(s *step) bool { return len(s.app.Installations) > 0 }
 	hasNodePool := func(s *step) bool { return slices.ContainsFunc(s.app.Objects, karpenter.IsNodePool) }
@@ -79,7 +79,7 @@ func (d *delivery) noteArtifact(s *step) {
 		!s.place.Defines && !deliver.IsNamedForKarpenter(s.spec().Get("path").Text()) {
 		return
 	}
-	f := finding.NotRead.New(fmt.Sprintf("%s takes its files from the %s, which is not downloaded. The files at the same path here are checked instead.",
+	f := finding.NotRead.New(fmt.Sprintf("%s takes its files from the %s, which is not downloaded. That path is checked here instead.",
 		deliver.Subject(s.app), from.reference()), "If they differ: "+deliver.Supply).At(from.Origin()).As(finding.Info)
 	f.Basis = deliver.Digest(from.spec().Get("url").Text(), from.spec().Get("bucketName").Text(), from.revision(), d.digestOf(from.hidden))
 	s.app.Unread.Add(f)

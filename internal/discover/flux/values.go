@@ -96,7 +96,7 @@ func (d *delivery) addValuesFrom(s *step, r *release, entry *manifest.Node) {
 		if problem := d.brokenAs(ref, from); problem != nil {
 			r.problems.Add(*problem)
 		}
-		r.hidden = append(r.hidden, unlisted(ref, from, entry.Position))
+		r.hidden = append(r.hidden, d.unlisted(ref, from, entry.Position))
 	case isSecret(from):
 		r.hidden = append(r.hidden, hidden{"", ref.String(), from.Origin(), deliver.Digest(value.Value), true})
 	default:

@@ -38,7 +38,7 @@ func (d *delivery) variables(s *step, built []*manifest.Object) variables {
 		data, isListed := dataOf(from)
 		if !isFound || !isListed {
 			v.IsPartial, v.problem = true, cmp.Or(v.problem, d.brokenAs(ref, from))
-			v.hidden = append(v.hidden, unlisted(ref, from, entry.Position))
+			v.hidden = append(v.hidden, d.unlisted(ref, from, entry.Position))
 			continue
 		}
 		d.claim(s.app, from)
