@@ -48,7 +48,7 @@ func (b *Builder) Build(ctx context.Context, app *cluster.App, t Tree, spec sour
 	failure := built.Findings.Sorted()[0]
 	isOurs := reach.Defines || b.options.Had[app.Key()]
 	switch {
-	case !isOurs && !reach.Declares && !(reach.IsIncomplete && IsNamedForKarpenter(app.Name+" "+t.Relative(spec.Path))):
+	case !isOurs && !reach.Declares && (!reach.IsIncomplete || !IsNamedForKarpenter(app.Name+" "+t.Relative(spec.Path))):
 	case built.Obstacle != nil:
 		NotRead(app, app.Position, built.Obstacle.Cause, Supply, basis())
 	case isOurs && (len(built.Skipped) == 0 || reach.IsIncomplete) && (spec.Helm == nil || !b.lacksDependency(t, spec.Path)):
