@@ -119,6 +119,9 @@ func IsAlpha(o *manifest.Object) bool {
 
 // IsKarpenter reports whether an object is, or is meant to be, of one of Karpenter's own kinds.
 func IsKarpenter(o *manifest.Object) bool {
+	if o.Root == nil {
+		return false
+	}
 	if slices.Contains([]string{CoreGroup, AWSGroup, draftGroup}, o.Group()) {
 		return true
 	}

@@ -10,6 +10,7 @@ import (
 // It is for another goroutine to run while the input is read or built, and changes no result.
 func WarmUp() {
 	release.LoadFields()
+	release.Newest().Defects()
 	validate.WarmUp()
 	instance.All()
 }

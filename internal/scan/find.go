@@ -25,11 +25,9 @@ func Matters(name string, text []byte) bool {
 	case path.Base(name) == "Chart.yaml", has("AWSNodeTemplate"), has("awsnodetemplate"), has("kubectl") && has(" provisioner"),
 		mayHaveFields(text):
 		return true
-	case !outline.IsYAML(name) && path.Ext(name) != ".tf":
-		return false
 	case has("Provisioner"), has("settings") && (has("cluster") || has("aws") || has("featureGates") || has("interruptionQueue")),
 		has("logConfig"), strings.Contains(name, "karpenter"), strings.Contains(name, "values") && has("webhook"), mayBePatch(text):
-		return true
+		return outline.IsYAML(name) || path.Ext(name) == ".tf"
 	}
 	return false
 }
