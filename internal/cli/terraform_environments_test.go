@@ -36,6 +36,13 @@ func TestPlanFindsEachEnvironmentOfARootModule(t *testing.T) {
 			with(checkout{"eks/roles/dev.txt": "a", "eks/roles/prod.txt": "old"}), onlyProd),
 		"a workspace for each file": fromOldToNew(root(`lookup({prod = "old"}, terraform.workspace, var.role)`).
 			with(checkout{"eks/dev.tfvars": otherRole, "eks/prod.tfvars": otherRole}), onlyProd),
+		"a workspace in lower case": fromOldToNew(root(`{dev = "a", prod = "old"}[lower(terraform.workspace)]`), onlyProd),
+		"a formatted workspace": fromOldToNew(root(`file(format("roles/%s.txt", terraform.workspace))`).
+			with(checkout{"eks/roles/dev.txt": "a", "eks/roles/prod.txt": "old"}), onlyProd),
+		"a file for every workspace": fromOldToNew(root(`{dev = var.role, prod = "old"}[terraform.workspace]`).
+			with(checkout{"eks/large.tfvars": otherRole}), "large/dev@1.8.8 a=kept large/prod@1.8.8 a=replaced"),
+		"the default workspace's file": fromOldToNew(plain.with(checkout{"eks/default.tfvars": oldRole, "eks/prod.tfvars": otherRole}),
+			"default@1.8.8 a=replaced prod@1.8.8 a=kept"),
 		"a root that an example calls": fromOldToNew(plain.with(checkout{
 			"eks/prod.tfvars": oldRole, "eks/examples/dev/main.tf": `module "eks" { source = "../.." }`,
 		}), onlyProd),

@@ -89,9 +89,11 @@ func environments(root string, files []variableFile) []environment {
 	var layers []string
 	byDir := map[string][]variableFile{}
 	for _, f := range files {
-		if isLayer(f, files) {
+		isShared := isLayer(f, files)
+		if isShared {
 			layers = append(layers, f.name)
-		} else {
+		}
+		if !isShared || mayStandAlone(f, files) {
 			byDir[path.Dir(f.name)] = append(byDir[path.Dir(f.name)], f)
 		}
 	}
@@ -158,29 +160,40 @@ func isLayer(f variableFile, all []variableFile) bool {
 	return layerFile.FindString(name) == name || len(others) == 0 || slices.ContainsFunc(others, leavesKey)
 }
 
+// mayStandAlone finds a default.tfvars with a value that every environment overrides: it is the default workspace's, or that value is unused.
+func mayStandAlone(f variableFile, all []variableFile) bool {
+	others := slices.DeleteFunc(slices.Clone(all), func(other variableFile) bool { return isLayer(other, all) })
+	isOverridden := func(key string) bool {
+		return !slices.ContainsFunc(others, func(other variableFile) bool { return !slices.Contains(other.keys, key) })
+	}
+	return stem(f.name) == eval.DefaultWorkspace && len(others) > 0 && slices.ContainsFunc(f.keys, isOverridden)
+}
+
 // configuresBackend finds a file for terraform init -backend-config.
 func (f variableFile) configuresBackend() bool {
 	return strings.Contains(f.name, "backend") && (slices.Contains(f.keys, "bucket") || slices.Contains(f.keys, "key"))
 }
 
 // inWorkspaces returns the runs that a root module needs for the workspaces which its files have turned out to name,
-// and whether this run still stands for a cluster. An environment is taken to run in the workspace of its name.
+// and whether this run still stands for a cluster. An environment is taken to run in the workspace of its name,
+// and one that is named after no stage, such as large.tfvars, in each.
 func (r *run) inWorkspaces() (runs []*run, stays bool) {
 	names, isUsable := r.Workspaces()
 	if r.unit != nil || r.root.Workspace != "" {
 		return nil, true
 	}
-	if r.environment != "" {
-		names = cluster.Nearest(r.environment, slices.DeleteFunc(names, func(name string) bool {
-			return !strings.HasPrefix(name, r.environment) && !strings.HasPrefix(r.environment, name)
-		}), path.Clean)
-		names, isUsable = names[:min(len(names), 1)], false
+	own := cluster.Nearest(r.environment, slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return !strings.HasPrefix(name, r.environment) && !strings.HasPrefix(r.environment, name)
+	}), path.Clean)
+	isInOne := r.environment != "" && (len(own) > 0 || stageName.MatchString(r.environment))
+	if isInOne {
+		names, isUsable = own[:min(len(own), 1)], false
 	}
 	for _, name := range names {
 		one := r.repository.newRun(r.repository.loader.NewEvaluator(), r.dir, r.root)
 		one.root.Workspace, one.destination, one.environment, one.isLibrary = name, r.destination, r.environment, r.isLibrary
-		if r.environment == "" {
-			one.destination.Name = name
+		if !isInOne {
+			one.destination.Name = path.Join(r.environment, name)
 		}
 		runs = append(runs, one)
 	}

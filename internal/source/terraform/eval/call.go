@@ -66,10 +66,10 @@ func (s scope) call(x *hclsyntax.FunctionCallExpr, at finding.Position) *Value {
 		if len(c.args) < own.least || len(c.args) > own.most {
 			return c.fail(at, c.name+" is given the wrong number of arguments", c.args...)
 		}
-		return own.call(c)
+		return c.carryWorkspace(own.call(c))
 	}
 	if f, ok := s.loader.library[c.name]; ok {
-		return c.library(f)
+		return c.carryWorkspace(c.library(f))
 	}
 	return c.unknownResult()
 }

@@ -28,6 +28,19 @@ func asWorkspace(v *Value) *Value {
 	return &marked
 }
 
+// carryWorkspace follows the workspace's name through a function that leaves it whole, such as lower or format.
+func (c call) carryWorkspace(result *Value) *Value {
+	for _, arg := range c.args {
+		if !arg.hasWorkspace || !result.isText() || result.hasWorkspace || !strings.Contains(result.Text(), arg.Text()) {
+			continue
+		}
+		marked := *result
+		marked.hasWorkspace, marked.isWorkspace = true, arg.isWorkspace && result.Text() == arg.Text()
+		return &marked
+	}
+	return result
+}
+
 // noteWorkspaces takes some texts, or the keys of some maps, for names of workspaces, if v is terraform.workspace.
 func (e *Evaluator) noteWorkspaces(v *Value, candidates ...*Value) {
 	if !v.isWorkspace {
