@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
@@ -47,7 +48,9 @@ func (c *checker) checkCluster(slot *cluster.Cluster) (checkedCluster, error) {
 	} else {
 		findings, err = c.checkOwnAndNewest(one, own)
 	}
-	findings = slices.Concat(one.Unread, one.Conflicts, one.Notes, cluster.Disagreement(one.Pins), foreignPools(one), findings)
+	faults, autoModeErr := c.request.Render.Validators.AutoModeFaults(one.Objects(), manifest.Placeholders{Extra: own.Options.Placeholders})
+	err = errors.Join(err, autoModeErr)
+	findings = slices.Concat(one.Unread, one.Conflicts, one.Notes, cluster.Disagreement(one.Pins), foreignPools(one), faults, findings)
 	findings.Add(c.checkPolicy(one, own)...)
 	result.findings = own.Options.Policy().Apply(slices.DeleteFunc(findings, func(f finding.Finding) bool {
 		// Advice for the move to 1.0 comes too late for a cluster that has made it.

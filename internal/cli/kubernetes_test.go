@@ -12,6 +12,9 @@ func TestKubernetesVersionsInEachCommand(t *testing.T) {
 		"resource \"helm_release\" \"k\" {\n  chart = \"oci://public.ecr.aws/karpenter/karpenter\"\n  version = \"1.3.8\"\n}\n"
 	floating := documents(agreedPool("a"), strings.Replace(agreedClass, "v20240807", "latest", 1))
 	auto := strings.Replace(agreedPool("a"), "karpenter.k8s.aws, kind: EC2", "eks.amazonaws.com, kind: ", 1)
+	al2 := strings.Replace(floating, "al2023@", "al2@", 1)
+	const autoModeOn = "apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: {name: a, version: '1.34'}\n" +
+		"autoModeConfig: {enabled: true}\n"
 	for _, c := range []struct {
 		files      checkout
 		args       string
@@ -28,6 +31,10 @@ func TestKubernetesVersionsInEachCommand(t *testing.T) {
 		{checkout{"n.yaml": floating}, "plan . --version 1.14.1 --from 1.14.1 --from-kube-version 1.33", 1, "Give --kube-version too", "kept"},
 		{checkout{"n.yaml": floating}, "plan . --from-kube-version new", 2, "not a Kubernetes version", "kept"},
 		{checkout{"n.yaml": auto}, "check", 0, "Checked against EKS Auto Mode", "--version"},
+		{checkout{"n.yaml": auto + "  wieght: 3\n"}, "check", 0, "Did you mean weight?", "error"},
+		{checkout{"n.yaml": floating, "c.yaml": autoModeOn}, "check", 0, "info auto-mode-limit", "warning"},
+		{checkout{"n.yaml": al2}, "check --version 1.5.4 --kube-version 1.33", 1, "keeps launching its old AMIs", "cannot launch"},
+		{checkout{"n.yaml": al2}, "check --version 1.6.3 --kube-version 1.33", 1, "cannot launch", "keeps launching"},
 		{checkout{"n.yaml": auto}, "releases --kube-version 1.35", 0, "\n1.9.0 ", "\n1.8."},
 		{checkout{"n.yaml": auto}, "releases --kube-version 1.99 --format json", 0, "[]", "version"},
 	} {

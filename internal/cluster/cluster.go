@@ -20,9 +20,11 @@ type Cluster struct {
 	// ControlPlanes are those that may be its own. KubeVersionIsGuessed says that only their place or agreement gives KubeVersion.
 	ControlPlanes        []ControlPlane
 	KubeVersionIsGuessed bool
-	Apps                 []App
-	// Inherited holds the KarpenterRender object and the global settings that apply to the
-	// cluster, and lie outside its apps.
+	// KubernetesEdit is set if a change may upgrade it in a file that is not evaluated.
+	KubernetesEdit *KubernetesEdit
+	Apps           []App
+	// Inherited holds the KarpenterRender object, the global settings and the NodeClasses of EKS Auto Mode that
+	// apply to the cluster, and lie outside its apps.
 	Inherited []*manifest.Object
 	// Workloads are the pod templates that may depend on its NodePools. Only check and plan look for them.
 	Workloads []fit.Workload

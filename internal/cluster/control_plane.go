@@ -19,8 +19,10 @@ type ControlPlane struct {
 	// Destination is that of the apps of the same Terraform run, and Address tells it from the others there.
 	Destination Destination
 	Address     string
-	// MayBeOverridden says that a script or a parameter can give it another version.
+	// MayBeOverridden says that a script, a parameter or a patch can give it another version.
 	MayBeOverridden bool
+	// HasAutoMode says that it is known to switch EKS Auto Mode on.
+	HasAutoMode bool
 
 	// top is the folder that holds all control planes and clusters. Its name says nothing of any one.
 	top string
@@ -32,17 +34,8 @@ func (r *Repository) AssignControlPlanes(planes []ControlPlane) {
 	if len(planes) == 0 {
 		return
 	}
-	var places []string
-	for _, p := range planes {
-		places = append(places, p.Folder+"/-")
-	}
-	for i := range r.Clusters {
-		places = append(places, r.Clusters[i].home()+"/-")
-	}
-	planes, top := slices.Clone(planes), commonFolder(places)
-	for i := range planes {
-		planes[i].top = top + "/"
-	}
+	planes = r.belowTop(planes)
+	r.controlPlanes = planes
 	taken := map[ControlPlane]bool{}
 	var left []*Cluster
 	for i := range r.Clusters {
@@ -63,10 +56,26 @@ func (r *Repository) AssignControlPlanes(planes []ControlPlane) {
 	}
 }
 
+// belowTop returns the control planes with their field top.
+func (r *Repository) belowTop(planes []ControlPlane) []ControlPlane {
+	var places []string
+	for _, p := range planes {
+		places = append(places, p.Folder+"/-")
+	}
+	for i := range r.Clusters {
+		places = append(places, r.Clusters[i].home()+"/-")
+	}
+	planes, top := slices.Clone(planes), commonFolder(places)
+	for i := range planes {
+		planes[i].top = top + "/"
+	}
+	return planes
+}
+
 // ownPlanes returns those that the cluster's own Terraform creates, or that have its name, or that lie beside its files.
 func (c *Cluster) ownPlanes(planes []ControlPlane) (own []ControlPlane, isCertain bool) {
 	names := c.eksNames()
-	hasName := func(p ControlPlane) bool { return p.Name != "" && slices.Contains(names, p.Name) }
+	hasName := func(p ControlPlane) bool { return p.isNamed(names) }
 	inRun := func(p ControlPlane) bool { return !p.Destination.IsZero() && p.Destination == c.Destination }
 	inApp := func(p ControlPlane) bool { return slices.ContainsFunc(c.Apps, p.isRunWith) }
 	place := c.home()
@@ -87,6 +96,10 @@ func (c *Cluster) ownPlanes(planes []ControlPlane) (own []ControlPlane, isCertai
 	return c.nearestPlanes(keep(planes, hasLabel)), false
 }
 
+func (p ControlPlane) isNamed(names []string) bool {
+	return p.Name != "" && slices.Contains(names, p.Name)
+}
+
 // isRunWith also finds an app that the repository's list of clusters has given another destination.
 func (p ControlPlane) isRunWith(app App) bool {
 	switch {
@@ -102,16 +115,17 @@ func (p ControlPlane) isRunWith(app App) bool {
 func (c *Cluster) nearestPlanes(planes []ControlPlane) []ControlPlane {
 	planes = prefer(planes, func(p ControlPlane) bool { return overlap(c.stagesBeside(p)) })
 	place := c.home()
-	depth := func(p ControlPlane) int { return closeness(place+"/-", p.Folder+"/-")[0] }
-	deepest := 0
-	for _, p := range planes {
-		deepest = max(deepest, depth(p))
-	}
-	return keep(planes, func(p ControlPlane) bool { return depth(p) == deepest })
+	return deepest(planes, func(p ControlPlane) int { return sharedFolders(place, p.Folder) })
 }
 
 func (c *Cluster) takeVersion(planes []ControlPlane, isCertain bool) {
-	if len(planes) == 0 || c.KubeVersion.Value != "" {
+	if len(planes) == 0 {
+		return
+	}
+	if c.KubeVersion.Value != "" {
+		// An upgrade may leave the declared version behind.
+		names := c.eksNames()
+		c.ControlPlanes = keep(planes, func(p ControlPlane) bool { return slices.ContainsFunc(c.Apps, p.isRunWith) || p.isNamed(names) })
 		return
 	}
 	c.ControlPlanes = planes

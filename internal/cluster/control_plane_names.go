@@ -60,9 +60,11 @@ func (c *Cluster) configuredName() string {
 
 // contradicts reports whether a control plane has another name than the cluster, or is for another environment.
 func (c *Cluster) contradicts(p ControlPlane) bool {
-	if name := c.configuredName(); name != "" && p.Name != "" && name != p.Name {
-		return true
-	}
+	name := c.configuredName()
+	return name != "" && p.Name != "" && name != p.Name || c.isInOtherStage(p)
+}
+
+func (c *Cluster) isInOtherStage(p ControlPlane) bool {
 	own, other := c.stagesBeside(p)
 	return len(own) > 0 && len(other) > 0 && !overlap(own, other)
 }
@@ -108,4 +110,21 @@ func prefer(planes []ControlPlane, matches func(ControlPlane) bool) []ControlPla
 		return kept
 	}
 	return planes
+}
+
+func sharedFolders(a, b string) int { return closeness(a+"/-", b+"/-")[0] }
+
+// deepest returns all the candidates that have the greatest depth.
+func deepest[T any](candidates []T, depth func(T) int) []T {
+	var best []T
+	most := 0
+	for _, candidate := range candidates {
+		switch d := depth(candidate); {
+		case d > most:
+			best, most = []T{candidate}, d
+		case d == most:
+			best = append(best, candidate)
+		}
+	}
+	return best
 }

@@ -24,6 +24,8 @@ type Repository struct {
 	shared []sharedObject
 	// readers holds the first cluster that reads each file.
 	readers map[string]*Cluster
+	// controlPlanes include those that are no cluster's.
+	controlPlanes []ControlPlane
 }
 
 // NewRepository sorts apps into clusters. Each plain file comes as an app of its own. The pins are those that
@@ -54,14 +56,16 @@ func NewRepository(apps []*App, pins []Pin, entries ...config.Cluster) *Reposito
 			r.Others = append(r.Others, c)
 		}
 	}
-	// A change that removes every object leaves a cluster that still has its version.
+	// A change that removes every object leaves a cluster that still has its version. A NodeClass may serve Auto Mode's built-in NodePools.
 	if len(r.Clusters) == 0 {
 		isGuessed := func(c Cluster) bool {
-			return c.Destination.IsZero() && len(pins)+len(c.ownPins)+len(c.configObjects)+len(c.versionSetters) > 0
+			return c.Destination.IsZero() && len(pins)+len(c.ownPins)+len(c.configObjects)+len(c.versionSetters) > 0 ||
+				karpenter.OnlyAutoMode(c.Objects())
 		}
 		r.Clusters = slices.DeleteFunc(slices.Clone(r.Others), func(c Cluster) bool { return !isGuessed(c) })
 		r.Others = slices.DeleteFunc(r.Others, isGuessed)
 	}
+	r.lendAutoModeClasses()
 	makeNamesUnique(r.Clusters)
 	slices.SortStableFunc(r.Clusters, func(a, b Cluster) int { return cmp.Compare(a.Name, b.Name) })
 	r.assignPins(apps, entries)

@@ -28,7 +28,7 @@ func splitDeclarations(files []source.File) (apps, planes []source.File) {
 }
 
 // controlPlanesIn reads the clusters of eksctl, ACK, Crossplane and CloudFormation.
-func controlPlanesIn(files []source.File) []cluster.ControlPlane {
+func controlPlanesIn(w *source.Workspace, files []source.File) []cluster.ControlPlane {
 	var planes []cluster.ControlPlane
 	var budget manifest.Budget
 	for _, f := range files {
@@ -37,26 +37,32 @@ func controlPlanesIn(files []source.File) []cluster.ControlPlane {
 			continue
 		}
 		for _, o := range manifest.ParseAll(f.Path, f.Data).Objects {
-			spec, name := o.Root.Get("spec"), o.Root.Get("metadata", "name")
-			isCrossplane := slices.Contains([]string{"eks.aws.upbound.io", "eks.aws.m.upbound.io", "eks.aws.crossplane.io"}, o.Group())
-			switch {
-			case o.Group() == "eksctl.io" && o.Kind() == "ClusterConfig" && !onlyAddsToCluster(o):
-				planes = append(planes, newPlane(o.Root, o.Root.Get("metadata", "version"), name))
-			case o.Group() == "eks.services.k8s.aws" && o.Kind() == "Cluster":
-				planes = append(planes, newPlane(o.Root, spec.Get("version"), spec.Get("name")))
-			case isCrossplane && o.Kind() == "Cluster":
-				planes = append(planes, newPlane(o.Root, spec.Get("forProvider", "version"), cmp.Or(o.Annotation("crossplane.io/external-name"), name)))
-			default:
+			plane, isPlane := planeOf(o)
+			if !isPlane {
 				planes = append(planes, stackPlanes(o.Root)...)
+				continue
 			}
+			plane.MayBeOverridden = w.Kustomized(f.Path)
+			planes = append(planes, plane)
 		}
 	}
 	return planes
 }
 
-// onlyAddsToCluster finds a file for commands such as eksctl create nodegroup, which needs no version.
-func onlyAddsToCluster(config *manifest.Object) bool {
-	return !config.Root.Get("metadata", "version").Exists()
+func planeOf(o *manifest.Object) (plane cluster.ControlPlane, ok bool) {
+	spec, metadata := o.Root.Get("spec"), o.Root.Get("metadata")
+	isCrossplane := slices.Contains([]string{"eks.aws.upbound.io", "eks.aws.m.upbound.io", "eks.aws.crossplane.io"}, o.Group())
+	switch {
+	// A file with no version is for commands such as eksctl create nodegroup.
+	case o.Group() == "eksctl.io" && o.Kind() == "ClusterConfig" && metadata.Get("version").Exists():
+		return newPlane(o.Root, metadata.Get("version"), metadata.Get("name"), o.Root.Get("autoModeConfig", "enabled")), true
+	case o.Group() == "eks.services.k8s.aws" && o.Kind() == "Cluster":
+		return newPlane(o.Root, spec.Get("version"), spec.Get("name"), spec.Get("computeConfig", "enabled")), true
+	case isCrossplane && o.Kind() == "Cluster":
+		name := cmp.Or(o.Annotation("crossplane.io/external-name"), metadata.Get("name"))
+		return newPlane(o.Root, spec.At("forProvider.version"), name, spec.At("forProvider.computeConfig.enabled")), true
+	}
+	return plane, false
 }
 
 // stackPlanes reads a CloudFormation template. A parameter stands for its default.
@@ -68,15 +74,16 @@ func stackPlanes(template *manifest.Node) []cluster.ControlPlane {
 		}
 		version := resource.Get("Properties", "Version")
 		parameter := template.Get("Parameters", cmp.Or(version.Get("Ref").Text(), version.Text()))
-		plane := newPlane(resource, cmp.Or(parameter.Get("Default"), version), nil)
+		plane := newPlane(resource, cmp.Or(parameter.Get("Default"), version), nil, resource.At("Properties.ComputeConfig.Enabled"))
 		plane.Address, plane.MayBeOverridden = resource.Key, parameter != nil
 		planes = append(planes, plane)
 	}
 	return planes
 }
 
-func newPlane(object, version, name *manifest.Node) cluster.ControlPlane {
+func newPlane(object, version, name, autoMode *manifest.Node) cluster.ControlPlane {
 	plane := cluster.ControlPlane{Position: object.Position, Folder: path.Dir(object.File), Address: name.Text()}
+	plane.HasAutoMode = autoMode.Text() == "true"
 	if minor := ami.MinorOf(version.Text()); minor != 0 {
 		plane.Version, plane.Position = minor.String(), version.Position
 	}

@@ -141,7 +141,7 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 	apps, unplaced := s.finish(apps)
 	result.Unread = slices.Concat(result.Unread, s.terraform.Unread, unplaced, s.brokenApplications())
 	result.Repository = cluster.NewRepository(apps, pins, declared.Clusters...)
-	result.AssignControlPlanes(slices.Concat(s.terraform.ControlPlanes, controlPlanesIn(planes)))
+	result.AssignControlPlanes(slices.Concat(s.terraform.ControlPlanes(), controlPlanesIn(w, planes)))
 	result.Unread.Add(s.unmatchedEntries(result, tree)...)
 	result.Access = slices.Concat(s.terraform.Access, s.findPolicies())
 	result.AssignAccess(result.Access)

@@ -37,7 +37,8 @@ func kubernetesCodes() []Entry {
 			Summary: "A NodePool asks for what EKS Auto Mode does not offer",
 			Detail: "On Auto Mode, expireAfter and terminationGracePeriod, which defaults to 24h, may add up to 21 days. Nodes run Linux, " +
 				"instance labels start with eks.amazonaws.com in place of karpenter.k8s.aws, and a custom label may not use that domain. " +
-				"A label that Auto Mode may have gained since 2024 is not reported.",
+				"A label that Auto Mode may have gained since 2024 is not reported. In check and plan, anything else that Karpenter's " +
+				"own CRD refuses is a warning.",
 		},
 	}
 }

@@ -25,8 +25,9 @@ func IsAutoModeClass(o *manifest.Object) bool {
 	return o.Group() == AutoModeGroup && o.Kind() == "NodeClass"
 }
 
-// OnlyAutoMode reports whether some objects have a NodePool of EKS Auto Mode, and nothing for another controller.
+// OnlyAutoMode reports whether some objects have a NodePool or a NodeClass of EKS Auto Mode, and nothing for another controller.
 func OnlyAutoMode(objects []*manifest.Object) bool {
-	isOther := func(o *manifest.Object) bool { return IsAnyProvider(o) && !IsAutoModePool(o) && !o.Fragment }
-	return slices.ContainsFunc(objects, IsAutoModePool) && !slices.ContainsFunc(objects, isOther)
+	isAutoMode := func(o *manifest.Object) bool { return IsAutoModePool(o) || IsAutoModeClass(o) }
+	isOther := func(o *manifest.Object) bool { return IsAnyProvider(o) && !isAutoMode(o) && !o.Fragment }
+	return slices.ContainsFunc(objects, isAutoMode) && !slices.ContainsFunc(objects, isOther)
 }

@@ -2,11 +2,10 @@ package lint
 
 import (
 	"fmt"
-	"strings"
-
-	"github.com/Masterminds/semver/v3"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/ami"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 )
 
 // al2Ends needs the cluster's Kubernetes version.
@@ -19,21 +18,15 @@ func al2Ends() Rule {
 }
 
 func checkAl2Ends(p *Pass) {
-	minor, isKnown := p.kubernetesMinor()
+	effect := "Karpenter cannot launch nodes for this EC2NodeClass."
+	if p.Release.Before(release.AL2Refused) {
+		effect = keepsOldImages
+	}
 	for _, class := range p.Classes {
-		if isKnown && minor >= 33 && strings.HasPrefix(class.Root.At(amiTerms+".0.alias").Text(), "al2@") {
+		if ami.MinorOf(p.options.KubeVersion) >= ami.NoAL2 && ami.ParseAlias(class.Root.At(amiTerms+".0.alias").Text()).Family == ami.AL2 {
 			p.ReportAs(p.kubernetesGrade(), class.Object, at(amiTerms),
-				fmt.Sprintf("There are no AL2 AMIs for Kubernetes 1.33 or later, and the cluster has %s. "+
-					"Karpenter cannot launch nodes for this EC2NodeClass.", p.options.KubeVersion),
+				fmt.Sprintf("There are no AL2 AMIs for Kubernetes %s or later, and the cluster has %s. %s", ami.NoAL2, p.options.KubeVersion, effect),
 				"Switch to the alias al2023 or bottlerocket.")
 		}
 	}
-}
-
-func (p *Pass) kubernetesMinor() (uint64, bool) {
-	version, err := semver.NewVersion(strings.TrimSuffix(p.options.KubeVersion, "+"))
-	if err != nil {
-		return 0, false
-	}
-	return version.Minor(), true
 }

@@ -41,14 +41,38 @@ func autoModeLabels() []string {
 }
 
 func checkAutoMode(p *Pass) {
+	p.checkAutoModeCluster()
 	for _, pool := range p.Pools {
 		if !pool.isAutoMode() {
 			continue
 		}
 		p.checkLifetime(pool)
+		p.checkAutoModeReference(pool)
 		for _, term := range pool.Terms {
 			p.checkAutoModeTerm(pool, term)
 		}
+	}
+}
+
+// checkAutoModeCluster only gives a notice, since Karpenter may be installed beside Auto Mode from elsewhere.
+func (p *Pass) checkAutoModeCluster() {
+	c := p.cluster
+	if c == nil || len(c.ControlPlanes) != 1 || !c.ControlPlanes[0].HasAutoMode || len(c.Pins)+len(c.Installations()) > 0 {
+		return
+	}
+	for _, pool := range p.AWSPools {
+		p.ReportAs(Deliberate, pool.Object, at(poolSpec, "nodeClassRef"),
+			fmt.Sprintf("The control plane at %s enables EKS Auto Mode, which launches no node for an EC2NodeClass, "+
+				"and the repository installs no Karpenter there.", c.ControlPlanes[0].Place()),
+			"Refer to a NodeClass in the group eks.amazonaws.com, unless Karpenter is installed from elsewhere.")
+	}
+}
+
+func (p *Pass) checkAutoModeReference(pool *Pool) {
+	if kind := pool.Root.At(poolSpec + ".nodeClassRef.kind").Text(); kind == karpenter.EC2NodeClass {
+		p.ReportAs(Likely, pool.Object, at(poolSpec, "nodeClassRef", "kind"),
+			"The group eks.amazonaws.com has no kind EC2NodeClass, so no controller will launch nodes for this NodePool.",
+			"Write kind: NodeClass for EKS Auto Mode, or group: karpenter.k8s.aws for Karpenter.")
 	}
 }
 
@@ -103,6 +127,8 @@ func (p *Pass) checkAutoModeTerm(pool *Pool, term Term) {
 			"Remove it.")
 	case strings.HasSuffix(domain, "."+karpenter.AutoModeGroup) && term.IsLabel:
 		p.Report(pool.Object, term.Path, fmt.Sprintf("%s is a custom label. %s", term.Key, refused), "Use a domain of your own.")
+	case strings.HasSuffix(domain, "."+karpenter.AutoModeGroup):
+		p.ReportAs(Likely, pool.Object, term.Path, fmt.Sprintf("%s is a custom label. %s", term.Key, refused), "Use a domain of your own.")
 	case domain != karpenter.AutoModeGroup || slices.Contains(known, name):
 	case levenshtein.ComputeDistance(name, config.Nearest(name, known)) <= 2 && !strings.HasPrefix(name, "instance-gpu"):
 		p.ReportAs(Likely, pool.Object, term.Path, fmt.Sprintf("%s is no known label of EKS Auto Mode. %s", term.Key, refused),

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
@@ -16,6 +17,8 @@ func imageReleases() Rule {
 	}
 }
 
+const keepsOldImages = "A live EC2NodeClass keeps launching its old AMIs, and one that is new or edited launches no node."
+
 func checkImageReleases(p *Pass) {
 	minor := ami.MinorOf(p.options.KubeVersion)
 	for _, class := range p.Classes {
@@ -26,8 +29,7 @@ func checkImageReleases(p *Pass) {
 				grade = Likely
 			}
 			p.ReportAs(grade, class.Object, at(amiTerms, "0", "alias"),
-				fmt.Sprintf("The alias %s has no AMI for Kubernetes %s. %s A live EC2NodeClass keeps launching its old AMIs, "+
-					"and one that is new or edited launches no node.", class.Alias, minor, why),
+				fmt.Sprintf("The alias %s has no AMI for Kubernetes %s. %s %s", class.Alias, minor, why, keepsOldImages),
 				fmt.Sprintf("Pin a release that exists for Kubernetes %s, such as %s.", minor, ami.First(alias.Family, minor)))
 		}
 		p.checkNamedReleases(class)
@@ -37,14 +39,11 @@ func checkImageReleases(p *Pass) {
 // checkNamedReleases finds the term into which a template has put a new Kubernetes version, beside the old release.
 func (p *Pass) checkNamedReleases(class *Class) {
 	for i, term := range class.Root.At(amiTerms).Items() {
-		for _, field := range []string{"name", "ssmParameter"} {
-			image := ami.ImageOf(term.Get(field).Text())
-			isOwnAMI := term.Get("owner").Exists() && term.Get("owner").Text() != "amazon"
-			if availability, why := image.For(image.Minor); availability == ami.Missing && !isOwnAMI {
-				p.ReportAs(Likely, class.Object, at(amiTerms).item(i).key(field),
-					fmt.Sprintf("AWS has published no AMI %q. %s The term selects nothing.", term.Get(field).Text(), why),
-					fmt.Sprintf("Name a release that exists for Kubernetes %s.", image.Minor))
-			}
+		image, field := ami.ImageOfTerm(term), cmp.Or(term.Get("name"), term.Get("ssmParameter"))
+		if availability, why := image.For(image.Minor); availability == ami.Missing {
+			p.ReportAs(Likely, class.Object, at(amiTerms).item(i).key(field.Key),
+				fmt.Sprintf("AWS has published no AMI %q. %s The term selects nothing.", field.Text(), why),
+				fmt.Sprintf("Name an AMI that exists for Kubernetes %s.", image.Minor))
 		}
 	}
 }

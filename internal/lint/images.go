@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/ami"
 )
 
 // images knows how AWS names the AMIs and SSM parameters that it publishes.
@@ -62,7 +63,7 @@ func (p *Pass) checkAlias(class *Class) {
 	const effect = "Karpenter will find no AMI, and launch no node for this EC2NodeClass."
 	family, version, _ := strings.Cut(class.Alias, "@")
 	field := at(amiTerms, "0", "alias")
-	minor, hasMinor := p.kubernetesMinor()
+	minor := ami.MinorOf(p.options.KubeVersion)
 	switch {
 	case (family == "al2" || family == "al2023") && !amazonLinuxVersion.MatchString(version):
 		p.Report(class.Object, field, fmt.Sprintf("%q is not how %s releases are named. %s", version, family, effect),
@@ -70,7 +71,7 @@ func (p *Pass) checkAlias(class *Class) {
 	case family == "bottlerocket" && !bottlerocketVersion.MatchString(version):
 		p.Report(class.Object, field, fmt.Sprintf("%q is not how Bottlerocket releases are named. %s", version, effect),
 			"Write all three numbers, as in bottlerocket@v1.47.0.")
-	case family == "windows2025" && hasMinor && minor < 35:
+	case family == "windows2025" && minor != 0 && minor < 35:
 		p.ReportAs(p.kubernetesGrade(), class.Object, field,
 			fmt.Sprintf("Windows Server 2025 needs Kubernetes 1.35, and the cluster has %s. %s", p.options.KubeVersion, effect),
 			"Use windows2022 until the cluster is upgraded.")

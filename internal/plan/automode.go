@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
@@ -30,6 +31,22 @@ func (p *planner) withoutRelease(planned *Cluster) {
 	}
 }
 
+// validateAutoMode reports the faults that the base does not have.
+func (p *planner) validateAutoMode() error {
+	placeholders := manifest.Placeholders{Extra: p.options.Placeholders}
+	now, err := p.request.validators.AutoModeFaults(p.objects, placeholders)
+	if len(now) == 0 {
+		return err
+	}
+	old, err := p.request.validators.AutoModeFaults(p.pair.base.Objects(), placeholders)
+	for _, f := range now {
+		if !slices.ContainsFunc(old, func(o finding.Finding) bool { return o.Resource == f.Resource && o.Field == f.Field }) {
+			p.findings.Add(f)
+		}
+	}
+	return err
+}
+
 // writtenSpec gives a NodePool of Auto Mode that controller's default, before Karpenter's CRD adds its own.
 func writtenSpec(o *manifest.Object) *manifest.Node {
 	spec := o.Root.Get("spec")
@@ -50,6 +67,12 @@ func (d *diff) autoModeChanges(before, after *manifest.Object, changes []Change)
 			changes[i].Effect, changes[i].why = Depends, "That is the default of EKS Auto Mode, which may count writing it as a change."
 		}
 	}
+	d.planner.eachPlane(func(old, now cluster.ControlPlane) {
+		if old.HasAutoMode && !now.HasAutoMode {
+			changes = append(changes, Change{Object: "Kubernetes", Field: "Auto Mode", Before: "true", Effect: Depends,
+				why: fmt.Sprintf("The control plane at %s no longer enables it. Disabling EKS Auto Mode deletes all of its nodes.", now.Place())})
+		}
+	})
 	name := classOf(after).name
 	old, now := d.autoModeClasses(name)
 	switch object := "NodeClass/" + name; {
@@ -58,16 +81,39 @@ func (d *diff) autoModeChanges(before, after *manifest.Object, changes []Change)
 		changes = append(changes, Change{Object: object, Field: "spec", Effect: Depends, Before: withheld,
 			why: "The NodePool still refers to this NodeClass, so no node can be launched."})
 	case now != nil:
-		spec := func(class *manifest.Node) *manifest.Node { return canonical(nodeOf(class.Get("spec").Data())) }
-		for _, c := range compare(id{"NodeClass", name}, nil, spec(old), spec(now)) {
-			// A live object has defaults that its manifest lacks.
-			if c.after != nil || autoModeClass(d.planner.live.autoModeClasses, name) == nil {
-				c.Effect, c.why = Depends, "EKS Auto Mode does not publish which changes to a NodeClass replace nodes."
-				changes = append(changes, c)
-			}
+		changes = append(changes, d.autoModeClassChanges(name, old, now)...)
+	}
+	return changes
+}
+
+func (d *diff) autoModeClassChanges(name string, old, now *manifest.Node) []Change {
+	var changes []Change
+	spec := func(class *manifest.Node) *manifest.Node { return canonical(nodeOf(class.Get("spec").Data())) }
+	for _, c := range compare(id{"NodeClass", name}, nil, spec(old), spec(now)) {
+		// A live object has defaults that its manifest lacks.
+		if c.after != nil || autoModeClass(d.planner.live.autoModeClasses, name) == nil {
+			c.Effect, c.why = Depends, "EKS Auto Mode does not publish which changes to a NodeClass replace nodes."
+			changes = append(changes, c)
 		}
 	}
 	return changes
+}
+
+// checkUnusedAutoModeClasses covers the NodeClasses whose NodePools are built in, or kept elsewhere.
+func (d *diff) checkUnusedAutoModeClasses() {
+	used := map[string]bool{}
+	for _, pool := range manifest.Filter(slices.Concat(d.start.objects.sorted(), d.end.sorted()), karpenter.IsAutoModePool) {
+		used[classOf(pool).name] = true
+	}
+	for _, class := range manifest.Filter(d.planner.objects, karpenter.IsAutoModeClass) {
+		old, now := d.autoModeClasses(class.Name())
+		if used[class.Name()] || old == nil {
+			continue
+		}
+		for _, c := range d.autoModeClassChanges(class.Name(), old, now) {
+			d.reportForOtherPools(class, c)
+		}
+	}
 }
 
 // autoModeClasses returns a NodeClass as it was and as it is to be. Either is nil if that side lacks it.

@@ -90,16 +90,21 @@ func (d *diff) reportClassChange(before, after *manifest.Object) {
 	d.checkUpdate(after, changes)
 	d.checkHopLimit(after, changes)
 	for _, c := range changes {
-		o, reason := d.outcomeOf(c)
-		if o == Kept || c.Effect == Immutable {
-			continue
-		}
-		f := after.Finding(finding.ClassDrifts, c.Field,
-			reason+" That holds for every NodePool that uses it, and none is in these manifests.",
-			"Give --live an export of the NodePools, or name their manifests too.")
-		if o == Uncertain {
-			f.Impact = finding.None
-		}
-		d.planner.findings.Add(f)
+		d.reportForOtherPools(after, c)
 	}
+}
+
+// reportForOtherPools reports a change to a class whose NodePools are not known, unless it keeps their nodes.
+func (d *diff) reportForOtherPools(class *manifest.Object, c Change) {
+	o, reason := d.outcomeOf(c)
+	if o == Kept || c.Effect == Immutable {
+		return
+	}
+	f := class.Finding(finding.ClassDrifts, c.Field,
+		reason+" That holds for every NodePool that uses it, and none is in these manifests.",
+		"Give --live an export of the NodePools, or name their manifests too.")
+	if o == Uncertain {
+		f.Impact = finding.None
+	}
+	d.planner.findings.Add(f)
 }

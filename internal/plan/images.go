@@ -19,7 +19,7 @@ func (d *diff) settleImages(pool, oldClass, newClass *manifest.Object, changes [
 		return
 	}
 	c := &changes[i]
-	if availability, why := ami.ParseAlias(aliasOf(newClass)).For(d.planner.kubernetes.to); availability == ami.Missing {
+	if why := lacksImages(newClass, d.planner.kubernetes.to); why != "" {
 		c.Effect, c.why = Depends, why+" The EC2NodeClass then has no AMI, so no replacement can be launched."
 		return
 	}
@@ -51,6 +51,21 @@ func (d *diff) settleImages(pool, oldClass, newClass *manifest.Object, changes [
 	default:
 		c.why = "The export does not show the same result for every node, so each node's own AMI decides."
 	}
+}
+
+// lacksImages says why, if none of a class's terms can select an AMI.
+func lacksImages(class *manifest.Object, minor ami.Minor) (why string) {
+	for _, term := range class.Root.At(amiTermsField).Items() {
+		image := ami.ImageOfTerm(term)
+		if alias := term.Get("alias").Text(); alias != "" {
+			image = ami.Image{Alias: ami.ParseAlias(alias), Minor: minor}
+		}
+		var availability ami.Availability
+		if availability, why = image.For(image.Minor); availability != ami.Missing {
+			return ""
+		}
+	}
+	return why
 }
 
 // minorOfTerms is the Kubernetes version that all the terms name, or zero.

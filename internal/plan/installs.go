@@ -33,7 +33,7 @@ func (d *diff) checkUninstalls(pool *Pool, o *manifest.Object) {
 		switch {
 		case cause == "":
 		case hasCRDs && (old.Release.Name != "" || old.Kind == cluster.Application):
-			report(cause+" Karpenter's CRDs are then deleted, and with them every node.")
+			report(cause + " Karpenter's CRDs are then deleted, and with them every node.")
 		case i >= 0 && slices.ContainsFunc(old.Objects, isDeleted):
 			report(fmt.Sprintf("%s %s is then deleted, and all of its nodes at once.", cause, idOf(o)))
 		}

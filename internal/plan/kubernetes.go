@@ -18,8 +18,9 @@ type kubernetesMove struct {
 	from, to ami.Minor
 	// version is to as it is written.
 	version string
-	// doubt is set if a control plane changes that may be this cluster's.
-	doubt string
+	// doubt is set if a control plane changes that may be this cluster's, and mayReach is its new version, if that is known.
+	doubt    string
+	mayReach ami.Minor
 }
 
 func (m kubernetesMove) isChange() bool { return m.from != 0 && m.to != 0 && m.from != m.to }
@@ -37,9 +38,10 @@ func kubernetesOf(side cluster.Cluster) string {
 // resolveKubernetes takes the flags, else what each side declares. KUBE_VERSION is the same on both sides, and so shows no change.
 func (p *planner) resolveKubernetes() {
 	before, after := kubernetesOf(p.startSide()), kubernetesOf(p.pair.head)
+	stated, isGiven := after, false
 	for _, flag := range p.layers.Overrides {
-		if flag.Name == "kubeVersion" {
-			after = cmp.Or(flag.Value, after)
+		if flag.Name == "kubeVersion" && flag.Value != "" {
+			after, isGiven = flag.Value, true
 		}
 	}
 	if given := p.request.FromKubeVersion; given != "" {
@@ -49,12 +51,20 @@ func (p *planner) resolveKubernetes() {
 				"Give --kube-version too."))
 		}
 	}
+	if running := p.live.kubernetes(); running != 0 && cmp.Or(after, p.options.KubeVersion) == "" {
+		before, after = running.String(), running.String()
+	}
 	m := kubernetesMove{from: ami.MinorOf(before), to: ami.MinorOf(after), version: after}
 	switch {
 	case p.pair.added || p.pair.removed:
 		m.from = 0
-	case m.from == 0 || m.to == 0:
-		m.doubt = p.doubtKubernetes()
+	case !m.isChange() && p.request.FromKubeVersion != "":
+	case m.from == m.to && isGiven && stated != "" && ami.MinorOf(stated) != m.to:
+		p.findings.Add(finding.ClusterJoined.New(
+			fmt.Sprintf("The change moves Kubernetes to %s. That is not planned, because --kube-version gives %s.", stated, after),
+			"Leave the flag out.").At(p.pair.head.KubeVersion.Position).As(finding.Warning))
+	case !m.isChange():
+		m.doubt, m.mayReach = p.doubtKubernetes()
 	case m.to > m.from+1:
 		p.findings.Add(finding.KubernetesSkipped.New(
 			fmt.Sprintf("Kubernetes goes from %s to %s at once. EKS upgrades by one minor version at a time, and will refuse this.", m.from, m.to),
@@ -63,21 +73,52 @@ func (p *planner) resolveKubernetes() {
 	p.kubernetes = m
 }
 
-// doubtKubernetes says so if one of the control planes that could be the cluster's gets another version.
-func (p *planner) doubtKubernetes() string {
+// kubernetes is the newest version that the AMIs of a live alias are for. An alias with no AMI for a new version keeps its old ones.
+func (e export) kubernetes() ami.Minor {
+	var newest ami.Minor
+	for _, o := range e.objects {
+		newest = max(newest, liveMinor(o))
+	}
+	return newest
+}
+
+// liveMinor is the Kubernetes version that the controller sees, if a live object, which may be nil, shows it.
+func liveMinor(class *manifest.Object) ami.Minor {
+	if class == nil || !followsKubernetes(class) {
+		return 0
+	}
+	return ami.CommonMinor(ami.StatusOf(class))
+}
+
+// eachPlane calls a function for each control plane that may be the cluster's, and that both sides have.
+func (p *planner) eachPlane(visit func(old, now cluster.ControlPlane)) {
 	for _, now := range p.pair.head.ControlPlanes {
 		for _, old := range p.pair.base.ControlPlanes {
-			isSame := old.Address == now.Address && p.base.now(cmp.Or(old.Destination.Folder, old.File)) == cmp.Or(now.Destination.Folder, now.File)
-			if !isSame || old.Version == now.Version || old.Version == "" || now.Version == "" {
-				continue
+			if old.Address == now.Address && p.base.now(cmp.Or(old.Destination.Folder, old.File)) == cmp.Or(now.Destination.Folder, now.File) {
+				visit(old, now)
 			}
-			doubt := fmt.Sprintf("Kubernetes changes from %s to %s at %s, which may be the control plane of the cluster %s.",
-				old.Version, now.Version, now.Place(), p.pair.name)
-			p.findings.Add(finding.ClusterJoined.New(doubt, p.pair.head.KubeVersionFix(now.Version)).At(now.Position))
-			return doubt
 		}
 	}
-	return ""
+}
+
+// doubtKubernetes says so if a control plane that could be the cluster's gets another version.
+func (p *planner) doubtKubernetes() (doubt string, mayReach ami.Minor) {
+	edit := p.pair.head.KubernetesEdit
+	p.eachPlane(func(old, now cluster.ControlPlane) {
+		if old.Version != now.Version && (edit == nil || old.Version != "" && now.Version != "") {
+			edit = &cluster.KubernetesEdit{From: old.Version, To: now.Version, Position: now.Position}
+		}
+	})
+	if edit == nil {
+		return "", 0
+	}
+	const unknown = "one that is not in the repository"
+	doubt = fmt.Sprintf("The Kubernetes version at %s changes from %s to %s, which may upgrade the cluster %s.",
+		edit.Place(), cmp.Or(edit.From, unknown), cmp.Or(edit.To, unknown), p.pair.name)
+	p.findings.Add(finding.ClusterJoined.New(doubt, fmt.Sprintf(
+		"Give the cluster's versions, as in --from-kube-version %s --kube-version %s. Or: %s",
+		cmp.Or(edit.From, edit.To), cmp.Or(edit.To, edit.From), p.pair.head.KubeVersionFix(cmp.Or(edit.To, edit.From)))).At(edit.Position))
+	return doubt, ami.MinorOf(edit.To)
 }
 
 // kubernetesChanges says what a new minor version does to a NodePool's nodes. The controller puts that version
@@ -85,10 +126,8 @@ func (p *planner) doubtKubernetes() string {
 func (d *diff) kubernetesChanges(pool, class *manifest.Object) []Change {
 	m := d.planner.kubernetes
 	if class != nil && d.planner.request.FromKubeVersion == "" {
-		// The AMIs behind a live alias show the version that the controller sees.
-		if live := d.planner.live.objects[idOf(class)]; live != nil && followsKubernetes(live) {
-			m.from = cmp.Or(ami.Common(ami.StatusOf(live)).Minor, m.from)
-		}
+		// The cluster may be ahead of its files.
+		m.from = cmp.Or(min(liveMinor(d.planner.live.objects[idOf(class)]), m.to), m.from)
 	}
 	if pool != nil && karpenter.IsForeign(pool) && !karpenter.IsAutoModePool(pool) || !m.isChange() && m.doubt == "" {
 		return nil
@@ -98,8 +137,11 @@ func (d *diff) kubernetesChanges(pool, class *manifest.Object) []Change {
 		if class != nil && !followsKubernetes(class) {
 			return nil
 		}
-		c.Effect, c.why = Depends, m.doubt+" If it is, the nodes get new AMIs."
+		c.Effect, c.why = Depends, m.doubt+" If so, the nodes get new AMIs."
 		c.Field = "version of one control plane"
+		if why := d.checkMayLackImage(class, m); why != "" {
+			c.why = why
+		}
 		return []Change{c}
 	}
 	c.Before, c.After = m.from.String(), m.to.String()
@@ -112,6 +154,21 @@ func (d *diff) kubernetesChanges(pool, class *manifest.Object) []Change {
 		c.Effect, c.why = d.imagesOn(class, m.to)
 	}
 	return []Change{c}
+}
+
+// checkMayLackImage warns of an alias that has no AMI for the version which the cluster may reach. The class may be nil.
+func (d *diff) checkMayLackImage(class *manifest.Object, m kubernetesMove) string {
+	if class == nil {
+		return ""
+	}
+	availability, why := ami.ParseAlias(aliasOf(class)).For(m.mayReach)
+	if availability != ami.Missing {
+		return ""
+	}
+	why = fmt.Sprintf("%s If so, the alias %s has no AMI. %s", m.doubt, aliasOf(class), why)
+	d.planner.findings.Add(class.Finding(finding.ImageUnavailable, amiTermsField, why,
+		fmt.Sprintf("Use an alias that has AMIs for Kubernetes %s.", m.mayReach)).As(finding.Warning))
+	return why
 }
 
 const amiTermsField = "spec.amiSelectorTerms"

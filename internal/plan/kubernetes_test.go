@@ -50,10 +50,14 @@ func TestWhatAKubernetesUpgradeDoes(t *testing.T) {
 		{"1.33", "1.34", fmt.Sprintf(named, "${VERSION}"), "", "web=none?"},
 		{"1.33", "1.35", "{alias: al2023@latest}", "", "web=replaces-nodes warning:kubernetes-skipped"},
 		{"1.36", "1.37", "{alias: al2023@v20260610}", "", "web=none? warning:kubernetes-range"},
+		{"1.34", "1.34", "{alias: al2023@v20250704}", "{alias: al2023@v20250801}", "web=none? error:image-unavailable"},
+		{"1.32", "1.33", "{name: 'amazon-eks-node-1.32-*'}", "{name: 'amazon-eks-node-1.33-*'}", "web=none? warning:image-unavailable"},
 		{"1.33.1", "1.33.4", "{alias: al2023@latest}", "", "web=none"},
 	} {
 		family := "class: "
-		if !strings.Contains(c.before, "alias") {
+		if strings.Contains(c.before, "amazon-eks-node-1.") {
+			family += "amiFamily: AL2"
+		} else if !strings.Contains(c.before, "alias") {
 			family += "amiFamily: AL2023"
 		}
 		if c.after == "" {
@@ -69,7 +73,21 @@ func TestWhatAKubernetesUpgradeDoes(t *testing.T) {
 	}
 }
 
-// In each repository, VERSION goes from 1.33 to 1.34.
+// upgrade makes a repository in which VERSION goes from 1.33 to 1.34, and MINOR from 33 to 34.
+func upgrade(t *testing.T, files map[string]string) {
+	t.Helper()
+	git := repository(t)
+	for _, minor := range []string{"33", "34"} {
+		for file, text := range files {
+			write(t, file, strings.NewReplacer("VERSION", "1."+minor, "MINOR", minor).Replace(text))
+		}
+		if minor == "33" {
+			git("add", ".")
+			git("commit", "--message", "Start")
+		}
+	}
+}
+
 func TestWhoseControlPlaneChanges(t *testing.T) {
 	const replaced, kept = "replaces-nodes", "none"
 	nodes, bumped := pair("web"), eksResource("main", "VERSION")
@@ -93,8 +111,11 @@ func TestWhoseControlPlaneChanges(t *testing.T) {
 		}, "web=" + replaced},
 		"a node group's module": {map[string]string{
 			"m.tf": module(upstream+"//modules/eks-managed-node-group", `cluster_version = "VERSION"`), "n.yaml": nodes,
+			"c.tf": eksResource("main", "1.34"),
 		}, "web=" + kept},
-		"switched off": {map[string]string{"m.tf": strings.Replace(bumped, "{", "{\n  count = 0", 1), "n.yaml": nodes}, "web=" + kept},
+		"switched off": {map[string]string{
+			"m.tf": strings.Replace(bumped, "{", "{\n  count = 0", 1) + eksResource("other", "1.33"), "n.yaml": nodes,
+		}, "web=" + kept},
 		"Terragrunt": {map[string]string{
 			"eks/terragrunt.hcl": "terraform {\n  source = \"tfr:///" + upstream + "\"\n}\ninputs = { cluster_version = \"VERSION\" }\n", "n.yaml": nodes,
 		}, "web=" + replaced},
@@ -131,16 +152,7 @@ func TestWhoseControlPlaneChanges(t *testing.T) {
 		}, "web=" + kept},
 	} {
 		t.Run(name, func(t *testing.T) {
-			git := repository(t)
-			for _, version := range []string{"1.33", "1.34"} {
-				for file, text := range c.files {
-					write(t, file, strings.ReplaceAll(text, "VERSION", version))
-				}
-				if version == "1.33" {
-					git("add", ".")
-					git("commit", "--message", "Start")
-				}
-			}
+			upgrade(t, c.files)
 			if r := planOf(t, ".", "--base", "main"); r.outcome() != c.want {
 				t.Errorf("got %s, want %s\n%s", r.outcome(), c.want, r.text)
 			}
@@ -162,6 +174,8 @@ func TestAnExportSettlesAMIs(t *testing.T) {
 		{"{alias: al2023@v20251007}", claim("a", "ami-1"), "--kube-version=1.35", "web=none? a=none? error:image-unavailable"},
 		{"{alias: al2023@latest}", claim("a", "ami-1"), "--kube-version=1.35", "web=replaces-nodes a=replaces-nodes"},
 		{"{alias: al2023@v20250915}", claim("a", "ami-1"), "", "web=replaces-nodes a=replaces-nodes"},
+		{"{alias: al2023@v20250704}", claim("a", "ami-1"), "", "web=none? a=none? error:image-unavailable"},
+		{"{alias: al2023@latest}", claim("a", "ami-1"), "--kube-version=1.33", "web=none a=none"},
 		{"{id: ami-1}", claim("a", "ami-1") + claim("b", "ami-0"), "", "web=none? b=replaces-nodes a=none"},
 		{"{id: ami-1}, {id: ami-2}", claim("a", "ami-1"), "", "web=none? a=none?"},
 		{"{tags: {a: b}}", claim("a", "ami-1"), "", "web=none? a=none?"},
@@ -190,6 +204,7 @@ func TestAutoModeNeedsNoVersion(t *testing.T) {
 		{"expireAfter: 336h", class("a"), "web=none"},
 		{"expireAfter: 400h", class("a"), "web=replaces-nodes"},
 		{"expireAfter: 500h", class("a"), "web=refused error:auto-mode-limit"},
+		{"taints: [{key: a, effect: NoShedule}]", class("a"), "web=replaces-nodes warning:auto-mode-limit"},
 		{"terminationGracePeriod: 24h", class("a"), "web=none?"},
 		{"requirements: [{key: eks.amazonaws.com/instance-category, operator: In, values: [m]}]", class("a"), "web=none?"},
 		{"requirements: [{key: kubernetes.io/os, operator: In, values: [linux]}]", class("a"), "web=none"},

@@ -32,6 +32,8 @@ func (p *planner) lint(start *state, end objectSet) {
 			continue
 		case f.Code == finding.FloatingImage && (inherited || floated(start, f.Resource.Name)):
 			continue
+		case f.Code == finding.ImageUnavailable && isEdited(start, end, id{f.Resource.Kind, f.Resource.Name}):
+			// Until then it launched its old AMIs.
 		case inherited && p.options.Strict:
 			f.Severity = finding.Info
 		case inherited && f.Severity == finding.Error:
@@ -39,6 +41,11 @@ func (p *planner) lint(start *state, end objectSet) {
 		}
 		p.findings.Add(f)
 	}
+}
+
+func isEdited(start *state, end objectSet, i id) bool {
+	before, after := start.written[i], end[i]
+	return before != nil && after != nil && !before.Root.Get("spec").Equal(after.Root.Get("spec"))
 }
 
 // floated reports whether an EC2NodeClass followed the newest AMI before v1, by its family alone.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -110,12 +111,12 @@ func (p *planner) resolve() error {
 	p.addSettingsFindings(target)
 	p.findings.Add(guardRelease(target)...)
 	p.checkKnownStart()
-	p.resolveKubernetes()
 	if p.request.Live != nil {
 		var findings finding.List
 		p.live, findings = readExport(p.request.Live)
 		p.findings.Add(findings...)
 	}
+	p.resolveKubernetes()
 	if !p.pair.head.Destination.IsZero() {
 		p.findings.Add(cluster.Disagreement(p.pair.head.Pins)...)
 	}
@@ -206,7 +207,7 @@ func (p *planner) fill(planned *Cluster) error {
 	}
 	end, err := p.dryRun(planned.Route)
 	if err == nil {
-		err = p.excuseOldErrors(start)
+		err = errors.Join(p.excuseOldErrors(start), p.validateAutoMode())
 	}
 	if err != nil {
 		return err

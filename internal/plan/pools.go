@@ -27,6 +27,7 @@ func (d *diff) pools() []Pool {
 		byName[o.Name()] = merged(byName[o.Name()], pool)
 	}
 	d.checkUnusedClasses(all)
+	d.checkUnusedAutoModeClasses()
 	pools := []Pool{}
 	for _, pool := range byName {
 		pools = append(pools, *pool)

@@ -83,9 +83,10 @@ func Read(ctx context.Context, s Sources) (Manifests, error) {
 	options := s.Outside.Options(s.Flags, s.Base)
 	var earlier *discover.Result
 	var now func(string) string
+	var before *source.Base
 	if s.Base != "" {
-		before, err := workspace.Before(ctx, s.Base)
-		if err != nil {
+		var err error
+		if before, err = workspace.Before(ctx, s.Base); err != nil {
 			return Manifests{}, fmt.Errorf("reading the base: %w", err)
 		}
 		defer before.Close()
@@ -103,6 +104,9 @@ func Read(ctx context.Context, s Sources) (Manifests, error) {
 	}
 	if err := discover.FindWorkloads(ctx, &found, earlier, now); err != nil {
 		return Manifests{}, err
+	}
+	if before != nil {
+		found.AssignKubernetesEdits(discover.KubernetesEdits(before, workspace))
 	}
 	m.Clusters, m.unread, m.workloads = found.Clusters, found.Unread, found.Workloads
 	m.ignores, m.outsideFlags = found.Ignores(m.Paths), s.Outside.Arguments

@@ -30,6 +30,8 @@ type Base struct {
 	// checkout is the temporary folder of a git ref.
 	checkout, ref string
 	close         func()
+	// differing lists the files of a git ref that the work tree may not have as they were.
+	differing func() []string
 }
 
 // A locator says where a base keeps a path. It gives "" for one that is new, and the path itself

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -50,6 +51,10 @@ func (w *Workspace) AtRef(ctx context.Context, ref string) (*Base, error) {
 	options.Committed, options.linkBound, options.checkoutOf = true, checkout, disk.Real(repo.root)
 	base.Workspace = Open(ctx, base.Workspace.Paths(), options)
 	base.Reading, base.checkout, base.ref, base.close = "the git ref "+ref, checkout+string(filepath.Separator), ref, remove
+	base.differing = func() []string {
+		differing, _ := repo.differing(ctx, hash) // the checkout has just done the same
+		return slices.Sorted(maps.Keys(differing))
+	}
 	return base, nil
 }
 

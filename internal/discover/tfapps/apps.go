@@ -27,8 +27,8 @@ type Found struct {
 	Reads  []string
 	// Access holds the IAM roles of each root module and environment.
 	Access []cluster.Access
-	// ControlPlanes are the EKS clusters that it creates.
-	ControlPlanes []cluster.ControlPlane
+
+	repositories []*repository
 }
 
 // A repository is one tree, and what has been found in it. Its names start at the top of the tree.
@@ -78,7 +78,7 @@ func Apps(ctx context.Context, b *deliver.Builder, paths []string) (Found, error
 		}
 		found.Apps, found.Unread = append(found.Apps, r.Apps...), append(found.Unread, r.Unread...)
 		found.Reads, found.Access = append(found.Reads, r.Reads...), append(found.Access, r.Access...)
-		found.ControlPlanes = append(found.ControlPlanes, r.controlPlanes()...)
+		found.repositories = append(found.repositories, r)
 	}
 	return found, nil
 }

@@ -21,7 +21,16 @@ var (
 	partModule    = regexp.MustCompile(`(?i)add-?_?on|node|worker|fargate|karpenter|irsa|iam|auth|team|user-?_?data|controller|helm`)
 )
 
-// controlPlanes finds the EKS clusters. It chooses its own root modules, since most of these have nothing of Karpenter's.
+// ControlPlanes finds the EKS clusters. It evaluates only the arguments that describe them.
+func (f Found) ControlPlanes() []cluster.ControlPlane {
+	var planes []cluster.ControlPlane
+	for _, r := range f.repositories {
+		planes = append(planes, r.controlPlanes()...)
+	}
+	return planes
+}
+
+// controlPlanes chooses its own root modules, since most of these have nothing of Karpenter's.
 func (r *repository) controlPlanes() []cluster.ControlPlane {
 	own := &repository{
 		builder: r.builder, tree: r.tree, loader: r.loader, names: r.names, working: r.working, named: r.named, texts: r.texts,
@@ -59,9 +68,9 @@ func (r *run) readControlPlanes() []cluster.ControlPlane {
 			switch address := r.Show(resource.Address()); {
 			case resource.IsOff:
 			case resource.Type != "module" && resource.IgnoresChanges("version"):
-				planes = append(planes, r.newPlane(address, resource.At, nil, resource.Argument("name")))
+				planes = append(planes, r.newPlane(address, resource.At, nil, resource.Argument("name"), resource.Argument))
 			case resource.Type != "module":
-				planes = append(planes, r.newPlane(address, resource.At, resource.Argument("version"), resource.Argument("name")))
+				planes = append(planes, r.newPlane(address, resource.At, resource.Argument("version"), resource.Argument("name"), resource.Argument))
 			case resource.Called() == nil:
 				planes = append(planes, r.planeOfModule(address, resource.Source(), resource.At, resource.Argument)...)
 			}
@@ -70,8 +79,11 @@ func (r *run) readControlPlanes() []cluster.ControlPlane {
 	return planes
 }
 
+// arguments gives those of a resource, a module or a Terragrunt unit.
+type arguments = func(name string) *eval.Value
+
 // planeOfModule follows variables.tf of terraform-aws-modules/eks, which renamed its arguments in 21, and of cloudposse/eks-cluster.
-func (r *run) planeOfModule(address, source string, at finding.Position, argument func(name string) *eval.Value) []cluster.ControlPlane {
+func (r *run) planeOfModule(address, source string, at finding.Position, argument arguments) []cluster.ControlPlane {
 	name := path.Base(strings.TrimSuffix(source, "/aws"))
 	if !clusterModule.MatchString(source) || partModule.MatchString(name) {
 		return nil
@@ -81,7 +93,8 @@ func (r *run) planeOfModule(address, source string, at finding.Position, argumen
 			return nil
 		}
 	}
-	version := cmp.Or(argument("kubernetes_version"), argument("cluster_version"), argument("eks_version"), argument("k8s_version"))
+	version := cmp.Or(argument("kubernetes_version"), argument("cluster_version"), argument("eks_version"), argument("k8s_version"),
+		argument("eks_cluster_version"))
 	isUpstream := strings.TrimSuffix(source, "//.") == "terraform-aws-modules/eks/aws"
 	if version == nil && !isUpstream {
 		return nil
@@ -90,16 +103,21 @@ func (r *run) planeOfModule(address, source string, at finding.Position, argumen
 	if isUpstream {
 		clusterName = cmp.Or(clusterName, argument("name"))
 	}
-	return []cluster.ControlPlane{r.newPlane(address, at, version, clusterName)}
+	return []cluster.ControlPlane{r.newPlane(address, at, version, clusterName, argument)}
 }
 
-func (r *run) newPlane(address string, at finding.Position, version, name *eval.Value) cluster.ControlPlane {
+func (r *run) newPlane(address string, at finding.Position, version, name *eval.Value, argument arguments) cluster.ControlPlane {
 	plane := cluster.ControlPlane{Position: at, Folder: r.repository.path(r.dir), Destination: r.destination}
 	plane.Address = r.root.Workspace + " " + address
 	if minor := ami.MinorOf(version.Text()); minor != 0 {
 		plane.Version, plane.Position = minor.String(), cmp.Or(version.At, at)
 		plane.MayBeOverridden = versionSetting.MatchString(r.Settings())
 	}
+	compute := cmp.Or(argument("compute_config"), argument("cluster_compute_config"))
+	if compute.IsList() && !compute.Empty() {
+		compute = compute.Items()[0] // a resource has it as a block
+	}
+	plane.HasAutoMode = compute.Get("enabled").IsTrue()
 	if name.IsKnown() {
 		plane.Name = name.Text()
 	}

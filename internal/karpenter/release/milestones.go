@@ -32,6 +32,8 @@ const (
 	ReservedCapacity = "1.3"
 	// KnownLabelValues refuses a requirement that lists only unknown capacity types, in a pod too.
 	KnownLabelValues = "1.5"
+	// AL2Refused marks an EC2NodeClass with an AL2 alias as not Ready on a Kubernetes version that has no such AMI.
+	AL2Refused = "1.6"
 	// MinValuesPolicy can relax minValues.
 	MinValuesPolicy = "1.6"
 	// ProfileRotation made role mutable, and creates a new instance profile whenever the role of the present one differs.

@@ -134,3 +134,12 @@ spec:
     spec:
       nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: default}
       expireAfter: 720h
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: {name: half-moved}
+spec:
+  template:
+    spec:
+      nodeClassRef: {group: eks.amazonaws.com, kind: EC2NodeClass, name: default}
+      requirements: [{key: team.eks.amazonaws.com/name, operator: Exists}]

@@ -1,0 +1,112 @@
+package plan_test
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+)
+
+func TestUpgradesThatAreNotEvaluated(t *testing.T) {
+	const may, kept = "web=none?", "web=none"
+	const (
+		open       = "variable \"minor\" {}\nresource \"aws_eks_cluster\" \"c\" {\n  version = var.minor\n}\n"
+		ack        = "apiVersion: eks.services.k8s.aws/v1alpha1\nkind: Cluster\nmetadata: {name: c}\nspec: {version: '1.33'}\n"
+		stack      = "Parameters: {K8sVersion: {Default: '1.31'}}\nResources:\n  C: {Type: AWS::EKS::Cluster, Properties: {Version: !Ref K8sVersion}}\n"
+		cdk        = "new eks.Cluster(this, 'c', {\n  version: eks.KubernetesVersion.V1_MINOR,\n});\n"
+		pipeline   = ".github/workflows/deploy.yaml"
+		declaredAs = "{apiVersion: karpenter-render.dev/v1, kind: KarpenterClusters, clusters: [{name: k8s/prod, kubeVersion: '1.33'}]}\n"
+	)
+	type files = map[string]string
+	bumped := eksResource("main", "VERSION")
+	for name, c := range map[string]struct {
+		files      files
+		args, want string
+	}{
+		"a pipeline's variable": {files{"aws/m.tf": open, pipeline: "env:\n  TF_VAR_minor: 1.MINOR\n"}, "", may},
+		"a script's variable":   {files{"aws/m.tf": open, "env.sh": "export k8s_version=1.MINOR\n"}, "", may},
+		"CDK":                   {files{"lib/stack.ts": cdk}, "", may},
+		"Pulumi":                {files{"main.py": "eks.Cluster('c',\n  version='VERSION')\n"}, "", may},
+		"a Pulumi stack":        {files{"Pulumi.prod.yaml": "config:\n  app:clusterVersion: 'VERSION'\n"}, "", may},
+		"a command":             {files{"up.sh": "eksctl upgrade cluster --version VERSION\n"}, "", may},
+		"a stack's parameter":   {files{"c.yaml": stack, "p.yaml": "- ParameterKey: K8sVersion\n  ParameterValue: 'VERSION'\n"}, "", may},
+		"a patch": {files{
+			"aws/base/c.yaml": ack, "aws/base/kustomization.yaml": "resources: [c.yaml]\n",
+			"aws/prod/patch.yaml": "- op: replace\n  path: /spec/version\n  value: 'VERSION'\n",
+		}, "", may},
+		"outside the path":     {files{"aws/m.tf": bumped}, "k8s", may},
+		"a default outside it": {files{"aws/v.tf": "variable \"cluster_version\" {\n  type = string\n  default = \"VERSION\"\n}\n"}, "k8s", may},
+		"no AMI for it": {files{"lib/stack.ts": cdk, "k8s/prod/n.yaml": pair("web", "ami: {alias: al2023@v20250704}")}, "",
+			may + " warning:image-unavailable"},
+		"a flag that hides it": {files{"aws/m.tf": bumped}, ". --kube-version 1.33", kept + " warning:cluster-joined"},
+		"an entry that is left behind": {files{
+			"aws/m.tf": bumped, ".karpenter-render.yaml": declaredAs, "k8s/prod/n.yaml": pair("web", "groups: {tags: {karpenter.sh/discovery: main}}"),
+		}, "", may},
+
+		"no alias":              {files{"lib/stack.ts": cdk, "k8s/prod/n.yaml": pair("web", "ami: {id: ami-1}", "class: amiFamily: AL2023")}, "", kept},
+		"declared":              {files{"lib/stack.ts": cdk, ".karpenter-render.yaml": declaredAs}, "", kept},
+		"a known control plane": {files{"lib/stack.ts": cdk, "aws/m.tf": eksResource("main", "1.33")}, "", kept},
+		"another environment":   {files{"Pulumi.dev.yaml": "config:\n  app:clusterVersion: 'VERSION'\n"}, "", kept},
+		"another one's line":    {files{"eks.env": "dev_eks_version=1.MINOR\nprod_eks_version=1.33\n"}, "", kept},
+		"a linter's schemas":    {files{pipeline: "env:\n  kubernetes_version: VERSION\nrun: kubeconform eks\n"}, "", kept},
+		"kubectl":               {files{"eks.sh": "kubectl_version=1.MINOR.0\n"}, "", kept},
+		"another cloud":         {files{"m.tf": "resource \"azurerm_kubernetes_cluster\" \"c\" {\n  kubernetes_version = \"VERSION\"\n}\n"}, "", kept},
+		"a chart in CDK":        {files{"s.ts": "new eks.Cluster(this, 'c').addHelmChart('mesh', {\n  version: 'VERSION.2',\n});\n"}, "", kept},
+		"prose":                 {files{"README.md": "eks_version = VERSION\n", "eks.sh": "# eks_version=VERSION\n"}, "", kept},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if c.files["k8s/prod/n.yaml"] == "" {
+				c.files["k8s/prod/n.yaml"] = pair("web")
+			}
+			upgrade(t, c.files)
+			if r := planOf(t, strings.Fields(cmp.Or(c.args, ".")+" --base main --version 1.14.1")...); r.outcome() != c.want {
+				t.Errorf("got %s, want %s\n%s", r.outcome(), c.want, r.text)
+			}
+		})
+	}
+}
+
+func TestAFolderShowsAnUpgradeThatIsNotEvaluated(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for side, version := range map[string]string{"old": "1.33", "new": "1.34"} {
+		write(t, side+"/n.yaml", pair("web"))
+		write(t, side+"/up.sh", "eksctl upgrade cluster --version "+version+"\n")
+	}
+	if r := planOf(t, "new", "--base", "old", "--version", "1.14.1"); r.outcome() != "web=none?" || !strings.Contains(r.text, "new/up.sh:1") {
+		t.Errorf("got %s\n%s", r.outcome(), r.text)
+	}
+}
+
+func TestAnEditToAnEC2NodeClassWithNoAMIIsAnError(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const stale = "ami: {alias: al2023@v20250704}"
+	write(t, "old/n.yaml", pair("web", stale))
+	write(t, "new/n.yaml", pair("web", stale, "class: tags: {team: a}"))
+	r := planOf(t, "new", "--base", "old", "--version", "1.14.1", "--kube-version", "1.34")
+	if !strings.HasSuffix(r.outcome(), "error:image-unavailable") {
+		t.Errorf("got %s\n%s", r.outcome(), r.text)
+	}
+}
+
+func TestChangesAroundAutoModeNodePools(t *testing.T) {
+	const (
+		pool = "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: web}, spec: {template: {spec: {\n" +
+			"  nodeClassRef: {group: eks.amazonaws.com, kind: NodeClass, name: own}, requirements: []}}}}\n"
+		class = "apiVersion: eks.amazonaws.com/v1\nkind: NodeClass\nmetadata: {name: own}\nspec: {role: nodes-MINOR}\n"
+		plane = "resource \"aws_eks_cluster\" \"c\" {\n  version = \"1.33\"\n  compute_config {\n    enabled = MINOR < 34\n  }\n}\n"
+	)
+	for name, c := range map[string]struct {
+		files map[string]string
+		want  string
+	}{
+		"a shared NodeClass": {map[string]string{"shared/c.yaml": class, "dev/p.yaml": pool, "prod/p.yaml": pool}, "dev:web=none? prod:web=none?"},
+		"only a NodeClass":   {map[string]string{"c.yaml": class}, "warning:class-drifts"},
+		"switched off":       {map[string]string{"m.tf": plane, "p.yaml": pool}, "web=none?"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			upgrade(t, c.files)
+			if r := planOf(t, ".", "--base", "main"); strings.TrimSpace(r.outcome()) != c.want {
+				t.Errorf("got %s, want %s\n%s", r.outcome(), c.want, r.text)
+			}
+		})
+	}
+}
