@@ -89,7 +89,7 @@ type statedMinor struct {
 func statedMinors(text string) map[string][]statedMinor {
 	const longest = 500 // a longer line is generated
 	stated := map[string][]statedMinor{}
-	lines, hasCluster := strings.Split(text, "\n"), makesCluster.MatchString(text)
+	lines, hasCluster := strings.Split(text, "\n"), sync.OnceValue(func() bool { return makesCluster.MatchString(text) })
 	for i, line := range lines {
 		if len(line) > longest || !strings.Contains(line, "1.") && !strings.Contains(line, "V1_") {
 			continue
@@ -100,7 +100,9 @@ func statedMinors(text string) map[string][]statedMinor {
 			hasPatch := match[4] >= 0 && line[match[4]:match[5]] != ".0"
 			label, isUnnamed := lead, false
 			switch {
-			case namesVersion.MatchString(lead), hasCluster && !hasPatch && isVersion.MatchString(lead):
+			case strings.HasSuffix(lead, "."):
+				continue // the end of another version, or of an address
+			case namesVersion.MatchString(lead), !hasPatch && isVersion.MatchString(lead) && hasCluster():
 			case !hasPatch && setsVariable.MatchString(lead):
 				isUnnamed = true
 			case isBareValue.MatchString(lead):

@@ -69,8 +69,8 @@ func (d *diff) autoModeChanges(before, after *manifest.Object, changes []Change)
 	}
 	d.planner.eachPlane(func(old, now cluster.ControlPlane) {
 		if old.HasAutoMode && !now.HasAutoMode {
-			changes = append(changes, Change{Object: "Kubernetes", Field: "Auto Mode", Before: "true", Effect: Depends,
-				why: fmt.Sprintf("The control plane at %s no longer enables it. Disabling EKS Auto Mode deletes all of its nodes.", now.Place())})
+			changes = append(changes, Change{Object: "EKS", Field: "Auto Mode at " + now.Place(), Before: "enabled", Effect: Depends,
+				why: "If that disables it, AWS deletes all of its nodes."})
 		}
 	})
 	name := classOf(after).name

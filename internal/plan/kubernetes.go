@@ -18,9 +18,8 @@ type kubernetesMove struct {
 	from, to ami.Minor
 	// version is to as it is written.
 	version string
-	// doubt is set if a control plane changes that may be this cluster's, and mayReach is its new version, if that is known.
-	doubt    string
-	mayReach ami.Minor
+	// doubt is set if a version changes that may be this cluster's.
+	doubt *cluster.KubernetesEdit
 }
 
 func (m kubernetesMove) isChange() bool { return m.from != 0 && m.to != 0 && m.from != m.to }
@@ -64,7 +63,7 @@ func (p *planner) resolveKubernetes() {
 			fmt.Sprintf("The change moves Kubernetes to %s. That is not planned, because --kube-version gives %s.", stated, after),
 			"Leave the flag out.").At(p.pair.head.KubeVersion.Position).As(finding.Warning))
 	case !m.isChange():
-		m.doubt, m.mayReach = p.doubtKubernetes()
+		m.doubt = p.doubtKubernetes()
 	case m.to > m.from+1:
 		p.findings.Add(finding.KubernetesSkipped.New(
 			fmt.Sprintf("Kubernetes goes from %s to %s at once. EKS upgrades by one minor version at a time, and will refuse this.", m.from, m.to),
@@ -102,7 +101,7 @@ func (p *planner) eachPlane(visit func(old, now cluster.ControlPlane)) {
 }
 
 // doubtKubernetes says so if a control plane that could be the cluster's gets another version.
-func (p *planner) doubtKubernetes() (doubt string, mayReach ami.Minor) {
+func (p *planner) doubtKubernetes() *cluster.KubernetesEdit {
 	edit := p.pair.head.KubernetesEdit
 	p.eachPlane(func(old, now cluster.ControlPlane) {
 		if old.Version != now.Version && (edit == nil || old.Version != "" && now.Version != "") {
@@ -110,15 +109,15 @@ func (p *planner) doubtKubernetes() (doubt string, mayReach ami.Minor) {
 		}
 	})
 	if edit == nil {
-		return "", 0
+		return nil
 	}
 	const unknown = "one that is not in the repository"
-	doubt = fmt.Sprintf("The Kubernetes version at %s changes from %s to %s, which may upgrade the cluster %s.",
+	doubt := fmt.Sprintf("The Kubernetes version at %s changes from %s to %s, which may upgrade the cluster %s.",
 		edit.Place(), cmp.Or(edit.From, unknown), cmp.Or(edit.To, unknown), p.pair.name)
 	p.findings.Add(finding.ClusterJoined.New(doubt, fmt.Sprintf(
 		"Give the cluster's versions, as in --from-kube-version %s --kube-version %s. Or: %s",
 		cmp.Or(edit.From, edit.To), cmp.Or(edit.To, edit.From), p.pair.head.KubeVersionFix(cmp.Or(edit.To, edit.From)))).At(edit.Position))
-	return doubt, ami.MinorOf(edit.To)
+	return edit
 }
 
 // kubernetesChanges says what a new minor version does to a NodePool's nodes. The controller puts that version
@@ -129,22 +128,13 @@ func (d *diff) kubernetesChanges(pool, class *manifest.Object) []Change {
 		// The cluster may be ahead of its files.
 		m.from = cmp.Or(min(liveMinor(d.planner.live.objects[idOf(class)]), m.to), m.from)
 	}
-	if pool != nil && karpenter.IsForeign(pool) && !karpenter.IsAutoModePool(pool) || !m.isChange() && m.doubt == "" {
+	if pool != nil && karpenter.IsForeign(pool) && !karpenter.IsAutoModePool(pool) || !m.isChange() && m.doubt == nil {
 		return nil
 	}
-	c := Change{Object: "Kubernetes", Field: "version"}
 	if !m.isChange() {
-		if class != nil && !followsKubernetes(class) {
-			return nil
-		}
-		c.Effect, c.why = Depends, m.doubt+" If so, the nodes get new AMIs."
-		c.Field = "version of one control plane"
-		if why := d.checkMayLackImage(class, m); why != "" {
-			c.why = why
-		}
-		return []Change{c}
+		return d.possibleUpgrade(class, m.doubt)
 	}
-	c.Before, c.After = m.from.String(), m.to.String()
+	c := Change{Object: "Kubernetes", Field: "version", Before: m.from.String(), After: m.to.String()}
 	switch {
 	case pool != nil && karpenter.IsAutoModePool(pool):
 		c.Effect, c.why = Depends, "AWS chooses the AMIs of EKS Auto Mode, and when the nodes move to those of the new version."
@@ -156,19 +146,25 @@ func (d *diff) kubernetesChanges(pool, class *manifest.Object) []Change {
 	return []Change{c}
 }
 
-// checkMayLackImage warns of an alias that has no AMI for the version which the cluster may reach. The class may be nil.
-func (d *diff) checkMayLackImage(class *manifest.Object, m kubernetesMove) string {
+// possibleUpgrade is kubernetesChanges for a version that may be another cluster's.
+func (d *diff) possibleUpgrade(class *manifest.Object, edit *cluster.KubernetesEdit) []Change {
+	c := Change{
+		Object: "Kubernetes", Field: "version at " + edit.Place(), Before: edit.From, After: edit.To, Effect: Depends,
+		why: "If that upgrades this cluster, the nodes get new AMIs.",
+	}
 	if class == nil {
-		return ""
+		return []Change{c}
 	}
-	availability, why := ami.ParseAlias(aliasOf(class)).For(m.mayReach)
-	if availability != ami.Missing {
-		return ""
+	if !followsKubernetes(class) && !slices.ContainsFunc(class.Root.At(amiTermsField).Items(), d.mayHoldVersion) {
+		return nil
 	}
-	why = fmt.Sprintf("%s If so, the alias %s has no AMI. %s", m.doubt, aliasOf(class), why)
-	d.planner.findings.Add(class.Finding(finding.ImageUnavailable, amiTermsField, why,
-		fmt.Sprintf("Use an alias that has AMIs for Kubernetes %s.", m.mayReach)).As(finding.Warning))
-	return why
+	if availability, why := ami.ParseAlias(aliasOf(class)).For(ami.MinorOf(edit.To)); availability == ami.Missing {
+		c.why = fmt.Sprintf("If that upgrades this cluster, the alias %s has no AMI. %s", aliasOf(class), why)
+		d.planner.findings.Add(class.Finding(finding.ImageUnavailable, amiTermsField,
+			fmt.Sprintf("The Kubernetes version at %s changes to %s. %s", edit.Place(), edit.To, c.why),
+			fmt.Sprintf("Use an alias that has AMIs for Kubernetes %s.", edit.To)).As(finding.Warning))
+	}
+	return []Change{c}
 }
 
 const amiTermsField = "spec.amiSelectorTerms"

@@ -51,6 +51,7 @@ func TestUpgradesThatAreNotEvaluated(t *testing.T) {
 		"kubectl":               {files{"eks.sh": "kubectl_version=1.MINOR.0\n"}, "", kept},
 		"another cloud":         {files{"m.tf": "resource \"azurerm_kubernetes_cluster\" \"c\" {\n  kubernetes_version = \"VERSION\"\n}\n"}, "", kept},
 		"a chart in CDK":        {files{"s.ts": "new eks.Cluster(this, 'c').addHelmChart('mesh', {\n  version: 'VERSION.2',\n});\n"}, "", kept},
+		"the end of a version":  {files{"eks.sh": "cluster_version_tool=0.1.MINOR\n"}, "", kept},
 		"prose":                 {files{"README.md": "eks_version = VERSION\n", "eks.sh": "# eks_version=VERSION\n"}, "", kept},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -80,7 +80,7 @@ var (
 
 	bottlerocketPath = regexp.MustCompile(`^/aws/service/bottlerocket/aws-k8s-(1\.\d\d)[\w-]*/\w+/(\d+\.\d+\.\d+)[\w-]*/image_id$`)
 	amazonLinuxPath  = regexp.MustCompile(`^/aws/service/eks/optimized-ami/.*/([^/]+)/image_id$`)
-	forMinor         = regexp.MustCompile(`^(?:amazon-eks-[\w*-]*|bottlerocket-aws-k8s-|Windows_Server-.*EKS_Optimized-|` +
+	forMinor         = regexp.MustCompile(`^\*?(?:amazon-eks-[\w*-]*|bottlerocket-aws-k8s-|Windows_Server-.*EKS_Optimized-|` +
 		`/aws/service/(?:eks/optimized-ami/|bottlerocket/aws-k8s-|ami-windows-latest/.*EKS_Optimized-))(1\.\d\d)\b`)
 )
 
