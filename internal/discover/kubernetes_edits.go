@@ -19,14 +19,14 @@ var (
 	notApplied = regexp.MustCompile(`(?i)(\.(md|mdx|rst|adoc|txt|html|svg|ipynb|lock|snap|example|sample|bak)|_test\.go|` +
 		`\.(test|spec)\.\w+|\.tftest\.hcl|(^|/)Chart\.yaml)$|(^|/)(docs?|node_modules|vendor|testdata)/`)
 
-	// A minorInText is 1.33, v1.33.0, or CDK's V1_33.
-	minorInText = regexp.MustCompile(`(?:\bv?1\.|\bV1_)([2-5]\d)(\.\d+)?\b`)
+	// A minorInText is 1.33, v1.33.0, or CDK's V1_33, and not the end of another version or an address.
+	minorInText = regexp.MustCompile(`(?:(?:^|[^\w.])v?1\.|\bV1_)([2-5]\d)(\.\d+)?\b`)
 	comment     = regexp.MustCompile(`(^|\s)(#|//).*`)
 
 	namesVersion = regexp.MustCompile(`(?i)[\w.-]*(eks|k8s|kube|kubernetes|cluster|control.?plane)[_.:-]?(minor[_-]?)?versions?[\w-]*|` +
 		`/spec/(forProvider/)?version`)
 	namesOther = regexp.MustCompile(`(?i)kubectl|kubelet|autoscaler|add_?on|node.?group|worker|chart|schema|helm|(^|[^a-z])(min[^o]|max|kind)|` +
-		`[<>~^]=?\s*v?$|\bkubeVersion\W*$`)
+		`[<>~^]=?\s*$|\bkubeVersion\W*$`)
 	// A bare value has its name on an earlier line, as a variable's default and the entries of a map by environment have.
 	isBareValue = regexp.MustCompile(`(?i)^[\s"'-]*(default|value|ParameterValue|[\w-]*(dev|prod|prd|stag|stg|test|qa|uat)[\w-]*)["']?\s*[:=]\W*$`)
 	isVersion   = regexp.MustCompile(`(?i)(^|[\s"'({,]|--)version\W*(pulumi\.String\W*)?$`)
@@ -96,12 +96,10 @@ func statedMinors(text string) map[string][]statedMinor {
 		}
 		line = comment.ReplaceAllString(line, "")
 		for _, match := range minorInText.FindAllStringSubmatchIndex(line, -1) {
-			lead := minorInText.ReplaceAllString(line[:match[0]], "")
+			lead := minorInText.ReplaceAllString(strings.TrimRight(line[:match[2]-len("1.")], "vV"), "")
 			hasPatch := match[4] >= 0 && line[match[4]:match[5]] != ".0"
 			label, isUnnamed := lead, false
 			switch {
-			case strings.HasSuffix(lead, "."):
-				continue // the end of another version, or of an address
 			case namesVersion.MatchString(lead), !hasPatch && isVersion.MatchString(lead) && hasCluster():
 			case !hasPatch && setsVariable.MatchString(lead):
 				isUnnamed = true
