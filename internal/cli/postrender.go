@@ -31,7 +31,7 @@ through the plugin in helm-plugin/. Helm shows few of its findings or none, so p
 			return a.present(release.Release{}, findings)
 		}
 		request := a.request(cmd.Context(), objects, defaults, overrides())
-		request.WarningsHidden, request.Known = true, findings
+		request.WarningsHidden, request.OnlyPrinted, request.Known = true, true, findings
 		result, err := a.render(request)
 		if err != nil {
 			return err

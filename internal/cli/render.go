@@ -49,7 +49,7 @@ or the current folder if stdin is a terminal.`,
 		}
 		request := a.request(cmd.Context(), objects, nil, overrides())
 		request.Namespace, request.Known = options.Chart.Namespace, findings
-		request.NotPruned = *outputDir == ""
+		request.NotPruned, request.OnlyPrinted = *outputDir == "", *outputDir == ""
 		result, err := a.render(request)
 		if err != nil {
 			return err

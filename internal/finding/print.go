@@ -25,7 +25,7 @@ func (f Finding) where() string {
 // Printable keeps users' text from starting a new line, a terminal escape or a change of direction.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
+		if (r < ' ' || r > '~') && !unicode.IsGraphic(r) {
 			return ' '
 		}
 		return r

@@ -9,7 +9,11 @@ import (
 	"runtime/debug"
 )
 
-const size = 48 << 20
+const (
+	ballastSize = 64 << 20
+	// hugeSize covers the heap of a render of some thousand objects.
+	hugeSize = 160 << 20
+)
 
 // ballast is never touched, and so takes no memory. The collector counts it as live, and lets the heap grow by as much
 // again before it runs, which is more than a small render allocates.
@@ -24,8 +28,8 @@ func prepare() []byte {
 	percent := debug.SetGCPercent(-1)
 	defer debug.SetGCPercent(percent)
 	// What the run allocates first takes the place of this one.
-	preferHugePages(make([]byte, size))
-	kept := make([]byte, size)
+	preferHugePages(make([]byte, hugeSize))
+	kept := make([]byte, ballastSize)
 	runtime.GC()
 	return kept
 }

@@ -111,7 +111,7 @@ func (r *run) render() ([]*manifest.Object, error) {
 	}
 	objects = r.output(objects)
 	r.checkOutput(objects)
-	r.lint(objects)
+	printed := r.lintAndPrint(objects)
 
 	var placed placement
 	if r.emitsCRDs() {
@@ -120,6 +120,9 @@ func (r *run) render() ([]*manifest.Object, error) {
 	}
 	if r.options.Annotate {
 		objects = r.annotate(objects, &placed)
+	}
+	for i, o := range objects {
+		objects[i] = cmp.Or(printed[o], o)
 	}
 	return placed.before(objects)
 }

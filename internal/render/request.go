@@ -43,6 +43,8 @@ type Request struct {
 	RewritesSource bool
 	// NotPruned says that no tool deletes what the output lacks, as for output to a pipe or a check.
 	NotPruned bool
+	// OnlyPrinted says that the result goes to manifest.Print and nowhere else, so that edited objects may come back as text.
+	OnlyPrinted bool
 	// OnlyCRDs says that the CRDs are all that was asked for, so that no input is needed.
 	OnlyCRDs bool
 }
