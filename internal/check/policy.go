@@ -1,18 +1,32 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/iam"
 )
 
 // checkPolicy compares the controller's IAM policies with the release that was asked about, or else with the cluster's own.
+// What only the newest release needs is then a notice.
 func (c *checker) checkPolicy(one cluster.Cluster, settings cluster.Settings) finding.List {
 	if c.flags.Version != "" {
 		settings.Release = c.target
 	}
 	policy, gaps := one.PolicyGaps(settings)
-	return policy.Findings(gaps, settings.Release)
+	findings := policy.Findings(gaps, settings.Release)
+	if !settings.Release.IsZero() && settings.Release.Compare(c.target) >= 0 {
+		return findings
+	}
+	settings.Release = c.target
+	_, later := one.PolicyGaps(settings)
+	later = slices.DeleteFunc(later, func(g iam.Gap) bool { return !g.IsCertain() || slices.ContainsFunc(gaps, g.Same) })
+	for _, f := range policy.Findings(later, c.target).On(c.target.String()) {
+		f.Fix = "Before you upgrade: " + f.Fix
+		findings.Add(f.As(finding.Info))
+	}
+	return findings
 }
 
 // checkPoliciesAlone is for a repository that holds a controller's policies and nothing else of its cluster.

@@ -50,6 +50,15 @@ func addOns(version, karpenter string) string {
 	return "module \"m\" {\nsource = \"aws-ia/eks-blueprints-addons/aws\"\nversion = \"" + version + "\"\nenable_karpenter = true\nkarpenter = {\nchart_version = \"1.13.0\"\n" + karpenter + "\n}\n}\n"
 }
 
+func irsaModule(input string) string {
+	return "module \"m\" {\nsource = \"terraform-aws-modules/iam/aws//modules/iam-role-for-service-accounts-eks\"\nversion = \"~> 5.30\"\n" +
+		"attach_karpenter_controller_policy = true\n" + input + "\n}\n"
+}
+
+func dynamic(content string) string {
+	return strings.Replace(document, "statement {", "dynamic \"statement\" {\nfor_each = data.a.b.all\ncontent {\n"+content+"\n}\n}\nstatement {", 1)
+}
+
 func inline(role, policy string) string {
 	return "resource \"aws_iam_role_policy\" \"more\" {\nrole = " + role + "\npolicy = " + policy + "\n}\n"
 }
@@ -62,6 +71,10 @@ func class(fields string) string {
 func TestIAMPolicies(t *testing.T) {
 	more := "jsonencode(" + newerJSON + ")"
 	oneLine := strings.ReplaceAll(olderJSON, "\n", " ")
+	isolated := strings.Replace(controller, "}", `values = ["settings: {isolatedVPC: true}"]`+"\n}", 1)
+	const count = "\ncount = data.a.b.on ? 1 : 0\n"
+	undecided := strings.NewReplacer(`"karpenter" {`, `"karpenter" {`+count, "{ policy = data.aws_iam_policy_document.karpenter.json }",
+		"{"+count+"policy = data.aws_iam_policy_document.karpenter[0].json\n}", "role = ", count+"role = ", "a.arn", "a[0].arn").Replace(ownRole)
 	for name, c := range map[string]struct{ repository, version, want string }{
 		"module behind":          {controller + module("21.18.0"), "", "to 21.19.0"},
 		"module current":         {controller + module("21.19.0"), "", ""},
@@ -107,10 +120,30 @@ func TestIAMPolicies(t *testing.T) {
 		"ACK": {
 			controller + "-- p.yaml\napiVersion: iam.services.k8s.aws/v1alpha1\nkind: Policy\nmetadata: {name: karpenter}\nspec: {policyDocument: '" + oneLine + "'}", "", status,
 		},
-		"another root":      {"-- apps/main.tf\n" + controller + "-- iam/main.tf\n" + module("21.2.0"), "", status},
-		"roots that differ": {"-- apps/main.tf\n" + controller + "-- a/main.tf\n" + module("21.2.0") + "-- b/main.tf\n" + module("21.19.0"), "", ""},
-		"another stage":     {"-- prod/main.tf\n" + controller + "-- dev/main.tf\n" + module("21.2.0"), "", ""},
-		"only the module":   {module("21.2.0"), "1.13.0", status},
+		"another root":               {"-- apps/main.tf\n" + controller + "-- iam/main.tf\n" + module("21.2.0"), "", status},
+		"roots that differ":          {"-- apps/main.tf\n" + controller + "-- a/main.tf\n" + module("21.2.0") + "-- b/main.tf\n" + module("21.19.0"), "", ""},
+		"another stage":              {"-- prod/main.tf\n" + controller + "-- dev/main.tf\n" + module("21.2.0"), "", ""},
+		"IRSA module":                {controller + irsaModule(""), "1.8.6", "No version up to 5.60.0 grants iam:ListInstanceProfiles"},
+		"IRSA module, older release": {controller + irsaModule(""), "1.6.0", ""},
+		"IRSA module, more policies": {controller + irsaModule(`role_policy_arns = {a = var.arn}`), "1.8.6", ""},
+		"Terragrunt": {
+			controller + "-- iam/terragrunt.hcl\nterraform { source = \"tfr:///terraform-aws-modules/eks/aws//modules/karpenter?version=21.2.0\" }", "", status,
+		},
+		"Crossplane": {
+			controller + "-- p.yaml\napiVersion: iam.aws.upbound.io/v1beta1\nkind: Policy\nmetadata: {name: karpenter}\nspec: {forProvider: {policy: '" + oneLine + "'}}", "", status,
+		},
+		"role module": {
+			controller + document + "module \"r\" {\nsource = \"terraform-aws-modules/eks-pod-identity/aws\"\nsource_policy_documents = [data.aws_iam_policy_document.karpenter.json]\n}", "", status,
+		},
+		"isolated VPC":              {isolated + module("21.1.0"), "1.8.3", ""},
+		"isolated VPC, earlier":     {isolated + module("21.1.0"), "1.8.2", "lacks iam:ListInstanceProfiles"},
+		"module that may be off":    {controller + module("21.2.0", "create = data.a.b.on"), "", status},
+		"counts that are not known": {controller + undecided, "", status},
+		"dynamic statement":         {controller + dynamic(`actions = ["kms:Decrypt"]`), "", status},
+		"dynamic grant":             {controller + dynamic(`actions = ["ec2:*"]`), "", ""},
+		"dynamic actions":           {controller + dynamic(`actions = statement.value.actions`), "", ""},
+		"dynamic effect":            {controller + dynamic("effect = statement.value.effect\nactions = [\"a:b\"]"), "", ""},
+		"only the module":           {module("21.2.0"), "1.13.0", status},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())

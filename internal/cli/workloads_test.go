@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,25 @@ func cart(placement string) string {
 	return "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: cart}\nspec:\n  template:\n    spec:\n      " + placement +
 		"\n      containers: [{name: cart}]\n"
 }
+
+func terraformCart(placement string) string {
+	return "resource \"kubernetes_deployment_v1\" \"a\" {\nmetadata { name = \"cart\" }\nspec {\ntemplate {\nspec {\n" + placement +
+		"\ncontainer { name = \"a\" }\n}\n}\n}\n}\n"
+}
+
+const terraformAffinity = `affinity {
+node_affinity {
+required_during_scheduling_ignored_during_execution {
+node_selector_term {
+match_expressions {
+key = "team"
+operator = "In"
+values = ["red"]
+}
+}
+}
+}
+}`
 
 func argoApp(name, destination, source string) string {
 	return fmt.Sprintf("apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: %s}\nspec:\n  destination: {name: %s}\n"+
@@ -52,6 +72,14 @@ func TestStrandedWorkloads(t *testing.T) {
 	flux := checkout{"clusters/prod/all.yaml": documents(fluxLayer("nodes", ""), fluxLayer("cart", "postBuild: {substitute: {team: red}}"))}
 	helmRelease := `resource "helm_release" "%s" {` + "\n  name = \"a\"\n  repository = \"%s\"\n  chart = \"%s\"\n  version = \"1.14.1\"\n  values = [%q]\n}\n"
 	taint := checkout{"nodes/n.yaml": strings.Replace(teamNodes("red"), "      nodeClassRef", "      taints: [{key: x, effect: NoSchedule}]\n      nodeClassRef", 1)}
+	small := checkout{"nodes/n.yaml": regexp.MustCompile(`requirements:.*(\n +- .*)*`).ReplaceAllString(teamNodes("red"),
+		"requirements: [{key: node.kubernetes.io/instance-type, operator: In, values: [m5.large]}]")}
+	asking := func(request string) string {
+		return strings.Replace(cart(""), "[{name: cart}]", "[{name: cart, resources: {requests: {"+request+"}}}]", 1)
+	}
+	custom := func(group, spec string) string {
+		return "apiVersion: " + group + "/v1\nkind: Cluster\nmetadata: {name: cart}\nspec: {" + spec + "}\n"
+	}
 	two := checkout{"east/n.yaml": teamNodes("red"), "west/n.yaml": teamNodes("red")}
 	for name, c := range map[string]struct {
 		files, change checkout
@@ -76,7 +104,24 @@ func TestStrandedWorkloads(t *testing.T) {
 		"a helmfile":                               {chart.with(checkout{"helmfile.yaml": "releases: [{name: cart, chart: ./c, values: [{" + selector + "}]}]\n"}), renamed, warned},
 		"Terraform": {red.with(checkout{"main.tf": fmt.Sprintf(helmRelease, "k", "oci://public.ecr.aws/karpenter", "karpenter", "") +
 			fmt.Sprintf(helmRelease, "cart", "https://charts.example.com", "cart", selector)}), renamed, warned},
-		"the workload changes": {plain, checkout{"cart/d.yaml": cart("nodeSelector: {crew: green}")}, warned},
+		"kubernetes_deployment":   {red.with(checkout{"cart/main.tf": terraformCart(`node_selector = {team = "red"}`)}), renamed, warned},
+		"its affinity":            {red.with(checkout{"cart/main.tf": terraformCart(terraformAffinity)}), renamed, warned},
+		"its toleration":          {red.with(checkout{"cart/main.tf": terraformCart("toleration {\nkey = \"x\"\n}")}), taint, ""},
+		"its unknown selector":    {red.with(checkout{"cart/main.tf": terraformCart(`node_selector = {team = data.a.b.team}`)}), renamed, ""},
+		"a values file":           {chart.with(checkout{"c/values-live.yaml": selector}), renamed, "warning c/values-live.yaml"},
+		"another stage's file":    {checkout{"prod/n.yaml": teamNodes("red"), "dev/d.yaml": cart(selector)}, checkout{"prod/n.yaml": teamNodes("blue")}, ""},
+		"a taint and a chart":     {red.with(checkout{"cart/r.yaml": cartRelease("cart", "HelmRepository", selector)}), taint, warned},
+		"global tolerations":      {red.with(checkout{"cart/r.yaml": cartRelease("cart", "HelmRepository", "global: {tolerations: [{key: x}]}, web: {"+selector+"}")}), taint, ""},
+		"an operator's object":    {red.with(checkout{"cart/d.yaml": custom("postgresql.cnpg.io", "affinity: {"+selector+"}")}), renamed, warned},
+		"a setting for nodes":     {red.with(checkout{"cart/d.yaml": custom("cilium.io", selector)}), renamed, ""},
+		"smaller types":           {red.with(checkout{"cart/d.yaml": asking("cpu: 2")}), small, warned},
+		"types that still do":     {red.with(checkout{"cart/d.yaml": asking("cpu: 1500m")}), small, ""},
+		"a larger request":        {small.with(checkout{"cart/d.yaml": asking("memory: 1Gi")}), checkout{"cart/d.yaml": asking("memory: 9Gi")}, warned},
+		"no type with the device": {red.with(checkout{"cart/d.yaml": asking("nvidia.com/gpu: 1")}), small, warned},
+		"it moves to a node group": {plain.with(checkout{"eks.tf": "locals {\nmanaged_node_groups = {a = {labels = {crew = \"green\"}}}\n}"}),
+			checkout{"cart/d.yaml": cart("nodeSelector: {crew: green}")}, ""},
+		"a node group has the label too": {plain.with(checkout{"eks.tf": "locals {\nmanaged_node_groups = {a = {labels = {team = \"red\"}}}\n}"}), renamed, warned},
+		"the workload changes":           {plain, checkout{"cart/d.yaml": cart("nodeSelector: {crew: green}")}, warned},
 		"an app gains a selector": {red.with(argo).with(checkout{"apps/cart.yaml": argoApp("cart", "prod", "path: cart"), "cart/d.yaml": cart("")}),
 			checkout{"cart/d.yaml": cart("nodeSelector: {crew: green}")}, warned},
 		"an app loses its toleration": {red.with(taint).with(argo).with(checkout{"apps/cart.yaml": argoApp("cart", "prod", "path: cart"),

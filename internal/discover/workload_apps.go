@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -134,7 +135,26 @@ func (s search) fileApp(name string) *cluster.App {
 	app := &cluster.App{Name: name, Kind: cluster.Files, Position: finding.Position{File: name}, Reads: []string{name}}
 	app.Objects, s.otherObjects[app] = declarationsIn(objects), objects
 	s.builder.KeepWorkloads(app, objects...)
+	if len(objects) == 1 && valuesName.MatchString(name) && !s.builder.HasReached(name) && !slices.Contains(s.terraform.Reads, name) {
+		s.keepValuesFile(app, objects[0])
+	}
 	return app
+}
+
+var valuesName = regexp.MustCompile(`(?i)values[^/]*$|(^|/)values/`)
+
+// keepValuesFile reads the values that a pipeline or a person gives to helm. A chart's own are read by rendering it.
+func (s search) keepValuesFile(app *cluster.App, document *manifest.Object) {
+	if text, _ := document.YAML(); new(manifest.Budget).AdmitAll(app.File, text) != nil {
+		return
+	}
+	values := deliver.Parsed(document)
+	if values.Kind() != "" && values.APIVersion() != "" || path.Base(app.File) == "values.yaml" && helm.Is(path.Dir(app.File)) {
+		return
+	}
+	o := fit.ValuesFile(app.Name, values.Root)
+	o.Position = values.Position
+	s.builder.KeepWorkloads(app, o)
 }
 
 // locate gives the workloads that a kustomization has built the lines of the documents that they are made from.

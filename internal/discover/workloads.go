@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
@@ -26,7 +27,7 @@ type podSearch struct {
 	stream []*manifest.Object
 	// now gives the name that a file has after the change.
 	now func(file string) string
-	// placing holds the text of each file that chooses nodes for pods.
+	// placing holds the text of each file that chooses nodes for pods, by their labels, taints or size.
 	placing map[string]string
 }
 
@@ -69,6 +70,8 @@ type wanted struct {
 	changed map[string]bool
 	// all says that a workload which chooses no nodes is stranded too.
 	all bool
+	// largest is the size of the largest node for such a workload, in the cluster where that is least.
+	largest fit.Size
 	// apps holds the keys of those that are known to matter.
 	apps map[string]bool
 }
@@ -91,9 +94,11 @@ func wantedIn(sides []*Result) wanted {
 			} else if !c.Destination.IsZero() && !strings.Contains(c.Name, "/") {
 				name = c.Name
 			}
-			pools[i][name], words = own, append(words, fit.Words(own)...)
+			pools[i][name], words, w.largest = own, append(words, fit.Words(own)...), w.largest.Min(fit.LargestNode(own))
 		}
-		side.pods.readPlacing()
+	}
+	for i, side := range sides {
+		side.pods.readPlacing(w.largest)
 		for _, text := range side.pods.placing {
 			texts[i][text] = true
 		}
@@ -122,17 +127,17 @@ func wantedIn(sides []*Result) wanted {
 const wordsBefore, wordsAfter = 300, 1500
 
 func (w wanted) holds(text string) bool {
-	if w.changed[text] || w.all && strings.Contains(text, "containers") {
+	if w.changed[text] || w.all && strings.Contains(text, "containers") || w.largest.MayNotHold(text) {
 		return true
 	}
-	for _, field := range []string{"nodeSelector", "tolerations"} {
+	for _, field := range source.PlacingFields() {
 		at, searched := 0, 0
 		for before := range strings.SplitAfterSeq(text, field) {
 			if at += len(before); !strings.HasSuffix(before, field) {
 				break
 			}
 			start, end := max(at-wordsBefore, searched), min(at+wordsAfter, len(text))
-			switch value := strings.TrimLeft(text[at:end], `"': `); {
+			switch value := strings.TrimLeft(text[at:end], `s"': `); {
 			case strings.HasPrefix(value, "{}"), strings.HasPrefix(value, "[]"): // as in most charts' default values
 			case w.all, w.words == nil:
 				return true
@@ -148,17 +153,15 @@ func (w wanted) holds(text string) bool {
 	return false
 }
 
-func (p *podSearch) readPlacing() {
+func (p *podSearch) readPlacing(largest fit.Size) {
 	p.placing = map[string]string{}
 	if p.workspace == nil {
 		return
 	}
 	room := manifest.MaxInput
 	for _, f := range p.sortedFiles() {
-		if f.Places {
-			if text, ok := p.workspace.Read(f.Path); ok && len(text) <= room {
-				p.placing[f.Path], room = text, room-len(text)
-			}
+		if text, ok := p.workspace.Read(f.Path); ok && len(text) <= room && (f.Places || largest.MayNotHold(text)) {
+			p.placing[f.Path], room = text, room-len(text)
 		}
 	}
 }
@@ -233,11 +236,11 @@ func (r *Result) placeWorkloads(apps []*cluster.App) {
 	for i, c := range p.clusters {
 		pools[i] = fit.Pools(c.Objects(), placeholders)
 	}
-	all := slices.Concat(pools...)
+	all, nodeGroups := slices.Concat(pools...), sync.OnceValue(p.nodeGroupLabels)
 	for _, app := range apps {
 		workloads := fit.WorkloadsOf(app.Workloads, placeholders)
 		for i := range workloads {
-			if workloads[i].App = p.keyOf(app); app.Destination.IsZero() {
+			if workloads[i].App, workloads[i].NodeGroups = p.keyOf(app), nodeGroups(); app.Destination.IsZero() {
 				workloads[i].Anywhere = all
 			}
 		}

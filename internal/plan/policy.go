@@ -11,12 +11,12 @@ import (
 // checkPolicy says what the controller's IAM policies lack after the change. A gap that is open already is only a notice.
 func (p *planner) checkPolicy() {
 	policy, gaps := p.pair.head.PolicyGaps(p.pair.head.Settings(p.layers))
-	if len(gaps) == 0 {
-		return
-	}
 	before := p.pair.head
 	if p.base != nil {
 		before = p.pair.base
+	}
+	if p.findings.Add(policy.LostTrust(iam.Unite(before.Policies))...); len(gaps) == 0 {
+		return
 	}
 	running := before.Settings(cluster.Layers{Defaults: p.layers.Defaults})
 	running.Release = p.from

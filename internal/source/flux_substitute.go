@@ -46,6 +46,12 @@ var (
 	exemptFromVars = regexp.MustCompile(`(?m)^    kustomize\.toolkit\.fluxcd\.io/substitute: disabled$`)
 )
 
+// IsExemptFromFlux reports whether a built object has the label or annotation that keeps Flux from substituting its variables.
+func IsExemptFromFlux(o *manifest.Object) bool {
+	text, _ := o.YAML() // what cannot be printed is not substituted either
+	return exemptFromVars.MatchString(text)
+}
+
 // Substitute works on an object's text, as Flux does, so that ${count} can become a number. An expression whose variable
 // is unknown stays whole, with its default. The object must come from a Flux build, and is not changed.
 func (v FluxVariables) Substitute(o *manifest.Object) (Substituted, *finding.Finding) {

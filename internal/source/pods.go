@@ -16,8 +16,11 @@ type PodFile struct {
 
 // PlacesPods reports whether text names a field that chooses a pod's nodes.
 func PlacesPods(text []byte) bool {
-	return bytes.Contains(text, []byte("nodeSelector")) || bytes.Contains(text, []byte("tolerations"))
+	return slices.ContainsFunc(PlacingFields(), func(field string) bool { return bytes.Contains(text, []byte(field)) })
 }
+
+// PlacingFields are the starts of those fields' names, in YAML and in Terraform's Kubernetes provider.
+func PlacingFields() []string { return []string{"nodeSelector", "node_selector", "toleration"} }
 
 // notePods records a file during the walk, so that it need not be held until the NodePools say whether it matters.
 func (w *walk) notePods(path string, text []byte) {

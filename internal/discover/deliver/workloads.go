@@ -8,8 +8,11 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
+// SeeksWorkloads reports whether the search is for workloads.
+func (b *Builder) SeeksWorkloads() bool { return b.options.Wants != nil }
+
 // Wants reports whether the search is for workloads, and some text may hold one that matters.
-func (b *Builder) Wants(text string) bool { return b.options.Wants != nil && b.options.Wants(text) }
+func (b *Builder) Wants(text string) bool { return b.SeeksWorkloads() && b.options.Wants(text) }
 
 // HasReached reports whether an app may read a file, whether or not that app was built.
 func (b *Builder) HasReached(name string) bool {
@@ -19,7 +22,7 @@ func (b *Builder) HasReached(name string) bool {
 
 // WithPodsParsed returns the objects with those that may hold pods parsed, if the search is for workloads.
 func (b *Builder) WithPodsParsed(objects []*manifest.Object) []*manifest.Object {
-	if b.options.Wants == nil {
+	if !b.SeeksWorkloads() {
 		return objects
 	}
 	objects = slices.Clone(objects)
@@ -32,7 +35,7 @@ func (b *Builder) WithPodsParsed(objects []*manifest.Object) []*manifest.Object 
 // KeepWorkloads gives an app those of its objects that hold pods, if the search is for workloads.
 // Build calls it, but not for Flux, which goes on to change the objects.
 func (b *Builder) KeepWorkloads(app *cluster.App, objects ...*manifest.Object) {
-	if b.options.Wants == nil {
+	if !b.SeeksWorkloads() {
 		return
 	}
 	for _, o := range b.WithPodsParsed(objects) {
@@ -44,7 +47,7 @@ func (b *Builder) KeepWorkloads(app *cluster.App, objects ...*manifest.Object) {
 
 // keepValues takes the selectors in the values of a chart that cannot be rendered, unless further values may change them.
 func (b *Builder) keepValues(app *cluster.App, r Release, chart string, values *manifest.Node) {
-	if b.options.Wants == nil || r.IsPartial || values.Empty() || chart == "karpenter" {
+	if !b.SeeksWorkloads() || r.IsPartial || values.Empty() || chart == "karpenter" {
 		return
 	}
 	o := fit.Values(chart, values)

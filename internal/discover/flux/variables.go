@@ -98,7 +98,7 @@ func (d *delivery) substitute(s *step, built []*manifest.Object) ([]object, *fin
 				return nil, failure
 			}
 			o.Object, o.hidden = substituted.Object, v.usedIn(substituted.Object)
-			reportUnset(s, withoutEmptied(s, written, substituted))
+			reportUnset(s, withoutEmptied(s, v, written, substituted))
 		}
 		o.Object = source.WithCommonMetadata(o.Object, s.spec().Get("commonMetadata"))
 		objects = append(objects, masked(o))

@@ -110,7 +110,9 @@ func (r *repository) readAll(ctx context.Context) error {
 	slices.Sort(r.names)
 	r.names = slices.Compact(r.names)
 	r.loader = eval.NewLoader(eval.Files{Names: r.names, Named: r.named, Read: r.read, Path: r.path})
-	r.findModules(func(text string) bool { return mentionsKarpenter(text) || delivers.MatchString(text) })
+	r.findModules(func(text string) bool {
+		return mentionsKarpenter(text) || delivers.MatchString(text) || r.isWorkload(text)
+	})
 	var runs []*run
 	queue := r.units() // first, since a module that a unit calls is no root
 	for queue = append(queue, r.roots()...); len(queue) > 0; queue = queue[1:] {

@@ -41,7 +41,12 @@ func (r *roleReader) policyOf(resource *eval.Resource) iam.Policy {
 
 func addStatements(p *iam.Policy, statements *eval.Value) {
 	for _, statement := range itemsOf(statements) {
-		p.AddStatements(statement.Node())
+		switch content := statement.Content(); {
+		case content == nil:
+			p.AddStatements(statement.Node())
+		case content.Get("effect").Text() != "Deny": // it may not be there
+			p.AddStatements(content.Node())
+		}
 	}
 }
 
@@ -139,6 +144,8 @@ func (r *roleReader) readModule(call moduleCall) *iam.Role {
 		p := r.modulePolicy(call, iam.Module{
 			Source: source, V1: switchOf(given("enable_v1_permissions"), iam.Unused), Queue: switchOf(given("enable_spot_termination"), iam.Used),
 			Profiles: switchOf(given("enable_karpenter_instance_profile_creation"), iam.Unused),
+			IRSA:     switchOf(given("enable_irsa"), iam.Unused), PodIdentity: switchOf(given("create_pod_identity_association"), iam.Unused),
+			HasOwnTrust: !given("iam_role_source_assume_policy_documents").Empty() || !given("iam_role_override_assume_policy_documents").Empty(),
 		})
 		// Before 20, the inputs named iam_role are the node role's.
 		creates, name := given("create_iam_role"), given("iam_role_name")
@@ -148,7 +155,7 @@ func (r *roleReader) readModule(call moduleCall) *iam.Role {
 		if isOff(given("create"), creates) {
 			return nil
 		}
-		p.IsPartial = p.IsPartial || given("create").IsUnknown() || creates.IsUnknown()
+		p.IsPartial = p.IsPartial || creates.IsUnknown()
 		addStatements(&p, given("iam_policy_statements"))
 		role := r.newRole(true, call.name, name.Text())
 		role.Policies = slices.Concat([]iam.Policy{p}, r.managed(given("iam_role_policies")), r.managed(given("policies")))
@@ -179,14 +186,11 @@ func (r *roleReader) readAddOnRole(call moduleCall) *iam.Role {
 	}
 	role := r.newRole(true, call.name+".karpenter", given.Get("role_name").Text())
 	role.Policies = r.managed(given.Get("role_policies"))
-	if isOff(given.Get("create_policy")) {
-		return role
-	}
 	p := r.modulePolicy(call, iam.Module{
 		Source: iam.AddOnsModule, Profiles: switchOf(call.argument("karpenter_enable_instance_profile_creation"), iam.Used),
 		Queue: switchOf(call.argument("karpenter_enable_spot_termination"), iam.Used),
 	})
-	p.IsPartial = p.IsPartial || given.IsUnknown() || given.Get("create_role").IsUnknown() || given.Get("create_policy").IsUnknown()
+	p.IsPartial = p.IsPartial || given.IsUnknown() || given.Get("create_role").IsUnknown()
 	addStatements(&p, given.Get("policy_statements"))
 	for _, name := range []string{"source_policy_documents", "override_policy_documents"} {
 		r.addDocuments(&p, name, given.Get(name))
@@ -225,6 +229,11 @@ func (r *roleReader) readOtherModule(call moduleCall) *iam.Role {
 	for _, name := range call.arguments {
 		switch {
 		case strings.Contains(name, "trust"), strings.Contains(name, "assume"), strings.Contains(name, "boundary"):
+		case name == "attach_karpenter_controller_policy" && source == iam.IRSAModule && given(name).IsTrue():
+			role.Policies = append(role.Policies, r.modulePolicy(call, iam.Module{
+				Source: source, Profiles: switchOf(given("enable_karpenter_instance_profile_creation"), iam.Unused),
+				Queue: iam.UsedIf(!given("karpenter_sqs_queue_arn").IsNull()),
+			}))
 		case strings.HasPrefix(name, "attach_") && name != "attach_custom_policy" && !isOff(given(name)):
 			own.IsPartial, own.Aliases = true, append(own.Aliases, name)
 		case arnsInput.MatchString(name):

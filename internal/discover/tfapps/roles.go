@@ -141,10 +141,6 @@ func (r *roleReader) attach(resource *eval.Resource) {
 	default:
 		return
 	}
-	for i := range policies {
-		// With an unknown for_each, one instance stands for others that may differ.
-		policies[i].IsPartial = policies[i].IsPartial || resource.Undecided != nil
-	}
 	for _, argument := range []string{"role", "role_name", "roles"} {
 		for _, name := range itemsOf(resource.Argument(argument)) {
 			for _, role := range r.rolesNamed(name, resource) {

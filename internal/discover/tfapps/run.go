@@ -80,7 +80,7 @@ func (r *run) read(ctx context.Context) error {
 		for _, move := range m.Refactorings() {
 			r.moves = append(r.moves, cluster.Move{From: r.Show(move.From), To: r.Show(move.To)})
 		}
-		for _, resource := range m.Resources(isRead) {
+		for _, resource := range m.Resources(func(kind string) bool { return isRead(kind) || r.repository.isWorkload(kind) }) {
 			if err := r.readResource(ctx, resource); err != nil {
 				return err
 			}
@@ -116,10 +116,12 @@ func (r *run) readResource(ctx context.Context, resource *eval.Resource) error {
 		return r.readModule(ctx, resource)
 	case "local_file":
 		r.readLocalFile(app, resource)
-	default:
+	case "argocd_application", "argocd_application_set":
 		if all := resource.All(); all.MentionsKarpenter() {
 			r.notRead(app, app.Position, "Argo CD builds what it declares", all)
 		}
+	default:
+		r.readWorkload(app, resource)
 	}
 	r.addInstance(app, resource)
 	return nil

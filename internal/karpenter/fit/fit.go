@@ -36,7 +36,7 @@ func (p Pod) Fits(pool Pool, r release.Release) Result {
 		return Result{Answer: Unknown}
 	}
 	if cause, path := p.whyIgnored(r); cause != "" && pool.provider == aws {
-		return Result{Reason: "is not tried, because " + cause, path: path}
+		return Result{Reason: "is never considered, because " + cause, path: path}
 	}
 	if pool.isEmpty {
 		return Result{Reason: "has no replicas"}
@@ -168,15 +168,4 @@ func withAWSKeys(set requirement.Set) requirement.Set {
 		renamed.Add(r)
 	}
 	return renamed
-}
-
-// hasRoomOn leaves overhead aside, and counts only whether there is a device, since one can be shared.
-func (p Pod) hasRoomOn(t instance.Type) bool {
-	for name, thousandths := range p.requests {
-		count, isKnown := t.Resource(name)
-		if name == "cpu" && thousandths > t.CPU()*1000 || name == "memory" && thousandths/1000 > t.MemoryMiB()<<20 || isKnown && count == 0 {
-			return false
-		}
-	}
-	return true
 }

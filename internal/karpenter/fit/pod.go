@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/requirement"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
@@ -107,27 +105,6 @@ func hasPlaceholder(placeholders manifest.Placeholders, value *manifest.Node) bo
 	return false
 }
 
-// requestsOf adds up what the containers ask for, in thousandths. A limit with no request is the request too.
-func requestsOf(spec *manifest.Node) map[string]int64 {
-	sums := map[string]int64{}
-	for _, container := range spec.Get("containers").Items() {
-		amounts := map[string]string{}
-		for _, n := range slices.Concat(container.At("resources.limits").Entries(), container.At("resources.requests").Entries()) {
-			amounts[n.Key] = n.Text()
-		}
-		for name, text := range amounts {
-			// Parsing takes time in proportion to an exponent.
-			if strings.ContainsAny(text, "eE") {
-				continue
-			}
-			if amount, err := resource.ParseQuantity(text); err == nil && amount.Sign() > 0 {
-				sums[name] += amount.MilliValue()
-			}
-		}
-	}
-	return sums
-}
-
 // expressions are those of the selector and of all the terms.
 func (p Pod) expressions() []expression {
 	return slices.Concat(p.selector, slices.Concat(p.terms...))
@@ -147,8 +124,9 @@ func (p Pod) isForOtherNodes() bool {
 			return slices.Contains([]string{"nodegroup", "nodegroup-image", "capacityType", "sourceLaunchTemplateId",
 				"sourceLaunchTemplateVersion"}, name)
 		}
+		// Terraform's EKS module puts karpenter.sh/controller on the node group that the controller runs on.
 		return slices.Contains([]string{"node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master",
-			"alpha.eksctl.io/nodegroup-name"}, e.key)
+			"alpha.eksctl.io/nodegroup-name", "karpenter.sh/controller"}, e.key)
 	}) || p.labels().Get(eksPrefix+"fargate-profile") != nil
 }
 
@@ -170,7 +148,10 @@ func (p Pod) SelectsAs(other Pod) bool {
 
 // name is what a finding calls the workload.
 func (p Pod) name() string {
-	if IsValues(p.Object) {
+	switch {
+	case isValuesFile(p.Object):
+		return "By the values in " + p.Object.Name() + ", the pods of its chart"
+	case IsValues(p.Object):
 		return "By its values, the pods of the chart " + p.Object.Name()
 	}
 	return "The pods of " + p.Owner.Kind + "/" + cmp.Or(p.Owner.Name, p.Object.Root.At("metadata.generateName").Text())

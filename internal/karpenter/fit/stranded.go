@@ -20,7 +20,12 @@ type Workload struct {
 	Elsewhere []Pool
 	// Anywhere are all the NodePools of the repository, if no tool says where it goes. One that never fitted may be meant for them.
 	Anywhere []Pool
+	// NodeGroups has the labels that the repository gives to nodes which are not Karpenter's.
+	NodeGroups map[Label]bool
 }
+
+// A Label is one of a node's.
+type Label struct{ Key, Value string }
 
 // A Side is a cluster before or after a change.
 type Side struct {
@@ -60,9 +65,10 @@ func Strands(before *Side, after Side) []Stranded {
 		f, ok := after.neverSet(w.Pod)
 		switch {
 		case ok:
-		case len(fitted) > 0:
+		case len(fitted) > 0 && (existed && old.SelectsAs(w.Pod) || !after.isForNodeGroup(w)):
 			f = after.lost(w.Pod, fitted)
-		case after.IsPartial || len(after.Pools) == 0 || !after.seemsMeant(w.Pod) || after.mayFit(Workload{Pod: w.Pod, Elsewhere: w.Anywhere}):
+		case after.IsPartial, len(after.Pools) == 0, isValuesFile(w.Object), after.isForNodeGroup(w), !after.seemsMeant(w.Pod),
+			after.mayFit(Workload{Pod: w.Pod, Elsewhere: w.Anywhere}):
 			continue
 		default:
 			f = after.neverFitted(w.Pod)
@@ -74,9 +80,11 @@ func Strands(before *Side, after Side) []Stranded {
 
 // LeavesPlainPods reports whether a change takes the last NodePool from the pods that select and tolerate nothing.
 func LeavesPlainPods(before, after []Pool) bool {
-	plain := Pod{terms: [][]expression{nil}}
+	plain := plainPod()
 	return len(Side{Pools: before}.fitting(plain, Yes)) > 0 && len(Side{Pools: after}.fitting(plain, Unknown)) == 0
 }
+
+func plainPod() Pod { return Pod{terms: [][]expression{nil}} }
 
 type identity struct{ kind, name, path string }
 
@@ -115,6 +123,18 @@ func (s Side) mayFit(w Workload) bool {
 	return w.isHidden || slices.ContainsFunc(s.Pools, mayFit) || slices.ContainsFunc(w.Elsewhere, mayFit)
 }
 
+// isForNodeGroup finds a workload that selects a label which a node group has, and no NodePool.
+func (s Side) isForNodeGroup(w Workload) bool {
+	return slices.ContainsFunc(w.expressions(), func(e expression) bool {
+		isOffered := func(pool Pool) bool {
+			offered, isDefined := pool.offers[e.key]
+			return isDefined && offered.Overlaps(e.requirement())
+		}
+		isGroups := func(value string) bool { return w.NodeGroups[Label{e.key, value}] }
+		return e.operator == requirement.In && slices.ContainsFunc(e.values, isGroups) && !slices.ContainsFunc(s.Pools, isOffered)
+	})
+}
+
 // seemsMeant is false for a pod that only a taint keeps off the NodePools, and that selects no node in particular.
 func (s Side) seemsMeant(p Pod) bool {
 	isParticular := func(e expression) bool {
@@ -122,7 +142,7 @@ func (s Side) seemsMeant(p Pod) bool {
 		return e.wantsLabel() && key != requirement.OS && key != requirement.Arch
 	}
 	p.mayTolerateAll = true
-	return slices.ContainsFunc(p.expressions(), isParticular) || len(p.expressions()) > 0 && len(s.fitting(p, Unknown)) == 0
+	return slices.ContainsFunc(p.expressions(), isParticular) || len(p.expressions())+len(p.requests) > 0 && len(s.fitting(p, Unknown)) == 0
 }
 
 // neverSet reports a value that is wrong whatever the NodePools are. Other nodes may have another architecture, such as s390x.
@@ -148,8 +168,9 @@ func (s Side) lost(p Pod, fitted []Pool) finding.Finding {
 		result.path = p.expressions()[0].path
 	}
 	others := ""
-	if len(fitted) > 1 {
-		others = fmt.Sprintf(" and %d more", len(fitted)-1)
+	// A Provisioner and the NodePool that it becomes have one name.
+	if more := slices.DeleteFunc(slices.Clone(fitted), func(pool Pool) bool { return pool.Name == name }); len(more) > 0 {
+		others = fmt.Sprintf(" and %d more", len(more))
 	}
 	f := p.finding(result.path,
 		fmt.Sprintf("%s fitted the NodePool %s%s before the change, and fit no NodePool after it: %s %s. Karpenter will launch no node "+

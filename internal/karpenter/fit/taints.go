@@ -35,9 +35,30 @@ func (p *Pod) readTolerations(placeholders manifest.Placeholders) {
 			p.tolerations = append(p.tolerations, toleration{key: name, operator: "Exists", effect: "NoSchedule"})
 		}
 	}
-	// A RuntimeClass can add tolerations, and so can a chart's defaults.
-	p.mayTolerateAll = hasPlaceholder(placeholders, written) || p.spec.Get("runtimeClassName").Text() != "" ||
-		IsValues(p.Object) && written.Empty()
+	// A RuntimeClass can add tolerations.
+	p.mayTolerateAll = hasPlaceholder(placeholders, written) || p.spec.Get("runtimeClassName").Text() != ""
+	if p.spec.Get("containers") == nil {
+		// A chart or an operator makes the pod. These are what it may add by default, or with the requests that we do not see.
+		for _, key := range append(devices(), "CriticalAddonsOnly") {
+			p.tolerations = append(p.tolerations, toleration{key: key, operator: "Exists"})
+		}
+		p.mayTolerateAll = p.mayTolerateAll || written.Empty() && isValuesFile(p.Object) || p.mayInheritTolerations()
+	}
+}
+
+// mayInheritTolerations finds a setting such as global.tolerations or tolerateAllTaints, beside a component's values or above them.
+func (p Pod) mayInheritTolerations() bool {
+	own := p.spec.Get("tolerations")
+	isSet := func(n *manifest.Node) bool {
+		return n != own && strings.Contains(strings.ToLower(n.Key), "tolerat") && !n.Empty() && n.Text() != "false"
+	}
+	for depth := range len(p.Path) + 1 {
+		above := p.Object.Root.Get(p.Path[:depth]...)
+		if slices.ContainsFunc(slices.Concat(above.Entries(), above.Get("global").Entries(), above.Get("defaults").Entries()), isSet) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p Pod) tolerates(t taint) bool {

@@ -10,14 +10,18 @@ import (
 
 // MayHoldPods reports whether a document is worth parsing for Pods.
 func MayHoldPods(text string) bool {
-	return (strings.Contains(text, "containers") || strings.Contains(text, "monitoring.coreos.com/")) &&
-		!strings.Contains(text, "kind: CustomResourceDefinition")
+	has := func(word string) bool { return strings.Contains(text, word) }
+	return (has("containers") || has("nodeSelector") || has("monitoring.coreos.com/")) && !has("kind: CustomResourceDefinition")
 }
 
 var (
 	// launchesNothing matches the kinds whose pods follow the nodes, and those that only describe or patch other objects.
 	launchesNothing = regexp.MustCompile(`Daemon|Broadcast|Policy|Constraint|^(Assign|Application|ApplicationSet|Composition|PodTemplate)$`)
 	otherTools      = regexp.MustCompile(`fluxcd\.|kustomize\.|kyverno\.|gatekeeper\.|^helm\.|^karpenter\.|^kro\.`)
+	// operators matches the groups whose objects have a pod's selectors outside a whole pod template. In others these may choose
+	// the nodes that a setting applies to.
+	operators = regexp.MustCompile(`(^|\.)(argoproj\.io|cnpg\.io|strimzi\.io|kserve\.io|elastic\.co|summerwind\.dev|rabbitmq\.com|` +
+		`victoriametrics\.com|opentelemetry\.io|percona\.com|sparkoperator\.k8s\.io)$`)
 )
 
 // Pods returns the pod templates of a parsed object for which Karpenter launches nodes.
@@ -55,6 +59,11 @@ func Pods(o *manifest.Object, placeholders manifest.Placeholders) []Pod {
 				add(slices.Concat([]string{"spec"}, path)...)
 			}
 		}
+		if len(pods) == 0 && operators.MatchString(o.Group()) && !followsNodes.MatchString(kind) {
+			for _, path := range placesInValues(o.Root.Get("spec"), []string{"spec"}) {
+				add(path...)
+			}
+		}
 	}
 	return pods
 }
@@ -72,6 +81,7 @@ const (
 	valuesKind = "Chart"
 	valuesAPI  = "helm.sh/v3"
 	valuesKey  = "values"
+	fileKey    = "isFile"
 )
 
 // followsNodes matches the names of the charts and components that usually run as a DaemonSet.
@@ -82,11 +92,20 @@ var followsNodes = regexp.MustCompile(`(?i)daemon|agent|^node$|node-?(exporter|l
 func Values(chart string, values *manifest.Node) *manifest.Object {
 	root := manifest.NewMap(manifest.NewString(valuesAPI).Named("apiVersion"), manifest.NewString(valuesKind).Named("kind"))
 	root.Put("metadata.name", manifest.NewString(chart))
-	if !followsNodes.MatchString(chart) {
+	if !slices.ContainsFunc(strings.Split(chart, "/"), followsNodes.MatchString) {
 		root.Set(valuesKey, values.Clone())
 	}
 	return manifest.New(root)
 }
+
+// ValuesFile is Values for a file that no app reads, such as one that a pipeline gives to helm. Further files may go with it.
+func ValuesFile(name string, values *manifest.Node) *manifest.Object {
+	o := Values(name, values)
+	o.Root.Set(fileKey, manifest.NewBool(true))
+	return o
+}
+
+func isValuesFile(o *manifest.Object) bool { return IsValues(o) && o.Root.Get(fileKey) != nil }
 
 // IsValues reports whether an object came from Values.
 func IsValues(o *manifest.Object) bool { return o.Kind() == valuesKind && o.APIVersion() == valuesAPI }

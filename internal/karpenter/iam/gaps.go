@@ -24,6 +24,9 @@ func (g Gap) Same(other Gap) bool {
 	return g.action == other.action && g.tag == other.tag && g.use == other.use
 }
 
+// IsCertain is false for a gap that only a feature opens, if it is not known whether that is used.
+func (g Gap) IsCertain() bool { return g.use == Used }
+
 // Gaps compares a policy with what a release needs. It gives none for a policy that could not be read whole.
 func (p Policy) Gaps(r release.Release, u Usage) []Gap {
 	if p.IsPartial || r.IsZero() {
@@ -117,8 +120,8 @@ func (p Policy) explain(gaps []Gap, r release.Release) string {
 	needed := ", which Karpenter " + r.String() + " needs"
 	clauses = slices.Concat(
 		when(len(lacking) > 0, "lacks "+listOf(lacking)+needed), when(len(denied) > 0, "denies "+listOf(denied)+needed), clauses)
-	return fmt.Sprintf("%s %s. AWS will refuse those calls: %s.",
-		p.subject(), strings.Join(clauses, ". It also "), strings.Join(distinct(effects), "; "))
+	return fmt.Sprintf("%s %s. AWS will refuse %s: %s.",
+		p.subject(), strings.Join(clauses, ". It also "), either(len(gaps) > 1, "those calls", "that call"), strings.Join(distinct(effects), "; "))
 }
 
 func (p Policy) explainOptional(gaps []Gap, r release.Release) string {

@@ -16,14 +16,19 @@ import (
 const (
 	KarpenterModule = "terraform-aws-modules/eks/aws//modules/karpenter"
 	AddOnsModule    = "aws-ia/eks-blueprints-addons/aws"
+	IRSAModule      = "terraform-aws-modules/iam/aws//modules/iam-role-for-service-accounts-eks"
 )
 
 // A Module is a call of one of them.
 type Module struct {
-	// Source is KarpenterModule or AddOnsModule, and Constraint the version as it is written.
+	// Source is one of those, and Constraint the version as it is written.
 	Source, Constraint string
 	// V1, Profiles and Queue are the switches for 1.0's tag conditions, instance profiles and interruptions. Unknown counts as on.
 	V1, Profiles, Queue Use
+	// IRSA and PodIdentity are the switches for how the controller gets the role, where they are written.
+	// HasOwnTrust says that the call adds to the role's trust policy.
+	IRSA, PodIdentity Use
+	HasOwnTrust       bool
 
 	version *semver.Version
 	// mayBeNewer says that the constraint admits versions past the table's end.
@@ -34,12 +39,14 @@ type Module struct {
 type moduleTable struct {
 	// lasts are the last version of each major one. The table ends at the last of them.
 	lasts []string
+	// isClosed says that there will be no later version.
+	isClosed bool
 	// since has the first version to grant each action that not all do. It is "" for one that none grants.
 	since map[string]string
 	// profilesSince is that for the actions on an instance profile.
 	profilesSince string
-	// profilesSwitch is the input for those, and statementsInput the one that adds statements.
-	profilesSwitch, statementsInput string
+	// profilesSwitch and queueSwitch are the settings that grant those and the queue's, and statementsInput is where to add others.
+	profilesSwitch, queueSwitch, statementsInput string
 }
 
 const (
@@ -49,11 +56,24 @@ const (
 )
 
 func (m Module) table() moduleTable {
-	if m.Source == AddOnsModule {
+	switch m.Source {
+	case IRSAModule:
+		return moduleTable{
+			lasts: []string{"4.24.1", "5.60.0"}, isClosed: true,
+			since: map[string]string{
+				"ec2:DescribeSpotPriceHistory": "5.2.0", "pricing:GetProducts": "5.2.0", "ec2:DescribeImages": "5.3.0",
+				"sqs:DeleteMessage": "5.8.0", "sqs:GetQueueAttributes": "5.8.0", "sqs:GetQueueUrl": "5.8.0", "sqs:ReceiveMessage": "5.8.0",
+				"eks:DescribeCluster": "5.12.0", listProfiles: "", reservations: "", placement: "", instanceStatus: "", zonalShift: "",
+			},
+			profilesSince: "5.32.0", profilesSwitch: "enable_karpenter_instance_profile_creation = true",
+			queueSwitch: "karpenter_sqs_queue_arn", statementsInput: "a policy in role_policy_arns",
+		}
+	case AddOnsModule:
 		return moduleTable{
 			lasts:         []string{"1.24.3"},
 			since:         map[string]string{listProfiles: "1.23.0", reservations: "", placement: "", instanceStatus: "", zonalShift: ""},
-			profilesSince: "1.10.0", profilesSwitch: "karpenter_enable_instance_profile_creation", statementsInput: "karpenter.policy_statements",
+			profilesSince: "1.10.0", profilesSwitch: "karpenter_enable_instance_profile_creation = true",
+			queueSwitch: "karpenter_enable_spot_termination = true", statementsInput: "karpenter.policy_statements",
 		}
 	}
 	return moduleTable{
@@ -61,7 +81,8 @@ func (m Module) table() moduleTable {
 		since: map[string]string{
 			listProfiles: "21.2.0", reservations: "21.3.1", placement: "21.18.0", instanceStatus: "21.19.0", zonalShift: "21.19.0",
 		},
-		profilesSince: "19.18.0", profilesSwitch: "enable_karpenter_instance_profile_creation", statementsInput: "iam_policy_statements",
+		profilesSince: "19.18.0", profilesSwitch: "enable_karpenter_instance_profile_creation = true",
+		queueSwitch: "enable_spot_termination = true", statementsInput: "iam_policy_statements",
 	}
 }
 
@@ -105,15 +126,13 @@ func (m Module) Policy() Policy {
 	return Policy{Module: &m, rules: []rule{all}}
 }
 
-// switchFor returns the input that keeps the module from granting an action, or "".
+// switchFor returns the setting without which the module does not grant an action, or "".
 func (m Module) switchFor(action string) string {
 	isForProfiles := isProfileAction(action) || action == listProfiles && m.Source == AddOnsModule
 	switch {
-	case strings.HasPrefix(action, "sqs:") && m.Queue == Unused && m.Source == AddOnsModule:
-		return "karpenter_enable_spot_termination"
 	case strings.HasPrefix(action, "sqs:") && m.Queue == Unused:
-		return "enable_spot_termination"
-	case isForProfiles && m.Profiles == Unused && (m.Source == AddOnsModule || !m.atLeast(scopedModuleAt)):
+		return m.table().queueSwitch
+	case isForProfiles && m.Profiles == Unused && (m.Source != KarpenterModule || !m.atLeast(scopedModuleAt)):
 		return m.table().profilesSwitch
 	}
 	return ""
@@ -142,7 +161,7 @@ func (t moduleTable) resolve(text string) (newest *semver.Version, mayBeNewer bo
 	}
 	const mostPatches = 9
 	end := semver.MustParse(t.end())
-	mayBeNewer = constraint.Check(new(end.IncPatch()))
+	mayBeNewer = !t.isClosed && constraint.Check(new(end.IncPatch()))
 	for _, text := range slices.Backward(t.lasts) {
 		last := semver.MustParse(text)
 		for i := int(last.Minor()*(mostPatches+1) + last.Patch()); i >= 0; i-- {
@@ -179,7 +198,7 @@ func (m Module) fix(gaps []Gap) string {
 		if g.tag != "" && !target.atLeast(v1ModuleAt) {
 			switches = append(switches, "enable_v1_permissions = true")
 		} else if name := target.switchFor(g.action); name != "" {
-			switches = append(switches, name+" = true")
+			switches = append(switches, name)
 		}
 	}
 	var steps []string

@@ -1,6 +1,9 @@
 package eval
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // DataSources returns the instances of the module's own data blocks of a type.
 func (m *Instance) DataSources(kind string) []*Resource {
@@ -19,8 +22,8 @@ func (e *Evaluator) Referent(v *Value) *Resource {
 		return nil
 	}
 	g := e.gaps[v.Text()]
-	// try keeps the name of its first argument.
-	for g != nil && g.resource == nil && len(g.from) > 0 && g.from[0].Name == g.Name {
+	// try keeps the name of its first argument, and an attribute of a block whose count is not known adds to the block's.
+	for g != nil && g.resource == nil && len(g.from) > 0 && strings.HasPrefix(g.Name, g.from[0].Name) {
 		g = g.from[0]
 	}
 	if g == nil {

@@ -89,7 +89,7 @@ func (r Resource) standIn(source, value *Value) *expansion {
 	} else {
 		r.Undecided = cmp.Or(r.Undecided, source)
 		behind := func() *Value { return List([]*Value{source, r.behind("")}, r.At) }
-		value = e.derivedAs(Gap{Name: r.name(), At: r.At, behind: behind}, r.Block, []*Value{source})
+		value = e.derivedAs(Gap{Name: r.name(), At: r.At, behind: behind, resource: &r}, r.Block, []*Value{source})
 	}
 	each := map[string]*Value{}
 	for _, name := range []string{"key", "value", "index"} {
@@ -265,7 +265,10 @@ func (s scope) dynamic(block *hclsyntax.Block) []*Value {
 	}
 	source := s.eval(each).expanded()
 	if source.gap != nil {
-		return []*Value{s.derived("dynamic", at, source, s.with(iterator, source).body(content, at))}
+		one := s.with(iterator, source).body(content, at)
+		unknown := *s.derived("dynamic", at, source, one)
+		unknown.content = one
+		return []*Value{&unknown}
 	}
 	var items []*Value
 	for i, key := range elements(source) {
@@ -273,6 +276,9 @@ func (s scope) dynamic(block *hclsyntax.Block) []*Value {
 	}
 	return items
 }
+
+// Content returns the content of a dynamic block whose for_each is not known, and nil for any other value.
+func (v *Value) Content() *Value { return v.content }
 
 // Called returns the instance of a local module. It is nil for any other block, and for a module that is not in the repository.
 func (r *Resource) Called() *Instance {

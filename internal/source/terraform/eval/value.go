@@ -48,6 +48,8 @@ type Value struct {
 	// size counts the values in it, and its text in steps.
 	size int
 	sum  *string
+	// content is that of a dynamic block whose for_each is not known.
+	content *Value
 }
 
 // String returns a text.
