@@ -52,6 +52,9 @@ func (r *Repository) AssignControlPlanes(planes []ControlPlane) {
 	for _, c := range left {
 		isApart := len(c.Installations()) > 0 || c.Destination.IsNamed()
 		free := slices.DeleteFunc(slices.Clone(planes), func(p ControlPlane) bool { return isApart && taken[p] || c.contradicts(p) })
+		if !exampleFolder.MatchString(c.home() + "/") {
+			free = prefer(free, ControlPlane.isDeployed)
+		}
 		c.takeVersion(c.nearestPlanes(free), len(planes) == 1 && len(r.Clusters) == 1)
 	}
 }

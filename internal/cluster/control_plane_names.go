@@ -75,6 +75,13 @@ func (c *Cluster) stagesBeside(p ControlPlane) (own, other []string) {
 	return stagesIn(below(c.Name), below(c.home())), stagesIn(p.Name, p.Address, below(cmp.Or(p.Destination.Folder, p.File)))
 }
 
+var exampleFolder = regexp.MustCompile(`(?i)(^|/)(examples?|samples?|fixtures?|testdata)/`)
+
+// isDeployed is false for an example.
+func (p ControlPlane) isDeployed() bool {
+	return !exampleFolder.MatchString(strings.TrimPrefix(p.Folder+"/", p.top))
+}
+
 func overlap(a, b []string) bool {
 	return slices.ContainsFunc(a, func(word string) bool { return slices.Contains(b, word) })
 }
@@ -83,13 +90,13 @@ func overlap(a, b []string) bool {
 func stagesIn(texts ...string) []string {
 	spellings := map[string]string{
 		"dev": "dev", "development": "dev", "prod": "prod", "prd": "prod", "production": "prod", "staging": "staging", "stage": "staging",
-		"stg": "staging", "test": "test", "qa": "qa", "uat": "uat", "sandbox": "sandbox", "preprod": "preprod", "nonprod": "nonprod",
+		"stg": "staging", "test": "test", "qa": "qa", "uat": "uat", "sandbox": "sandbox", "preprod": "preprod",
+		"nonprod": "nonprod dev staging test qa uat sandbox preprod",
 	}
+	joined := strings.NewReplacer("non-prod", "nonprod", "non_prod", "nonprod", "pre-prod", "preprod", "pre_prod", "preprod")
 	var stages []string
-	for _, word := range wordsOf(strings.Join(texts, "/")) {
-		if stage := spellings[word]; stage != "" {
-			stages = append(stages, stage)
-		}
+	for _, word := range wordsOf(joined.Replace(strings.Join(texts, "/"))) {
+		stages = append(stages, strings.Fields(spellings[word])...)
 	}
 	return stages
 }

@@ -25,11 +25,12 @@ var (
 
 	namesVersion = regexp.MustCompile(`(?i)[\w.-]*(eks|k8s|kube|kubernetes|cluster|control.?plane)[_.:-]?(minor[_-]?)?versions?[\w-]*|` +
 		`/spec/(forProvider/)?version`)
-	namesOther = regexp.MustCompile(`(?i)kubectl|kubelet|autoscaler|add_?on|node.?group|worker|chart|schema|helm|(^|[^a-z])(min[^o]|max|kind)|` +
-		`[<>~^]=?\s*$|\bkubeVersion\W*$`)
+	namesOther = regexp.MustCompile(`(?i)kubectl|kubelet|autoscaler|add_?on|node.?group|worker|chart|schema|helm|` +
+		`(^|[^a-z])(min[^o]|max|kind)|[<>~^]=?\s*$|\bkubeVersion\W*$`)
 	// A bare value has its name on an earlier line, as a variable's default and the entries of a map by environment have.
-	isBareValue = regexp.MustCompile(`(?i)^[\s"'-]*(default|value|ParameterValue|[\w-]*(dev|prod|prd|stag|stg|test|qa|uat)[\w-]*)["']?\s*[:=]\W*$`)
-	isVersion   = regexp.MustCompile(`(?i)(^|[\s"'({,]|--)version\W*(pulumi\.String\W*)?$`)
+	isBareValue = regexp.MustCompile(`(?i)^[\s"'-]*(default|value|ParameterValue|[\w-]*(dev|prod|prd|stag|stg|test|qa|uat)[\w-]*)` +
+		`["']?\s*[:=]\W*$`)
+	isVersion = regexp.MustCompile(`(?i)(^|[\s"'({,]|--)version\W*(pulumi\.String\W*)?$`)
 
 	setsVariable = regexp.MustCompile(`(TF_VAR_|-var[ =]\W?)[\w-]+\W*$`)
 
@@ -38,8 +39,8 @@ var (
 		`kind: *(X?(EKS|Eks)\w*|AWSManagedControlPlane)|eks\.(services\.k8s\.aws|aws\.)`)
 	mentionsEKS = regexp.MustCompile(`(^|[^a-zA-Z])(eks|EKS)|Eks`)
 	// Their Kubernetes version is that of a test, or of another cloud.
-	isOfOther = regexp.MustCompile(`(?i)kubeconform|kubeval|pluto|envtest|kindest|kind-action|minikube|k3[ds]\b|talos|azurerm|google_container|` +
-		`(^|[^a-z])(aks|gke)([^a-z]|$)`)
+	isOfOther = regexp.MustCompile(`(?i)kubeconform|kubeval|pluto|envtest|kindest|kind-action|minikube|k3[ds]\b|talos|` +
+		`azurerm|google_container|(^|[^a-z])(aks|gke)([^a-z]|$)`)
 	isInfrastructure = regexp.MustCompile(`\.(tf|tofu|tfvars|hcl)(\.json)?$|(^|/)(Pulumi\.[^/]*|cdk\.json)$`)
 )
 
@@ -90,6 +91,8 @@ func statedMinors(text string) map[string][]statedMinor {
 	const longest = 500 // a longer line is generated
 	stated := map[string][]statedMinor{}
 	lines, hasCluster := strings.Split(text, "\n"), sync.OnceValue(func() bool { return makesCluster.MatchString(text) })
+	// EKS takes no patch version, so one is that of a tool or an add-on. Only Cluster API writes it.
+	takesPatch := strings.Contains(text, "AWSManagedControlPlane")
 	for i, line := range lines {
 		if len(line) > longest || !strings.Contains(line, "1.") && !strings.Contains(line, "V1_") {
 			continue
@@ -97,11 +100,12 @@ func statedMinors(text string) map[string][]statedMinor {
 		line = comment.ReplaceAllString(line, "")
 		for _, match := range minorInText.FindAllStringSubmatchIndex(line, -1) {
 			lead := minorInText.ReplaceAllString(strings.TrimRight(line[:match[2]-len("1.")], "vV"), "")
-			hasPatch := match[4] >= 0 && line[match[4]:match[5]] != ".0"
 			label, isUnnamed := lead, false
 			switch {
-			case namesVersion.MatchString(lead), !hasPatch && isVersion.MatchString(lead) && hasCluster():
-			case !hasPatch && setsVariable.MatchString(lead):
+			case match[4] >= 0 && !takesPatch:
+				continue
+			case namesVersion.MatchString(lead), isVersion.MatchString(lead) && hasCluster():
+			case setsVariable.MatchString(lead):
 				isUnnamed = true
 			case isBareValue.MatchString(lead):
 				label = nameAbove(lines[max(i-labelLines, 0):i], lead)

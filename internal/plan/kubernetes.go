@@ -91,12 +91,22 @@ func liveMinor(class *manifest.Object) ami.Minor {
 
 // eachPlane calls a function for each control plane that may be the cluster's, and that both sides have.
 func (p *planner) eachPlane(visit func(old, now cluster.ControlPlane)) {
-	for _, now := range p.pair.head.ControlPlanes {
-		for _, old := range p.pair.base.ControlPlanes {
-			if old.Address == now.Address && p.base.now(cmp.Or(old.Destination.Folder, old.File)) == cmp.Or(now.Destination.Folder, now.File) {
-				visit(old, now)
+	gone := slices.Clone(p.pair.base.ControlPlanes)
+	added := slices.Clone(p.pair.head.ControlPlanes)
+	inSamePlace := func(old, now cluster.ControlPlane) bool {
+		return old.Address == now.Address && p.base.now(cmp.Or(old.Destination.Folder, old.File)) == cmp.Or(now.Destination.Folder, now.File)
+	}
+	// One that is moved or renamed in the files keeps its name in EKS.
+	hasSameName := func(old, now cluster.ControlPlane) bool { return old.Name == now.Name }
+	for _, isSame := range []func(old, now cluster.ControlPlane) bool{inSamePlace, hasSameName} {
+		added = slices.DeleteFunc(added, func(now cluster.ControlPlane) bool {
+			i := slices.IndexFunc(gone, func(old cluster.ControlPlane) bool { return isSame(old, now) })
+			if i >= 0 {
+				visit(gone[i], now)
+				gone = slices.Delete(gone, i, i+1)
 			}
-		}
+			return i >= 0
+		})
 	}
 }
 

@@ -27,6 +27,7 @@ func TestUpgradesThatAreNotEvaluated(t *testing.T) {
 		"CDK":                   {files{"lib/stack.ts": cdk}, "", may},
 		"Pulumi":                {files{"main.py": "eks.Cluster('c',\n  version='VERSION')\n"}, "", may},
 		"a Pulumi stack":        {files{"Pulumi.prod.yaml": "config:\n  app:clusterVersion: 'VERSION'\n"}, "", may},
+		"Cluster API":           {files{"c.yaml": "kind: AWSManagedControlPlane\nspec: {version: vVERSION.0}\n"}, "", may},
 		"a command":             {files{"up.sh": "eksctl upgrade cluster --version VERSION\n"}, "", may},
 		"a stack's parameter":   {files{"c.yaml": stack, "p.yaml": "- ParameterKey: K8sVersion\n  ParameterValue: 'VERSION'\n"}, "", may},
 		"a patch": {files{
@@ -52,6 +53,7 @@ func TestUpgradesThatAreNotEvaluated(t *testing.T) {
 		"another cloud":         {files{"m.tf": "resource \"azurerm_kubernetes_cluster\" \"c\" {\n  kubernetes_version = \"VERSION\"\n}\n"}, "", kept},
 		"a chart in CDK":        {files{"s.ts": "new eks.Cluster(this, 'c').addHelmChart('mesh', {\n  version: 'VERSION.2',\n});\n"}, "", kept},
 		"the end of a version":  {files{"eks.sh": "cluster_version_tool=0.1.MINOR\n"}, "", kept},
+		"a tool":                {files{"eks.sh": "kube_version=vVERSION.0\n"}, "", kept},
 		"prose":                 {files{"README.md": "eks_version = VERSION\n", "eks.sh": "# eks_version=VERSION\n"}, "", kept},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -140,6 +140,14 @@ func TestWhoseControlPlaneChanges(t *testing.T) {
 		"by environment": {map[string]string{
 			"aws/dev/m.tf": bumped, "aws/production/m.tf": eksResource("main", "1.33"), "k8s/dev/n.yaml": nodes, "k8s/prod/n.yaml": nodes,
 		}, "k8s/dev:web=" + replaced + " k8s/prod:web=" + kept},
+		"all but production": {map[string]string{
+			"aws/non-prod/m.tf": bumped, "aws/prod/m.tf": eksResource("main", "1.33"), "k8s/dev/n.yaml": nodes, "k8s/prod/n.yaml": nodes,
+		}, "k8s/dev:web=" + replaced + " k8s/prod:web=" + kept},
+		"an example is nearer": {map[string]string{"aws/m.tf": bumped, "k8s/examples/m.tf": eksResource("other", "1.31"), "k8s/n.yaml": nodes},
+			"web=" + replaced},
+		"one of two, renamed": {map[string]string{
+			"a/m.tf": strings.Replace(bumped, `"main" {`, `"mainMINOR" {`, 1), "b/m.tf": eksResource("other", "1.31"), "k8s/n.yaml": nodes,
+		}, "web=none?"},
 		"another environment's": {map[string]string{"aws/dev/m.tf": bumped, "k8s/prod/n.yaml": nodes}, "web=" + kept},
 		"by the discovery tag": {map[string]string{
 			"a.yaml": eksctlFile("red", "VERSION"), "b.yaml": eksctlFile("blue", "1.33"),
