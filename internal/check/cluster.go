@@ -151,9 +151,7 @@ func (c *checker) convert(one cluster.Cluster, settings cluster.Settings, asWrit
 		request.AsWritten = asWritten
 		objects, found, err := render.Convert(request, settings)
 		converted = append(converted, objects...)
-		if app.HasDefaultValues {
-			excuseBlanks(app, found)
-		}
+		one.ExcuseBlanks(found)
 		c.excuseTokens(found)
 		if findings.Add(found...); err != nil {
 			return findings, err
@@ -163,11 +161,7 @@ func (c *checker) convert(one cluster.Cluster, settings cluster.Settings, asWrit
 		return findings, nil
 	}
 	linted := rules(lint.Input{Settings: settings, Objects: converted, Cluster: &one, Said: findings})
-	for _, app := range one.Apps {
-		if app.HasDefaultValues {
-			excuseBlanks(app, linted)
-		}
-	}
+	one.ExcuseBlanks(linted)
 	return append(findings, linted.On(settings.Release.String())...), nil
 }
 

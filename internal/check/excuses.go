@@ -4,27 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
-	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
-
-// excuseBlanks lowers the errors on a chart's objects that have a blank value, since each cluster's own values may fill it in.
-func excuseBlanks(app cluster.App, findings finding.List) {
-	hasBlank := map[finding.Resource]bool{}
-	for _, o := range app.Objects {
-		hasBlank[o.Resource()] = hasBlank[o.Resource()] || o.Name() == ""
-		for _, n := range o.Root.Get("spec").Walk() {
-			hasBlank[o.Resource()] = hasBlank[o.Resource()] || n.Kind < manifest.Map && n.Empty()
-		}
-	}
-	for i, f := range findings {
-		if f.Severity == finding.Error && hasBlank[f.Resource] {
-			findings[i].Severity = finding.Warning
-			findings[i].Message += " The chart was rendered with its default values, which leave part of this object blank."
-		}
-	}
-}
 
 var bareToken = regexp.MustCompile(`_*\b_*[A-Z][A-Z0-9_]{2,}\b`)
 

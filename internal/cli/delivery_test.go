@@ -38,6 +38,17 @@ func nodesWithRole(role string) string {
 	return documents(agreedPool("a"), strings.Replace(agreedClass, "role: node", "role: "+role, 1))
 }
 
+const betaNodes = `apiVersion: karpenter.sh/v1beta1
+kind: NodePool
+metadata: {name: a}
+spec: {template: {spec: {nodeClassRef: {name: default}, requirements: []}}}
+---
+apiVersion: karpenter.k8s.aws/v1beta1
+kind: EC2NodeClass
+metadata: {name: default}
+spec: {amiFamily: AL2023, role: node, subnetSelectorTerms: [{id: subnet-1}], securityGroupSelectorTerms: [{id: sg-1}]}
+`
+
 // poolsChart takes its role from the values, and prod runs 1.8.8.
 func poolsChart() checkout {
 	return checkout{
@@ -154,6 +165,10 @@ func TestPlanFollowsAnApplication(t *testing.T) {
 			checkout{"nodes/all.yaml": nodesWithRole("b")}, replaced + " not-read"},
 		"no version anywhere": {plainNodes().with(checkout{"apps/controller.yaml": ""}), checkout{"nodes/all.yaml": nodesWithRole("b")},
 			"prod@" + release.Newest().String() + " a=replaced no-version"},
+		"v1beta1 and no version": {checkout{"nodes/all.yaml": betaNodes}, checkout{"nodes/all.yaml": strings.Replace(betaNodes, "sg-1", "sg-2", 1)},
+			"nodes@0.37.8 a=replaced no-version"},
+		"a first chart that needs values": {checkout{"README.md": "text\n"}, poolsChart().with(checkout{"chart/values.yaml": "role: ''\n", "apps/controller.yaml": ""}),
+			"chart@" + release.Newest().String() + " a=kept no-version"},
 	})
 }
 

@@ -88,8 +88,8 @@ func (g *group) tool() AppKind {
 // mayJoin reports whether two groups can be parts of one cluster. Flux has one root in a cluster, and a cluster has one name.
 func (g *group) mayJoin(other *group) bool {
 	isFluxRoot := func(g *group) bool { return g.tool() == FluxKustomization && !g.destination.IsLoose }
-	return g != other && !g.conflictsWith(other) && !(isFluxRoot(g) && isFluxRoot(other)) &&
-		!(g.destination.IsNamed() && other.destination.IsNamed())
+	areTwo := isFluxRoot(g) && isFluxRoot(other) || g.destination.IsNamed() && other.destination.IsNamed()
+	return g != other && !areTwo && !g.conflictsWith(other)
 }
 
 // absorb adds another group's apps. The reason is a clause that can follow "since".

@@ -12,7 +12,8 @@ import (
 
 // perApp are the options that change no NodePool or EC2NodeClass, or that have a finding of their own where apps differ on them.
 var perApp = []string{
-	"version", "crds", "crdDigest", "webhook", "webhookService", "webhookNamespace", "webhookPort", "workloads", "annotate", "validate", "strict",
+	"version", "crds", "crdDigest", "webhook", "webhookService", "webhookNamespace", "webhookPort",
+	"workloads", "annotate", "validate", "strict",
 }
 
 // mergeOptions gives a cluster whose apps each have their own KarpenterRender object one for all.

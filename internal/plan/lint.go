@@ -18,6 +18,7 @@ func (p *planner) lint(start *state, end objectSet) {
 	settings.Options.KubeVersion = cmp.Or(p.kubernetes.version, settings.Options.KubeVersion)
 	in := lintInput(p.pair.head, settings, end, p.findings)
 	found := lint.ForReview(in)
+	p.pair.head.ExcuseBlanks(found)
 	p.unlaunchable = sync.OnceValue(func() []string { return lint.Unlaunchable(in) })
 	var before finding.List
 	if p.base != nil && len(found) > 0 {

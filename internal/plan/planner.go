@@ -91,11 +91,12 @@ func (p *planner) resolve() error {
 	if p.onAutoMode = target.Release.IsZero() && p.isAutoMode(); p.onAutoMode {
 		running = builtInRelease()
 	}
-	if p.isAssumed = p.onAutoMode || target.Release.IsZero() && p.mayAssumeVersion(); p.isAssumed {
+	assumed := p.assumedVersion()
+	if p.isAssumed = p.onAutoMode || target.Release.IsZero() && !assumed.IsZero(); p.isAssumed {
 		if slices.ContainsFunc(p.objects, karpenter.UsesAWS) {
 			p.findings.Add(p.pair.head.UnknownVersion().As(finding.Warning))
 		}
-		p.layers.Overrides = p.layers.Overrides.With("version", cmp.Or(running, release.Newest()).String())
+		p.layers.Overrides = p.layers.Overrides.With("version", cmp.Or(running, assumed).String())
 		target = p.pair.head.Settings(p.layers)
 	}
 	p.findings.Add(slices.DeleteFunc(slices.Clone(p.pair.head.Notes), func(f finding.Finding) bool { return f.Code == finding.NoVersion })...)
@@ -125,16 +126,24 @@ func (p *planner) resolve() error {
 	return nil
 }
 
-// mayAssumeVersion reports whether a change can be reviewed with no version: all releases from 1.0 treat v1 objects
-// nearly alike. A user who names the manifests of a render can name its version too.
-func (p *planner) mayAssumeVersion() bool {
-	isOld := func(o *manifest.Object) bool {
-		return karpenter.GenerationOf(o) == karpenter.Alpha || karpenter.GenerationOf(o) == karpenter.Beta
+// assumedVersion gives the release at which a change can be reviewed with no version, or none. The releases that store one
+// API version treat its objects nearly alike. A user who names the manifests of a render can name its version too.
+func (p *planner) assumedVersion() release.Release {
+	objects := slices.Concat(p.objects, p.pair.base.Objects())
+	has := func(generation karpenter.Generation) bool {
+		return slices.ContainsFunc(objects, func(o *manifest.Object) bool { return karpenter.GenerationOf(o) == generation })
 	}
 	isWhole := slices.Equal(p.request.Manifests.Paths, []string{"."})
 	isDelivered := !p.pair.head.Destination.IsZero() || !p.pair.base.Destination.IsZero()
-	return p.base != nil && (isWhole || isDelivered) && p.own.Options.Version == "" && len(p.pair.head.Pins) == 0 &&
-		!slices.ContainsFunc(slices.Concat(p.objects, p.pair.base.Objects()), isOld)
+	switch {
+	case p.base == nil || !isWhole && !isDelivered || p.own.Options.Version != "" || len(p.pair.head.Pins) > 0:
+	case has(karpenter.Alpha) || has(karpenter.Beta) && has(karpenter.V1):
+	case has(karpenter.Beta):
+		return release.LastPatchOf(release.LastBeta)
+	default:
+		return release.Newest()
+	}
+	return release.Release{}
 }
 
 func isBadOption(f finding.Finding) bool {
@@ -211,6 +220,9 @@ func (p *planner) fill(planned *Cluster) error {
 	}
 	if err != nil {
 		return err
+	}
+	for _, blank := range p.pair.head.ExcuseBlanks(p.findings) {
+		start.unknown[id{blank.Kind, blank.Name}] = true
 	}
 	// A safeguard still fails the plan, but the verdicts show what the user is asked to accept. So does a rejection.
 	unconverted := slices.ContainsFunc(p.findings, func(f finding.Finding) bool { return p.refuses(f) && !f.Code.IsSafeguard() })

@@ -93,7 +93,8 @@ func isQuiet(p plan.Plan) bool {
 	isNew := func(f finding.Finding) bool {
 		return f.Severity == finding.Error || f.Code == finding.IgnoreAdded || f.Code.IsOnlyPlans()
 	}
-	return p.Base != "" && !p.Incomplete && !slices.ContainsFunc(p.Clusters, isTouched) && !slices.ContainsFunc(shownFindings(p.Findings), isNew)
+	return p.Base != "" && !p.Incomplete && !slices.ContainsFunc(p.Clusters, isTouched) &&
+		!slices.ContainsFunc(shownFindings(p.Findings), isNew)
 }
 
 // clusterBlocks has the most severe verdicts first, since the last may not fit.

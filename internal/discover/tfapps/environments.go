@@ -160,7 +160,7 @@ func isLayer(f variableFile, all []variableFile) bool {
 	return layerFile.FindString(name) == name || len(others) == 0 || slices.ContainsFunc(others, leavesKey)
 }
 
-// mayStandAlone finds a default.tfvars with a value that every environment overrides: it is the default workspace's, or that value is unused.
+// mayStandAlone finds a default.tfvars with a value that every environment overrides, as the default workspace's has.
 func mayStandAlone(f variableFile, all []variableFile) bool {
 	others := slices.DeleteFunc(slices.Clone(all), func(other variableFile) bool { return isLayer(other, all) })
 	isOverridden := func(key string) bool {

@@ -24,7 +24,9 @@ func (d Dependency) IsMissing(dir string) bool {
 		return false
 	}
 	folders, _ := os.ReadDir(filepath.Join(dir, "charts")) // there need be no such folder
-	return !slices.ContainsFunc(folders, func(e os.DirEntry) bool { return readChartFile(dir, "charts", e.Name(), "Chart.yaml").Name == d.Name })
+	return !slices.ContainsFunc(folders, func(e os.DirEntry) bool {
+		return readChartFile(dir, "charts", e.Name(), "Chart.yaml").Name == d.Name
+	})
 }
 
 // Key is the key of the dependency's values.
