@@ -40,7 +40,7 @@ oracles: ## Run the modules in oracles/, which rewrite the recordings that `make
 			golangci-lint run --config "$(CURDIR)/.golangci.yml" --disable=staticcheck ./...); \
 	done
 
-bench: build ## Time the binary against yq, kustomize and grep; BENCH=-help lists the options
+bench: build ## Time the binary against yq, kustomize, helm and grep; BENCH=-help lists the options
 	go run -C e2e ./bench -bin "$(CURDIR)/bin/karpenter-render" $(BENCH)
 
 # staticcheck analyses every dependency too, which for Argo CD's takes seven minutes.
