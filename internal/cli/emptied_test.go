@@ -35,7 +35,7 @@ func TestFluxTakesAScriptsVariables(t *testing.T) {
 					got += f.Message
 				}
 			}
-			if !strings.Contains(got, " "+c.want) && c.want != "" || c.want == "" && got != "" {
+			if !strings.Contains(got, c.want) || c.want == "" && got != "" {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})

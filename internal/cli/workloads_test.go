@@ -65,6 +65,7 @@ func (a answer) stranded() string {
 
 func TestStrandedWorkloads(t *testing.T) {
 	const selector, warned = "nodeSelector: {team: red}", "warning cart"
+	const fromSecret = "  valuesFrom: [{kind: Secret, name: absent}]\n"
 	red, renamed := checkout{"nodes/n.yaml": teamNodes("red")}, checkout{"nodes/n.yaml": teamNodes("blue")}
 	plain := red.with(checkout{"cart/d.yaml": cart(selector)})
 	chart := red.with(chartOf(cart("nodeSelector: {{ toJson .Values.nodeSelector }}"), "nodeSelector: {}\n"))
@@ -104,20 +105,22 @@ func TestStrandedWorkloads(t *testing.T) {
 		"a helmfile":                               {chart.with(checkout{"helmfile.yaml": "releases: [{name: cart, chart: ./c, values: [{" + selector + "}]}]\n"}), renamed, warned},
 		"Terraform": {red.with(checkout{"main.tf": fmt.Sprintf(helmRelease, "k", "oci://public.ecr.aws/karpenter", "karpenter", "") +
 			fmt.Sprintf(helmRelease, "cart", "https://charts.example.com", "cart", selector)}), renamed, warned},
-		"kubernetes_deployment":   {red.with(checkout{"cart/main.tf": terraformCart(`node_selector = {team = "red"}`)}), renamed, warned},
-		"its affinity":            {red.with(checkout{"cart/main.tf": terraformCart(terraformAffinity)}), renamed, warned},
-		"its toleration":          {red.with(checkout{"cart/main.tf": terraformCart("toleration {\nkey = \"x\"\n}")}), taint, ""},
-		"its unknown selector":    {red.with(checkout{"cart/main.tf": terraformCart(`node_selector = {team = data.a.b.team}`)}), renamed, ""},
-		"a values file":           {chart.with(checkout{"c/values-live.yaml": selector}), renamed, "warning c/values-live.yaml"},
-		"another stage's file":    {checkout{"prod/n.yaml": teamNodes("red"), "dev/d.yaml": cart(selector)}, checkout{"prod/n.yaml": teamNodes("blue")}, ""},
-		"a taint and a chart":     {red.with(checkout{"cart/r.yaml": cartRelease("cart", "HelmRepository", selector)}), taint, warned},
-		"global tolerations":      {red.with(checkout{"cart/r.yaml": cartRelease("cart", "HelmRepository", "global: {tolerations: [{key: x}]}, web: {"+selector+"}")}), taint, ""},
-		"an operator's object":    {red.with(checkout{"cart/d.yaml": custom("postgresql.cnpg.io", "affinity: {"+selector+"}")}), renamed, warned},
-		"a setting for nodes":     {red.with(checkout{"cart/d.yaml": custom("cilium.io", selector)}), renamed, ""},
-		"smaller types":           {red.with(checkout{"cart/d.yaml": asking("cpu: 2")}), small, warned},
-		"types that still do":     {red.with(checkout{"cart/d.yaml": asking("cpu: 1500m")}), small, ""},
-		"a larger request":        {small.with(checkout{"cart/d.yaml": asking("memory: 1Gi")}), checkout{"cart/d.yaml": asking("memory: 9Gi")}, warned},
-		"no type with the device": {red.with(checkout{"cart/d.yaml": asking("nvidia.com/gpu: 1")}), small, warned},
+		"kubernetes_deployment":    {red.with(checkout{"cart/main.tf": terraformCart(`node_selector = {team = "red"}`)}), renamed, warned},
+		"its affinity":             {red.with(checkout{"cart/main.tf": terraformCart(terraformAffinity)}), renamed, warned},
+		"its toleration":           {red.with(checkout{"cart/main.tf": terraformCart("toleration {\nkey = \"x\"\n}")}), taint, ""},
+		"its unknown selector":     {red.with(checkout{"cart/main.tf": terraformCart(`node_selector = {team = data.a.b.team}`)}), renamed, ""},
+		"values from a Secret too": {red.with(flux).with(checkout{"cart/r.yaml": cartRelease("cart", "HelmRepository", selector) + fromSecret}), renamed, warned},
+		"a Secret may tolerate it": {red.with(flux).with(checkout{"cart/r.yaml": cartRelease("cart", "HelmRepository", selector) + fromSecret}), taint, ""},
+		"a values file":            {chart.with(checkout{"c/values-live.yaml": selector}), renamed, "warning c/values-live.yaml"},
+		"another stage's file":     {checkout{"prod/n.yaml": teamNodes("red"), "dev/d.yaml": cart(selector)}, checkout{"prod/n.yaml": teamNodes("blue")}, ""},
+		"a taint and a chart":      {red.with(checkout{"cart/r.yaml": cartRelease("cart", "HelmRepository", selector)}), taint, warned},
+		"global tolerations":       {red.with(checkout{"cart/r.yaml": cartRelease("cart", "HelmRepository", "global: {tolerations: [{key: x}]}, web: {"+selector+"}")}), taint, ""},
+		"an operator's object":     {red.with(checkout{"cart/d.yaml": custom("postgresql.cnpg.io", "affinity: {"+selector+"}")}), renamed, warned},
+		"a setting for nodes":      {red.with(checkout{"cart/d.yaml": custom("cilium.io", selector)}), renamed, ""},
+		"smaller types":            {red.with(checkout{"cart/d.yaml": asking("cpu: 2")}), small, warned},
+		"types that still do":      {red.with(checkout{"cart/d.yaml": asking("cpu: 1500m")}), small, ""},
+		"a larger request":         {small.with(checkout{"cart/d.yaml": asking("memory: 1Gi")}), checkout{"cart/d.yaml": asking("memory: 9Gi")}, warned},
+		"no type with the device":  {red.with(checkout{"cart/d.yaml": asking("nvidia.com/gpu: 1")}), small, warned},
 		"it moves to a node group": {plain.with(checkout{"eks.tf": "locals {\nmanaged_node_groups = {a = {labels = {crew = \"green\"}}}\n}"}),
 			checkout{"cart/d.yaml": cart("nodeSelector: {crew: green}")}, ""},
 		"a node group has the label too": {plain.with(checkout{"eks.tf": "locals {\nmanaged_node_groups = {a = {labels = {team = \"red\"}}}\n}"}), renamed, warned},

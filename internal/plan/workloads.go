@@ -89,7 +89,7 @@ func (p *planner) livePods(placeholders manifest.Placeholders, written []fit.Wor
 			isNamed := owner.Name == other.Object.Name() || owner.Kind != other.Object.Kind() && strings.Contains(owner.Name, other.Object.Name())
 			return isNamed && (other.Object.Namespace() == "" || other.Object.Namespace() == owner.Namespace)
 		}
-		if seen[owner] || isOtherNode[w.Object.Root.At("spec.nodeName").Text()] {
+		if node := w.Object.Root.At("spec.nodeName").Text(); seen[owner] || isOtherNode[node] || strings.HasPrefix(node, "fargate-") {
 			continue
 		}
 		if seen[owner] = true; !slices.ContainsFunc(written, isWritten) {

@@ -47,10 +47,11 @@ func (b *Builder) KeepWorkloads(app *cluster.App, objects ...*manifest.Object) {
 
 // keepValues takes the selectors in the values of a chart that cannot be rendered, unless further values may change them.
 func (b *Builder) keepValues(app *cluster.App, r Release, chart string, values *manifest.Node) {
-	if !b.SeeksWorkloads() || r.IsPartial || values.Empty() || chart == "karpenter" {
+	// A HelmRelease's own values win over those of its Secrets.
+	if !b.SeeksWorkloads() || r.IsPartial && app.Kind != cluster.HelmRelease || values.Empty() || chart == "karpenter" {
 		return
 	}
-	o := fit.Values(chart, values)
+	o := fit.Values(chart, values, r.IsPartial)
 	o.Position = r.Position
 	b.KeepWorkloads(app, o)
 }

@@ -42,7 +42,7 @@ func (p *Pod) readTolerations(placeholders manifest.Placeholders) {
 		for _, key := range append(devices(), "CriticalAddonsOnly") {
 			p.tolerations = append(p.tolerations, toleration{key: key, operator: "Exists"})
 		}
-		p.mayTolerateAll = p.mayTolerateAll || written.Empty() && isValuesFile(p.Object) || p.mayInheritTolerations()
+		p.mayTolerateAll = p.mayTolerateAll || written.Empty() && arePartialValues(p.Object) || p.mayInheritTolerations()
 	}
 }
 
