@@ -38,7 +38,9 @@ func Receivers(clusters []Cluster, app *App) (indexes []int, isGuess bool) {
 			}
 		}
 	}
-	mayGet := func(c Cluster) bool { return !c.isKnownApartFrom(app) && !areOtherStages(app.File, c.Name+"/"+c.place()) }
+	mayGet := func(c Cluster) bool {
+		return !c.isKnownApartFrom(app) && !areOtherStages(app.File, c.Name+"/"+c.place())
+	}
 	indexes = nearestClusters(clusters, where(mayGet), app)
 	return indexes, len(indexes) > 1
 }

@@ -120,8 +120,9 @@ func (p Policy) explain(gaps []Gap, r release.Release) string {
 	needed := ", which Karpenter " + r.String() + " needs"
 	clauses = slices.Concat(
 		when(len(lacking) > 0, "lacks "+listOf(lacking)+needed), when(len(denied) > 0, "denies "+listOf(denied)+needed), clauses)
+	calls := either(len(gaps) > 1, "those calls", "that call")
 	return fmt.Sprintf("%s %s. AWS will refuse %s: %s.",
-		p.subject(), strings.Join(clauses, ". It also "), either(len(gaps) > 1, "those calls", "that call"), strings.Join(distinct(effects), "; "))
+		p.subject(), strings.Join(clauses, ". It also "), calls, strings.Join(distinct(effects), "; "))
 }
 
 func (p Policy) explainOptional(gaps []Gap, r release.Release) string {

@@ -72,7 +72,7 @@ func needs(r release.Release, u Usage) []need {
 
 // needOf follows the provider's operator, its list of controllers, and those of the EC2NodeClass.
 func needOf(action string, r release.Release, u Usage) need {
-	collects := r.AtLeast(profilesCollectedAt) && !(u.IsIsolated && r.AtLeast(isolatedProfilesAt))
+	collects := r.AtLeast(profilesCollectedAt) && (!u.IsIsolated || r.Before(isolatedProfilesAt))
 	switch {
 	case action == listProfiles && !collects, action == "pricing:GetProducts" && u.IsIsolated,
 		action == "ec2:DescribeAvailabilityZones" && r.AtLeast(release.V1API):
