@@ -43,7 +43,7 @@ const mostSteps = 5
 func (c *checker) nextSteps(report Report, clusters []checkedCluster, planFails, renderFails bool) []Step {
 	steps := []Step{}
 	if report.Findings.Failed() {
-		steps = append(steps, step("Fix the errors first: they stop a render and a migration.", "explain", nil, string(report.Findings[0].Code)))
+		steps = append(steps, step("Fix the errors first.", "explain", nil, string(report.Findings[0].Code)))
 	}
 	// A stream cannot be read again.
 	if w := c.request.Workspace; planFails || w.HasPipe() || slices.Contains(w.Paths(), source.Stdin) {

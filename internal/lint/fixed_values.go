@@ -23,24 +23,10 @@ func fixedValues() Rule {
 
 // valuesOf returns all that a label can be, or nothing if there is no such list.
 func (p *Pass) valuesOf(key string) []string {
-	switch key {
-	case requirement.CapacityType:
-		if p.Release.Before(release.ReservedCapacity) {
-			return []string{"on-demand", "spot"}
-		}
-		return []string{"on-demand", "spot", "reserved"}
-	case requirement.Arch:
-		return []string{"amd64", "arm64"}
-	case requirement.OS:
-		return []string{"linux", "windows"}
-	case requirement.Tenancy:
-		return []string{"default", "dedicated"}
-	case requirement.ReservationPrefix + "type":
-		return []string{"default", "capacity-block"}
-	case requirement.ReservationPrefix + "interruptible":
-		return []string{"true", "false"}
+	if key == requirement.CapacityType && p.Release.Before(release.ReservedCapacity) {
+		return []string{"on-demand", "spot"}
 	}
-	return nil
+	return requirement.FixedValues(key)
 }
 
 func checkFixedValues(p *Pass) {

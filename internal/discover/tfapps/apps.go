@@ -111,7 +111,7 @@ func (r *repository) readAll(ctx context.Context) error {
 	r.names = slices.Compact(r.names)
 	r.loader = eval.NewLoader(eval.Files{Names: r.names, Named: r.named, Read: r.read, Path: r.path})
 	r.findModules(func(text string) bool {
-		return mentionsKarpenter(text) || delivers.MatchString(text) || r.isWorkload(text)
+		return eval.NamesKarpenter(text) || delivers.MatchString(text) || r.isWorkload(text)
 	})
 	var runs []*run
 	queue := r.units() // first, since a module that a unit calls is no root

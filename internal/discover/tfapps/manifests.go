@@ -165,7 +165,7 @@ func (r *run) isKnown(o *manifest.Object) bool {
 func (r *run) readUnused(m *eval.Instance) {
 	for _, name := range m.Files {
 		text := r.repository.text(name)
-		if !mentionsKarpenter(text) {
+		if !eval.NamesKarpenter(text) {
 			continue
 		}
 		at, counted := finding.Position{File: r.repository.path(name), Line: 1}, 0

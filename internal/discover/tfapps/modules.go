@@ -56,7 +56,7 @@ func (r *run) readRemote(app *cluster.App, source string, inputs *eval.Value) {
 	}
 	r.gather(app, inputs)
 	name := app.Name[strings.LastIndex(app.Name, "module.")+1:] + " " + eval.ShortSource(source)
-	isNamed := mentionsKarpenter(name) && !accessModule.MatchString(name) && !forCRDs.MatchString(name)
+	isNamed := eval.NamesKarpenter(name) && !accessModule.MatchString(name) && !forCRDs.MatchString(name)
 	// The source may be this repository at some revision.
 	if _, folder, ok := strings.Cut(eval.ShortSource(source), "//"); ok && r.repository.matters[folder] {
 		isNamed = isNamed || slices.ContainsFunc(r.repository.below(r.repository.loader.Module(folder)), r.repository.holdsKarpenter)
@@ -81,7 +81,7 @@ func (r *run) readRemote(app *cluster.App, source string, inputs *eval.Value) {
 // holdsKarpenter reports whether a module's own files both apply something and mention Karpenter.
 func (r *repository) holdsKarpenter(m *eval.Module) bool {
 	text := r.moduleText(m.Dir)
-	return mentionsKarpenter(text) && delivers.MatchString(text)
+	return eval.NamesKarpenter(text) && delivers.MatchString(text)
 }
 
 // switched returns the call as it is for something that the module creates unless one of some arguments is false.

@@ -217,7 +217,7 @@ func (r *roleReader) readOtherModule(call moduleCall) *iam.Role {
 	}
 	own := iam.Policy{Name: r.Show(call.name), Position: call.source.Place()}
 	if !roleModule.MatchString(source) {
-		if mentionsKarpenter(call.name+source) && accessModule.MatchString(call.name+" "+source) && !strings.Contains(source, "sqs") {
+		if eval.NamesKarpenter(call.name+source) && accessModule.MatchString(call.name+" "+source) && !strings.Contains(source, "sqs") {
 			own.IsPartial = true
 			role := r.newRole(true, call.name, source)
 			role.Policies = []iam.Policy{own}
@@ -254,7 +254,7 @@ func isControllerOutput(source, reference string) bool {
 	case iam.KarpenterModule:
 		return !nodeOutput.MatchString(reference)
 	case iam.AddOnsModule:
-		return mentionsKarpenter(reference) && !nodeOutput.MatchString(reference)
+		return eval.NamesKarpenter(reference) && !nodeOutput.MatchString(reference)
 	}
 	return true
 }

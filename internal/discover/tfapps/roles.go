@@ -36,7 +36,7 @@ func (r *run) newRoleReader() *roleReader {
 
 // readAccess comes after the apps, so that what it evaluates is no input of theirs.
 func (r *run) readAccess(root *eval.Instance) {
-	isOurs := func(name string) bool { return mentionsKarpenter(r.repository.text(name)) }
+	isOurs := func(name string) bool { return eval.NamesKarpenter(r.repository.text(name)) }
 	if r.isLibrary && len(r.apps) == 0 || !slices.ContainsFunc(r.Reads(), isOurs) {
 		return
 	}

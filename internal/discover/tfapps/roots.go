@@ -29,10 +29,6 @@ func (r *repository) moduleText(dir string) string {
 	return text.String()
 }
 
-func mentionsKarpenter(text string) bool {
-	return strings.Contains(text, "arpenter") || strings.Contains(text, "ARPENTER")
-}
-
 // findModules parses only the modules that may call one which matters.
 func (r *repository) findModules(matters func(text string) bool) {
 	r.modules, r.matters, r.isCalled = map[string]bool{}, map[string]bool{}, map[string]bool{}

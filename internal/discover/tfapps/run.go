@@ -195,12 +195,12 @@ func (r *run) unknown(app *cluster.App, what string, v *eval.Value) {
 func (r *run) finish(problems []eval.Problem) {
 	mentions := len(r.apps) > 0
 	for _, name := range r.Reads() {
-		r.reads, mentions = append(r.reads, r.repository.path(name)), mentions || mentionsKarpenter(r.repository.text(name))
+		r.reads, mentions = append(r.reads, r.repository.path(name)), mentions || eval.NamesKarpenter(r.repository.text(name))
 	}
 	whole := r.newApp(path.Base(r.dir), finding.Position{File: r.firstFile()})
 	for _, problem := range problems {
 		text := r.repository.text(r.repository.tree.Relative(problem.At.File))
-		if len(r.apps) > 0 || mentionsKarpenter(text) {
+		if len(r.apps) > 0 || eval.NamesKarpenter(text) {
 			deliver.NotRead(whole, problem.At, clause(problem.Text), "Fix it; terraform validate says more.", deliver.Digest(text))
 		}
 	}

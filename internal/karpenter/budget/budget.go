@@ -117,14 +117,6 @@ func (b Budget) NeverFires() bool {
 	return b.window != nil && b.window.never
 }
 
-// Of returns how many of a NodePool's nodes the budget allows while it is active. A percentage is rounded up.
-func (b Budget) Of(nodes int) int {
-	if b.percent {
-		return (b.amount*nodes + 99) / 100
-	}
-	return b.amount
-}
-
 func (b Budget) always() bool {
 	return b.window == nil || b.window.never
 }
@@ -160,20 +152,6 @@ func (l List) Broken() (Budget, bool) {
 		}
 	}
 	return Budget{}, false
-}
-
-// Allowed returns how many of a NodePool's nodes may be disrupted at once, at a given time. It is at most nodes.
-func (l List) Allowed(reason Reason, nodes int, at time.Time) int {
-	if _, broken := l.Broken(); broken {
-		return 0
-	}
-	allowed := nodes
-	for _, b := range l {
-		if b.Applies(reason) && (b.always() || b.window.activeAt(at)) {
-			allowed = min(allowed, b.Of(nodes))
-		}
-	}
-	return allowed
 }
 
 func (l List) where(keep func(Budget) bool) List {

@@ -38,10 +38,6 @@ func parseWindow(text string, length time.Duration) (*window, error) {
 	return &window{text: text, schedule: schedule, fields: fields, length: length, never: schedule.Next(firstDay()).IsZero()}, nil
 }
 
-func (w *window) activeAt(at time.Time) bool {
-	return !w.schedule.Next(at.UTC().Add(-w.length)).After(at)
-}
-
 // cron sets this bit in a field that was written as * or ?.
 const star = 1 << 63
 

@@ -118,7 +118,7 @@ func (p Pool) lacksOffering(both requirement.Set) string {
 	}
 	lacks := func(field string) bool { return p.class != nil && p.class.Get(field).Empty() }
 	for _, key := range both.Keys() {
-		r, values := both[key], fixedValues(key)
+		r, values := both[key], requirement.FixedValues(key)
 		if key == requirement.CapacityType && lacks("capacityReservationSelectorTerms") {
 			values = []string{"on-demand", "spot"}
 		}

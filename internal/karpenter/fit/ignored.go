@@ -14,24 +14,9 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/requirement"
 )
 
-// fixedValues returns all that a label can be, or nothing if there is no such list.
-func fixedValues(key string) []string {
-	switch requirement.Normalize(key) {
-	case requirement.CapacityType:
-		return []string{"on-demand", "spot", "reserved"}
-	case requirement.Arch:
-		return []string{"amd64", "arm64"}
-	case requirement.OS:
-		return []string{"linux", "windows"}
-	case requirement.Tenancy:
-		return []string{"default", "dedicated"}
-	}
-	return nil
-}
-
 // isNeverSet reports whether an expression lists only values that Karpenter gives to no node.
 func (e expression) isNeverSet() bool {
-	values := fixedValues(e.key)
+	values := requirement.FixedValues(e.key)
 	return e.operator == requirement.In && !e.isHidden && values != nil && !slices.ContainsFunc(values, e.requirement().Has)
 }
 

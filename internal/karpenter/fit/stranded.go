@@ -156,7 +156,7 @@ func (s Side) neverSet(p Pod) (finding.Finding, bool) {
 	e := p.expressions()[i]
 	return p.finding(e.path,
 		fmt.Sprintf("%s ask for %s, and Karpenter never sets such a value. It will launch no node for them.", p.name(), e.requirement()),
-		"Write one of "+strings.Join(fixedValues(e.key), ", ")+"."), true
+		"Write one of "+strings.Join(requirement.FixedValues(e.key), ", ")+"."), true
 }
 
 func (s Side) lost(p Pod, fitted []Pool) finding.Finding {

@@ -64,16 +64,6 @@ func All() iter.Seq[Type] {
 	return slices.Values(load().types)
 }
 
-// Named returns a known type.
-func Named(name string) (Type, bool) {
-	types := load().types
-	i, found := slices.BinarySearchFunc(types, name, func(t Type, name string) int { return strings.Compare(t.Name, name) })
-	if !found {
-		return Type{}, false
-	}
-	return types[i], true
-}
-
 // Describes reports whether the type alone decides a label. The operating system, zone, capacity type and tenancy are not among those.
 func Describes(key string) bool {
 	_, ok := load().labels[key]

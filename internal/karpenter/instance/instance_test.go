@@ -35,7 +35,8 @@ func TestFitting(t *testing.T) {
 }
 
 func TestSizes(t *testing.T) {
-	p4d, _ := Named("p4d.24xlarge")
+	types := slices.Collect(All())
+	p4d := types[slices.IndexFunc(types, func(t Type) bool { return t.Name == "p4d.24xlarge" })]
 	if gpus, _ := p4d.Resource("nvidia.com/gpu"); p4d.CPU() != 96 || p4d.MemoryMiB() != 1152*1024 || gpus != 8 {
 		t.Errorf("got %d vCPUs, %d MiB and %d GPUs", p4d.CPU(), p4d.MemoryMiB(), gpus)
 	}

@@ -152,12 +152,7 @@ func (r Requirement) Overlaps(other Requirement) bool {
 	return r.Intersect(other).Operator() != DoesNotExist || r.AllowsAbsent() && other.AllowsAbsent()
 }
 
-// SubsetOf reports whether every node that meets r meets other, whatever values the label takes in practice.
-func (r Requirement) SubsetOf(other Requirement) bool {
-	return (!r.AllowsAbsent() || other.AllowsAbsent()) && r.ValuesSubsetOf(other)
-}
-
-// ValuesSubsetOf is SubsetOf for a label that every node has.
+// ValuesSubsetOf reports whether every value that r allows is one that other allows.
 func (r Requirement) ValuesSubsetOf(other Requirement) bool {
 	switch {
 	case !r.complement:
@@ -200,4 +195,23 @@ func (r Requirement) String() string {
 		parts = append(parts, fmt.Sprintf("<= %d", r.most))
 	}
 	return strings.Join(parts, " ")
+}
+
+// FixedValues returns all that a label can be, or nothing if there is no such list.
+func FixedValues(key string) []string {
+	switch Normalize(key) {
+	case CapacityType:
+		return []string{"on-demand", "spot", "reserved"}
+	case Arch:
+		return []string{"amd64", "arm64"}
+	case OS:
+		return []string{"linux", "windows"}
+	case Tenancy:
+		return []string{"default", "dedicated"}
+	case ReservationPrefix + "type":
+		return []string{"default", "capacity-block"}
+	case ReservationPrefix + "interruptible":
+		return []string{"true", "false"}
+	}
+	return nil
 }

@@ -55,14 +55,14 @@ func TestSubsetAndOverlap(t *testing.T) {
 		{"Gt 3", "In 4 5", false, true},
 		{"Gt 3", "NotIn 2", true, true},
 		{"NotIn a b", "NotIn a", true, true},
-		{"NotIn a", "Exists", false, true},
+		{"NotIn a", "Exists", true, true},
 		{"Exists", "Gt 1", false, true},
 		{"DoesNotExist", "NotIn a", true, true},
-		{"DoesNotExist", "Exists", false, false},
+		{"DoesNotExist", "Exists", true, false},
 	} {
 		a, b := parse(c.a), parse(c.b)
-		if a.SubsetOf(b) != c.subset || a.Overlaps(b) != c.overlap {
-			t.Errorf("%s and %s: subset %t, overlap %t", c.a, c.b, a.SubsetOf(b), a.Overlaps(b))
+		if a.ValuesSubsetOf(b) != c.subset || a.Overlaps(b) != c.overlap {
+			t.Errorf("%s and %s: subset %t, overlap %t", c.a, c.b, a.ValuesSubsetOf(b), a.Overlaps(b))
 		}
 	}
 }

@@ -48,11 +48,6 @@ func ReadLabels(labels *manifest.Node) Set {
 	return s
 }
 
-// OfNodePool returns what the scheduler launches from: the requirements and the template labels of a v1 or v1beta1 NodePool.
-func OfNodePool(root *manifest.Node) Set {
-	return ReadList(root.At("spec.template.spec.requirements")).Intersect(ReadLabels(root.At("spec.template.metadata.labels")))
-}
-
 // Add narrows the set.
 func (s Set) Add(requirements ...Requirement) {
 	for _, r := range requirements {
@@ -82,14 +77,4 @@ func (s Set) Keys() []string {
 func (s Set) Allows(key, value string) bool {
 	r, constrained := s[Normalize(key)]
 	return !constrained || r.Has(value)
-}
-
-// SubsetOf reports whether every node that meets s meets other, whatever values the labels take in practice.
-func (s Set) SubsetOf(other Set) bool {
-	for key, wanted := range other {
-		if r, constrained := s[key]; !constrained || !r.SubsetOf(wanted) {
-			return false
-		}
-	}
-	return true
 }

@@ -58,7 +58,7 @@ func (e *Evaluator) unknown(g Gap, identity ...string) *Value {
 	}
 	g.reference = cmp.Or(g.reference, g.Name)
 	g.value = scalar(cty.StringVal(g.token), g.At)
-	g.value.gap, g.value.mentionsKarpenter = &g, mentionsKarpenter(g.Name)
+	g.value.gap, g.value.mentionsKarpenter = &g, NamesKarpenter(g.Name)
 	e.gaps[g.token] = &g
 	return g.value
 }

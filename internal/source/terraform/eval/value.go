@@ -66,12 +66,13 @@ func scalar(c cty.Value, at finding.Position) *Value {
 	if v.isText() {
 		text := c.AsString()
 		v.size += len(text) / bytesPerStep
-		v.isOpen, v.mentionsKarpenter = strings.Contains(text, tokenPrefix) && token.MatchString(text), mentionsKarpenter(text)
+		v.isOpen, v.mentionsKarpenter = strings.Contains(text, tokenPrefix) && token.MatchString(text), NamesKarpenter(text)
 	}
 	return v
 }
 
-func mentionsKarpenter(text string) bool {
+// NamesKarpenter reports whether a text has the name, in any of the cases that identifiers use.
+func NamesKarpenter(text string) bool {
 	return strings.Contains(text, "arpenter") || strings.Contains(text, "ARPENTER")
 }
 
