@@ -58,8 +58,13 @@ func TestPlanOfCommonArgoLayouts(t *testing.T) {
 	}
 	planEach(t, map[string]change{
 		"a chart that asks for the API": {gated, checkout{"chart/values.yaml": "role: b\n"}, replaced},
-		"argocd-apps":                   {poolsChart().with(listed("nodes: {", "a")), listed("nodes: {", "b"), replaced},
-		"argocd-apps with a list":       {poolsChart().with(listed("- {name: nodes, ", "a")), listed("- {name: nodes, ", "b"), replaced},
+		"a chart that asks for v1beta1": {gated.with(checkout{
+			"apps/controller.yaml": application("karpenter", toProd, controllerAt("0.37.8")), "chart/values.yaml": "group: sg-1\n",
+			"chart/templates/all.yaml": "{{- if .Capabilities.APIVersions.Has `karpenter.sh/v1beta1` }}\n" +
+				strings.Replace(betaNodes, "sg-1", "'{{ .Values.group }}'", 1) + "{{- end }}\n",
+		}), checkout{"chart/values.yaml": "group: sg-2\n"}, "prod@0.37.8 a=replaced"},
+		"argocd-apps":             {poolsChart().with(listed("nodes: {", "a")), listed("nodes: {", "b"), replaced},
+		"argocd-apps with a list": {poolsChart().with(listed("- {name: nodes, ", "a")), listed("- {name: nodes, ", "b"), replaced},
 		"environments in one folder": {flat, checkout{"chart/prod.yaml": "role: c\n"},
 			"apps/dev-nodes.yaml@1.9.0 a=kept apps/prod-nodes.yaml@1.8.8 a=replaced"},
 		"labels of unknown clusters": unknown(labelled),

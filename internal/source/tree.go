@@ -132,10 +132,9 @@ func (t Tree) Build(ctx context.Context, spec Spec) (Result, error) {
 		if len(chart.APIVersions) == 0 {
 			chart.APIVersions = host.APIVersions
 		}
-		if len(chart.APIVersions) == 0 {
-			chart.APIVersions = servedAPIs()
+		if spec.Helm = &chart; len(chart.APIVersions) == 0 {
+			return t.w.buildForAnyCluster(ctx, spec)
 		}
-		spec.Helm = &chart
 	}
 	return t.w.Build(ctx, spec)
 }
@@ -210,11 +209,3 @@ func (t Tree) IsRepository() bool {
 
 // Unconfined returns the tree with no bounds on what is read. It still uses no network.
 func (t Tree) Unconfined() Tree { return Tree{t.Top, t.w.within("")} }
-
-// servedAPIs are what a chart may ask its cluster for before it gives Karpenter's objects or the apps that lead to them.
-func servedAPIs() []string {
-	return []string{
-		"karpenter.sh/v1", "karpenter.sh/v1/NodePool", "karpenter.k8s.aws/v1", "karpenter.k8s.aws/v1/EC2NodeClass",
-		"argoproj.io/v1alpha1", "argoproj.io/v1alpha1/Application", "argoproj.io/v1alpha1/ApplicationSet",
-	}
-}
