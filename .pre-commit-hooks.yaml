@@ -1,4 +1,4 @@
-# Both hooks read the whole repository, since a pool depends on its class and an overlay on its base.
+# Both hooks read the whole repository, since a NodePool depends on its EC2NodeClass and an overlay on its base.
 - id: karpenter-render-check
   name: karpenter-render check
   description: Check Karpenter manifests, workloads and chart values against one release.

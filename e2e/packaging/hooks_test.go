@@ -1,12 +1,15 @@
 package packaging_test
 
 import (
+	"strings"
 	"testing"
 
 	"sigs.k8s.io/yaml"
 
 	"github.com/karpenter-render/karpenter-render/e2e/internal/harness"
 )
+
+const pinned = "apiVersion: karpenter-render.dev/v1\nkind: KarpenterRender\nmetadata: {name: pin}\nspec: {version: 1.14.1, legacy: drop}\n"
 
 func TestPreCommitHooks(t *testing.T) {
 	var hooks []struct{ ID, Entry string }
@@ -23,10 +26,14 @@ func TestPreCommitHooks(t *testing.T) {
 		return harness.Result{}
 	}
 
-	if result := run("karpenter-render-check", pullRequest(t, "operator: In", "operator: Inn")); result.Exit != 1 {
+	edited := func(before, after string) string {
+		return harness.Tree{"karpenter/pools.yaml": strings.Replace(alphaPools(t), before, after, 1), "karpenter/pin.yaml": pinned}.Write(t)
+	}
+
+	if result := run("karpenter-render-check", edited("operator: In", "operator: Inn")); result.Exit != 1 {
 		t.Errorf("check exited %d on an invalid pool, want 1:\n%s", result.Exit, result.Stderr)
 	}
-	dir := pullRequest(t, "maxPods: 58", "maxPods: 29")
+	dir := edited("maxPods: 58", "maxPods: 29")
 	run("karpenter-render-migrate", dir).OK(t)
 	harness.Parse(t, harness.ReadFile(t, dir, "karpenter", "pools.yaml")).Get(t, "NodePool/web")
 	run("karpenter-render-check", dir).OK(t)

@@ -27,16 +27,16 @@ func readRenovateConfig(t *testing.T) (config renovateConfig) {
 func TestRenovateFindsMarkedPins(t *testing.T) {
 	pin := regexp.MustCompile(readRenovateConfig(t).CustomManagers[0].MatchStrings[0])
 	for text, want := range map[string][]string{
-		"spec:\n  version: \"1.14.1\" # renovate: karpenter\n":                        {"1.14.1"},
-		"version: v0.32.10  #renovate:karpenter\r\nfrom: \"0.31.5\"\r\n":              {"v0.32.10"},
-		"- name: version\n  string: '1.0.14' # renovate: karpenter":                   {"1.0.14"},
-		"- --version=1.0.14 # renovate: karpenter \n":                                 {"1.0.14"},
-		"a: \"1.14.1\" # renovate: karpenter\nb: \"10.37.8\" # renovate: karpenter\n": {"1.14.1", "10.37.8"},
-		"version: \"1.14.1\"\n# renovate: karpenter\n":                                nil,
-		"version: \"~1.0.2\" # renovate: karpenter\n":                                 nil,
-		"version: \"1.0\" # renovate: karpenter\n":                                    nil,
-		"version: 1.0.0 # renovate: karpenter-render\n":                               nil,
-		harness.CodeBlocks(t, harness.Root("docs", "integrations.md"), "Renovate", "yaml")[0]:   {"1.14.1"},
+		"spec:\n  version: \"1.14.1\" # renovate: karpenter\n":                                {"1.14.1"},
+		"version: v0.32.10  #renovate:karpenter\r\nfrom: \"0.31.5\"\r\n":                      {"v0.32.10"},
+		"- name: version\n  string: '1.0.14' # renovate: karpenter":                           {"1.0.14"},
+		"- --version=1.0.14 # renovate: karpenter \n":                                         {"1.0.14"},
+		"a: \"1.14.1\" # renovate: karpenter\nb: \"10.37.8\" # renovate: karpenter\n":         {"1.14.1", "10.37.8"},
+		"version: \"1.14.1\"\n# renovate: karpenter\n":                                        nil,
+		"version: \"~1.0.2\" # renovate: karpenter\n":                                         nil,
+		"version: \"1.0\" # renovate: karpenter\n":                                            nil,
+		"version: 1.0.0 # renovate: karpenter-render\n":                                       nil,
+		harness.CodeBlocks(t, harness.Root("docs", "integrations.md"), "Renovate", "yaml")[0]: {"1.14.1"},
 	} {
 		var got []string
 		for _, match := range pin.FindAllStringSubmatch(text, -1) {
