@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/fit"
@@ -67,10 +69,19 @@ func (p *podSearch) readPlacing(largest fit.Size) {
 	if p.workspace == nil {
 		return
 	}
-	room := manifest.MaxInput
-	for _, f := range p.sortedFiles() {
-		if text, ok := p.workspace.Read(f.Path); ok && len(text) <= room && (f.Places || largest.MayNotHold(text)) {
-			p.placing[f.Path], room = text, room-len(text)
+	files, room := p.sortedFiles(), manifest.MaxInput
+	// A batch bounds what is held before it is counted.
+	for batch := range slices.Chunk(files, 64) {
+		texts := iter.Map(batch, func(f *source.PodFile) string {
+			if text := f.Text(); f.Places || largest.MayNotHold(text) {
+				return text
+			}
+			return ""
+		})
+		for i, text := range texts {
+			if text != "" && len(text) <= room {
+				p.placing[batch[i].Path], room = text, room-len(text)
+			}
 		}
 	}
 }

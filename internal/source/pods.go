@@ -2,8 +2,10 @@ package source
 
 import (
 	"bytes"
+	"os"
 	"slices"
 
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 )
 
@@ -12,6 +14,15 @@ type PodFile struct {
 	Path string
 	// Places says that it names a field that chooses a pod's nodes.
 	Places bool
+}
+
+// Text reads the file, or gives "" if that fails or it is past the limit on input. The walk has seen to it that it may be read.
+func (f PodFile) Text() string {
+	if info, err := os.Stat(f.Path); err != nil || info.Size() > manifest.MaxInput {
+		return ""
+	}
+	data, _ := os.ReadFile(f.Path) // the walk has reported a file that cannot be read
+	return manifest.Decode(data)
 }
 
 // PlacesPods reports whether text names a field that chooses a pod's nodes.
