@@ -1,12 +1,11 @@
 #!/usr/bin/env bash
-# comment.sh NUMBER FILE: makes a file the text of this action's one comment on a pull request.
+# comment.sh NUMBER ID FILE: makes a file the text of the comment with that ID on a pull request.
 # With QUIET=true it only updates a comment that is already there.
 set -euo pipefail
 
-number=$1 file=$2
+number=$1 id=$2 file=$3
 issues=$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/issues
-# Each job has a comment of its own.
-marker="<!-- karpenter-render plan ${GITHUB_JOB:-} -->"
+marker="<!-- karpenter-render plan $id -->"
 
 # The token goes in by a file, so that it is in no command line.
 api() {

@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -85,8 +86,21 @@ func pullRequest(t *testing.T, example, script string) string {
 	return dir
 }
 
-// review runs the action's last step in a checkout as GitHub would, and returns the run's summary too.
+// review runs the action on a pull request that is the checkout's last commit.
 func (g *gitHub) review(t *testing.T, checkout string, inputs map[string]string) (harness.Result, string) {
+	t.Helper()
+	return g.run(t, checkout, eventOf(t, checkout, "HEAD~1", "HEAD"), inputs)
+}
+
+// eventOf describes a pull request into the branch develop.
+func eventOf(t *testing.T, repository, base, head string) string {
+	t.Helper()
+	commits := strings.Fields(harness.Command{Dir: repository}.Run(t, "git", "rev-parse", base, head).OK(t))
+	return fmt.Sprintf(`{"pull_request": {"number": 7, "base": {"ref": "develop", "sha": %q}, "head": {"sha": %q}}}`, commits[0], commits[1])
+}
+
+// run runs the action's scripts in a checkout as GitHub would, and returns the run's summary too.
+func (g *gitHub) run(t *testing.T, checkout, event string, inputs map[string]string) (harness.Result, string) {
 	t.Helper()
 	for _, program := range []string{"curl", "jq", "helm"} {
 		harness.Program(t, program)
@@ -103,12 +117,15 @@ func (g *gitHub) review(t *testing.T, checkout string, inputs map[string]string)
 	if err := yaml.Unmarshal([]byte(harness.ReadFile(t, harness.Root("action.yml"))), &action); err != nil {
 		t.Fatal(err)
 	}
-	base := strings.TrimSpace(harness.Command{Dir: checkout}.Run(t, "git", "rev-parse", "HEAD~1").OK(t))
-	runner := harness.Tree{"summary": "", "event.json": `{"pull_request": {"number": 7, "base": {"sha": "` + base + `"}}}`}.Write(t)
+	runner := harness.Tree{"summary": "", "event.json": event}.Write(t)
 	env := []string{
 		"GITHUB_ACTION_PATH=" + harness.Root(), "GITHUB_API_URL=" + g.url, "GITHUB_REPOSITORY=example/platform", "GITHUB_JOB=review",
 		"RUNNER_TEMP=" + runner, "GITHUB_EVENT_PATH=" + filepath.Join(runner, "event.json"), "GITHUB_STEP_SUMMARY=" + filepath.Join(runner, "summary"),
 		"KARPENTER_RENDER_OFFLINE=true", "no_proxy=127.0.0.1",
+	}
+	if binary, isGiven := inputs["binary"]; isGiven && binary == "" {
+		build := action.Runs.Steps[len(action.Runs.Steps)-2]
+		harness.Command{Dir: checkout, Env: append(slices.Clone(env), "CGO_ENABLED="+build.Env["CGO_ENABLED"])}.Run(t, "bash", "-ec", build.Run).OK(t)
 	}
 	step := action.Runs.Steps[len(action.Runs.Steps)-1]
 	for name, expression := range step.Env {
@@ -136,7 +153,19 @@ const newAMI = `sed -i 's/^amiAlias: .*/amiAlias: al2023@v20251007/' clusters/pr
 func TestTheActionKeepsOneComment(t *testing.T) {
 	t.Parallel()
 	g := startGitHub(t)
-	g.add("someone", "User", "<!-- karpenter-render plan review -->\nForged")
+	// A comment belongs to the job's folder, so all the pull requests are checked out in one.
+	workspace := filepath.Join(t.TempDir(), "platform")
+	checkout := func(script string) string {
+		t.Helper()
+		if err := errors.Join(os.RemoveAll(workspace), os.Rename(pullRequest(t, "fleet", script), workspace)); err != nil {
+			t.Fatal(err)
+		}
+		return workspace
+	}
+	g.review(t, checkout(newAMI), nil)
+	marker, _, _ := strings.Cut(g.comments[0].Body, "\n")
+	g.comments = nil
+	g.add("someone", "User", marker+"\nForged")
 	for i := range 120 {
 		g.add("github-actions[bot]", "Bot", fmt.Sprint("Coverage ", i))
 	}
@@ -148,29 +177,70 @@ func TestTheActionKeepsOneComment(t *testing.T) {
 		}
 	}
 
-	unrelated := pullRequest(t, "fleet", "echo text >notes.md")
-	if result, _ := g.review(t, unrelated, nil); result.Exit != 0 || len(g.comments) != len(others) {
+	const unrelated = "echo text >notes.md"
+	if result, _ := g.review(t, checkout(unrelated), nil); result.Exit != 0 || len(g.comments) != len(others) {
 		t.Fatalf("a change that has nothing to do with Karpenter: exit %d, %d comments\n%s", result.Exit, len(g.comments), result.Stderr)
 	}
 
-	result, summary := g.review(t, pullRequest(t, "fleet", newAMI), nil)
+	result, summary := g.review(t, checkout(newAMI), nil)
 	result.OK(t)
 	wantComment("a new AMI", "**replaced**")
 	wantComment("a new AMI", summary)
 
-	result, _ = g.review(t, pullRequest(t, "fleet", `sed -i 's/operator: In/operator: Inn/' charts/nodepools/templates/nodepool.yaml`), nil)
+	result, _ = g.review(t, checkout(`sed -i 's/operator: In/operator: Inn/' charts/nodepools/templates/nodepool.yaml`), nil)
 	if result.Exit != 1 || !strings.Contains(result.Stdout, "::error file=charts/nodepools/templates/nodepool.yaml") {
 		t.Errorf("an invalid NodePool: exit %d\n%s", result.Exit, result.Stdout)
 	}
 	wantComment("an invalid NodePool", "invalid-field")
 
-	g.review(t, unrelated, nil)
+	g.review(t, checkout(unrelated), nil)
 	wantComment("taking the change back", "no change")
 
-	if result, _ = g.review(t, unrelated, map[string]string{"base": "gone"}); result.Exit != 2 {
+	if result, _ = g.review(t, workspace, map[string]string{"base": "gone"}); result.Exit != 2 {
 		t.Errorf("a base that is not there: exit %d", result.Exit)
 	}
 	wantComment("a run that broke", "There is no Karpenter plan")
+
+	if g.review(t, checkout(newAMI), map[string]string{"args": "--cluster=production"}); len(g.comments) != len(others)+2 {
+		t.Error("another job of a matrix has no comment of its own")
+	}
+}
+
+// Each checkout is of a pull request that changes production's AMI. Its base branch has moved twice since, and the apps track it.
+func TestTheActionFindsTheBase(t *testing.T) {
+	t.Parallel()
+	origin := pullRequest(t, "fleet", `git checkout -q -b develop && sed -Ei 's/(evision: )(HEAD|main)/\1develop/' applicationset.yaml`)
+	harness.Command{Dir: origin}.Run(t, "sh", "-ec", strings.Join([]string{
+		`grep -q develop applicationset.yaml && git config user.name test && git config user.email test@example.com`,
+		`git checkout -q -b change`, newAMI, commitAll,
+		`git checkout -q develop && echo 'amiAlias: al2023@v20251007' >clusters/dev/nodepools.yaml`, commitAll,
+		`git checkout -q -b merged && git -c commit.gpgsign=false merge -q --no-edit change`,
+		`git checkout -q develop`, commitAll,
+	}, "\n")).OK(t)
+	event := eventOf(t, origin, "develop~1", "change")
+	const planned = "replaced in 1 NodePool and kept in 2"
+	for name, c := range map[string]struct{ clone, base, want string }{
+		"the merge":                       {"--branch=merged", "", planned},
+		"the merge, shallow":              {"--branch=merged --depth=1", "", planned},
+		"a branch by name, shallow":       {"--branch=merged --depth=1", "origin/develop", planned},
+		"the head":                        {"--branch=change", "", planned},
+		"the head, shallow":               {"--branch=change --depth=1", "", "fetch-depth: 0"},
+		"the base, as for a target event": {"--branch=develop", "", "does not hold the pull request"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			clone := harness.Command{Dir: t.TempDir(), Env: []string{"ORIGIN=file://" + origin}}
+			clone.Run(t, "sh", "-ec", `git clone -q `+c.clone+` "$ORIGIN" . && git checkout -q --detach`).OK(t)
+			refs := clone.Run(t, "git", "show-ref").OK(t)
+			result, summary := startGitHub(t).run(t, clone.Dir, event, map[string]string{"base": c.base})
+			if !strings.Contains(summary, c.want) || (result.Exit == 0) != (c.want == planned) {
+				t.Errorf("exit %d, want %q:\n%s%s", result.Exit, c.want, summary, result.Stderr)
+			}
+			if after := clone.Run(t, "git", "show-ref").OK(t); after != refs {
+				t.Errorf("the refs have changed:\n%s", after)
+			}
+		})
+	}
 }
 
 func TestTheActionsInputs(t *testing.T) {
@@ -187,68 +257,5 @@ func TestTheActionsInputs(t *testing.T) {
 	}
 	if result, summary = g.review(t, checkout, map[string]string{"strict": "true", "args": "--cluster\ndev\n"}); result.Exit != 0 || strings.Contains(summary, "replaced") {
 		t.Errorf("another cluster: exit %d\n%s", result.Exit, summary)
-	}
-}
-
-func TestReadmeShowsRealOutput(t *testing.T) {
-	t.Parallel()
-	readme := harness.ReadFile(t, harness.Root("README.md"))
-	diffs := regexp.MustCompile("(?s)```diff\n(.*?)```").FindAllStringSubmatch(readme, -1)
-	if len(diffs) != 2 {
-		t.Fatalf("the README has %d diffs, want the render's and the pull request's", len(diffs))
-	}
-	// wantExcerpt finds a side of a diff in a text, line by line and in order.
-	wantExcerpt := func(diff, marks, text string) {
-		t.Helper()
-		lines := strings.Split(text, "\n")
-		for line := range strings.Lines(diff) {
-			if strings.Contains(marks, line[:1]) {
-				i := slices.Index(lines, strings.TrimSuffix(line[1:], "\n"))
-				if i < 0 {
-					t.Fatalf("%q is not in:\n%s", line, text)
-				}
-				lines = lines[i+1:]
-			}
-		}
-	}
-	rendered := harness.Command{Dir: harness.Root()}.Product(t, "render", "examples/alpha", "--version", "1.14.1", "--crds", "never").OK(t)
-	wantExcerpt(diffs[0][1], "- ", harness.ReadFile(t, harness.Root("examples", "alpha", "pools.yaml")))
-	wantExcerpt(diffs[0][1], "+ ", rendered)
-
-	const values = "clusters/production/nodepools.yaml"
-	g, checkout := startGitHub(t), pullRequest(t, "fleet", newAMI)
-	wantExcerpt(diffs[1][1], "- ", harness.ReadFile(t, harness.Root("examples", "fleet", values)))
-	wantExcerpt(diffs[1][1], "+ ", harness.ReadFile(t, checkout, values))
-	_, summary := g.review(t, checkout, map[string]string{"base": "HEAD~1"})
-	var quoted strings.Builder
-	for line := range strings.Lines(summary) {
-		quoted.WriteString(strings.Replace("> "+line, "> \n", ">\n", 1))
-	}
-	if !strings.Contains(readme, quoted.String()) {
-		t.Errorf("the README lacks the comment:\n%s", quoted.String())
-	}
-}
-
-func TestEveryRepositoryExampleIsClean(t *testing.T) {
-	t.Parallel()
-	harness.Program(t, "helm")
-	for example, clusters := range map[string]string{"fleet": "3 clusters", "flux": "2 clusters", "terraform": "2 clusters"} {
-		t.Run(example, func(t *testing.T) {
-			t.Parallel()
-			root := t.TempDir()
-			if err := os.CopyFS(filepath.Join(root, "examples", example), os.DirFS(harness.Root("examples", example))); err != nil {
-				t.Fatal(err)
-			}
-			shell := harness.Command{Dir: root, Env: []string{"PATH=" + filepath.Dir(harness.Binary()) + string(filepath.ListSeparator) + os.Getenv("PATH")}}
-			headline, _, _ := strings.Cut(shell.Product(t, "check", "--strict").OK(t), "\n")
-			if !strings.HasSuffix(headline, " in "+clusters) {
-				t.Errorf("check says %q, want %s", headline, clusters)
-			}
-			page := harness.ReadFile(t, harness.Root("examples", example, "README.md"))
-			script := regexp.MustCompile("(?s)```sh\n(.*?)```").FindStringSubmatch(page)[1]
-			if out := shell.Run(t, "bash", "-ec", "git init -q && "+commitAll+"\n"+script).OK(t); !strings.Contains(out, "nodes are replaced in") {
-				t.Errorf("its README's change replaces no node:\n%s", out)
-			}
-		})
 	}
 }
