@@ -62,7 +62,7 @@ func (p *Parameters) table() []nativeOption {
 		{"helm.stringParameters", pairs(&h.stringParameters, helmKey),
 			"Single values that stay strings: those with forceString in a helm block."},
 		{"helm.fileParameters", pairs(&h.fileParameters, helmFile), "Single values read from files, as with --set-file."},
-		{"helm.skipCrds", flag(&h.direct.SkipCRDs), "Leaves out the chart's crds folder and, unless the option crds is set, the pinned CRDs."},
+		{"helm.skipCrds", flag(&h.direct.SkipCRDs), "Leaves out the chart's crds folder and, unless the option crds is set, Karpenter's CRDs."},
 		{"helm.skipTests", flag(&h.direct.SkipTests), "Leaves out the chart's tests."},
 		{"helm.skipSchemaValidation", flag(&h.direct.SkipSchemaValidation), "Does not check the values against the chart's schema."},
 		{"helm.kubeVersion", text(&h.direct.KubeVersion), "The Kubernetes version that the chart sees. Without it, the cluster's."},

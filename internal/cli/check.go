@@ -35,8 +35,9 @@ func (a *app) checkCommand() *cobra.Command {
 		Long: `Show each cluster's Karpenter version and where it is set, the objects by API version, what would go wrong
 on that version and on the target version, and the command to run next. It changes nothing.
 
-It reads every text file that git does not ignore, and also finds removed names in workloads, chart values,
-Terraform, roles, policies and alerts. It exits with 1 only if a finding is an error; --strict makes warnings errors.`,
+It builds what Argo CD, Flux, Terraform and helmfile deliver, and reports what it cannot evaluate as not-read.
+It also searches every text file that git does not ignore for removed fields, labels, metrics and chart values.
+It exits with 1 only if a finding is an error; --strict makes warnings errors.`,
 		Example: `  karpenter-render check
   karpenter-render check clusters/prod --version 1.0.14
   karpenter-render check --base origin/main --format github

@@ -26,7 +26,7 @@ values. Comments and layout stay. Each kustomization is built before and after, 
 builds the same result. If anything is an error, no file changes. If a run is killed, run it again.`,
 		Example: `  karpenter-render migrate . --version 1.14.1 --diff
   karpenter-render migrate clusters --version 0.32.10 --role KarpenterNodeRole
-  karpenter-render migrate clusters/prod --pin-amis --live live.yaml`,
+  karpenter-render migrate clusters/prod --version 1.14.1 --pin-amis --live live.yaml`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	var migrator migrate.Migrator

@@ -24,6 +24,51 @@ func TestAChangeWithAnUpgradeFitsAScreen(t *testing.T) {
 	}
 }
 
+func TestUpgradesToOneVersionShareTheirNotes(t *testing.T) {
+	at := func(prod, dev string) checkout {
+		return plainNodes().with(checkout{
+			"apps/controller.yaml": application("karpenter", toProd, controllerAt(prod)),
+			"apps/dev.yaml":        application("dev", toDev, controllerAt(dev), fromHere("nodes")),
+		})
+	}
+	enterChange(t, at("1.3.3", "1.8.8"), at("1.15.3", "1.15.3"))
+	text := ask(t, "plan", "--base=HEAD").stdout
+	for _, want := range []string{"Upgrade from 1.3.3, 1.8.8 to 1.15.3, for prod, dev\n", "- 1.6: ", "- 1.9: ", "- 1.15: Node repair"} {
+		if strings.Count(text, want) != 1 || strings.Count(text, "\n") > 45 {
+			t.Errorf("want %q once in 45 lines:\n%s", want, text)
+		}
+	}
+}
+
+func TestAnUpgradeStartsFromWhatTheRepositorySets(t *testing.T) {
+	t.Chdir(plainNodes().write(t))
+	for args, want := range map[string]string{
+		"plan . --version=1.14.1":                             "Upgrade the CRDs first",
+		"plan . --from-kube-version=1.33 --kube-version=1.34": "Karpenter 1.8.8, Kubernetes 1.33 to 1.34: ",
+		"plan . --kube-version=1.34":                          "add --from or --from-kube-version",
+		"plan":                                                "as in plan --base main",
+	} {
+		if a := ask(t, strings.Fields(args)...); !strings.Contains(a.stdout+a.stderr, want) {
+			t.Errorf("%s lacks %q:\n%s%s", args, want, a.stdout, a.stderr)
+		}
+	}
+}
+
+func TestACommentSaysARepeatedFindingOnce(t *testing.T) {
+	at := func(role string) checkout {
+		return checkout{
+			"apps/prod.yaml": application("prod", toProd, fromHere("nodes")), "apps/dev.yaml": application("dev", toDev, fromHere("nodes")),
+			"nodes/all.yaml": nodesWithRole(role),
+		}
+	}
+	enterChange(t, at("a"), at("b"))
+	comment := ask(t, "plan", "--base=HEAD", "--format=markdown").stdout
+	if strings.Count(comment, "`no-version`") != 1 || !strings.Contains(comment, " in `dev, prod`: ") ||
+		!strings.Contains(comment, "`{apiVersion: karpenter-render.dev/v1, kind: KarpenterClusters, ") {
+		t.Error(comment)
+	}
+}
+
 // fleetOf gives each of 100 clusters a folder of its own, and an upgrade with it.
 func fleetOf(version string, nodes func(cluster int) string) checkout {
 	files := checkout{}

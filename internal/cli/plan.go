@@ -31,13 +31,14 @@ type planFlags struct {
 func (a *app) planCommand() *cobra.Command {
 	var own planFlags
 	cmd := &cobra.Command{
-		Use:   "plan [PATH...] (--base REF | --from VERSION --version VERSION)",
+		Use:   "plan [PATH...] (--base REF | [--from VERSION] --version VERSION)",
 		Short: "Show what a change or an upgrade does to nodes",
-		Long: `Plan shows, for each cluster, the required intermediate versions, the options to commit and the commands to
-run at each, and whether each NodePool's nodes are kept, replaced or deleted. It changes nothing.
-With no path it shows the general upgrade path.
+		Long: `Plan shows whether each NodePool's nodes are kept, replaced or deleted, in each cluster of a repository.
+For an upgrade it also lists the breaking changes, the IAM changes and the steps. It changes nothing.
 
 With --base it compares the manifests with an earlier state of them, as for a pull request.
+With --version it plans an upgrade from each cluster's own version, or from --from.
+With --from and --version but no path it reads no file, and shows the general upgrade path.
 With --live it starts from what the cluster holds, and gives a verdict for each node.`,
 		Example: `  karpenter-render plan --base origin/main
   karpenter-render plan ./karpenter --from 0.31.5 --version 1.14.1
@@ -67,6 +68,8 @@ With --live it starts from what the cluster holds, and gives a verdict for each 
 			return errors.New("the manifests and --live cannot both be read from stdin")
 		case len(paths) == 0 && (own.base != "" || len(own.clusters) > 0):
 			paths = []string{"."}
+		case len(paths) == 0 && !slices.ContainsFunc([]string{"from", "version", "live"}, cmd.Flags().Changed):
+			return plan.ErrNoStart
 		}
 		named := plan.Sources{Paths: paths, Options: sources(overrides()), Flags: overrides(), Base: own.base, Live: own.live}
 		var err error

@@ -13,9 +13,9 @@ import (
 func (a *app) renderCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "render [PATH...|-]",
-		Short: "Print manifests migrated to one release, with its CRDs",
+		Short: "Print manifests converted for one Karpenter version, with its CRDs",
 		Long: `Render reads files, folders, a kustomization, a chart or stdin, and prints the same objects with
-Karpenter's migrated to the pinned release. It changes no input file. With no path it reads stdin,
+Karpenter's converted for one Karpenter version. It changes no input file. With no path it reads stdin,
 or the current folder if stdin is a terminal.`,
 		Example: `  karpenter-render render examples/alpha --version 1.14.1
   karpenter-render render --cluster prod
@@ -23,7 +23,7 @@ or the current folder if stdin is a terminal.`,
 	}
 	overrides := optionFlags(cmd, nil)
 	sources := a.sourceFlags(cmd)
-	outputDir := cmd.Flags().String("output-dir", "", "Write one file an object to this folder, in place of stdout")
+	outputDir := cmd.Flags().String("output-dir", "", "Write each object to a file in this folder, instead of stdout")
 	name := cmd.Flags().String("cluster", "", "Print the Karpenter objects that this cluster of the repository receives")
 	outside := outsideFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {

@@ -55,11 +55,13 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "karpenter-render",
-		Short: "Render Karpenter manifests and CRDs for one Karpenter version",
-		Long: `karpenter-render converts Karpenter objects for one Karpenter version, and outputs that version's CRDs.
+		Short: "Review changes to Karpenter, and render its manifests and CRDs for one version",
+		Long: `karpenter-render checks a repository's Karpenter objects, and says what a change or an upgrade does to nodes.
+It also converts them for one Karpenter version, and outputs that version's CRDs.
 
 With no arguments it is a KRM function: it reads a ResourceList on stdin and writes one on stdout.`,
 		Example: `  karpenter-render check
+  karpenter-render plan --base main
   karpenter-render render ./karpenter --version 1.14.1`,
 		RunE:          a.runFunction,
 		SilenceUsage:  true,

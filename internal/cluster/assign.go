@@ -162,8 +162,7 @@ func (c *Cluster) borrowVersion(elsewhere []Pin, hasPins bool) {
 
 // UnknownVersion says that nothing gives the cluster a version, and shows the declaration that would.
 func (c Cluster) UnknownVersion() finding.Finding {
-	f := finding.NoVersion.New(
-		fmt.Sprintf("The Karpenter version of the cluster %s is not known, so it is taken to be a recent one for its objects.", c.Name),
+	f := finding.NoVersion.New("The cluster's Karpenter version is not known, so a recent release that serves its objects is assumed.",
 		c.DeclarationFix())
 	if len(c.Apps) > 0 {
 		f.Position = c.Apps[0].Position

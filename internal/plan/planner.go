@@ -183,7 +183,7 @@ func (p *planner) startRelease(running release.Release) release.Release {
 		return p.own.Release
 	case p.base != nil:
 		return cmp.Or(p.options.From, p.to)
-	case flags.Version != "":
+	case flags.Version != "" || flags.KubeVersion != "" && cmp.Or(p.request.FromKubeVersion, kubernetesOf(p.pair.head)) != "":
 		return cmp.Or(p.options.From, p.own.Release)
 	}
 	return p.options.From

@@ -42,7 +42,8 @@ type Request struct {
 }
 
 // ErrNoStart means that nothing says which release runs now.
-var ErrNoStart = errors.New("name the release that runs now with --from, or the manifests before the change with --base")
+var ErrNoStart = errors.New("name a change, as in plan --base main, or an upgrade, as in plan . --version VERSION; " +
+	"where the manifests do not say what runs now, add --from or --from-kube-version")
 
 // Run plans. A problem in the input is a finding; an error means bad usage, or that the run broke.
 func Run(request Request) (Plan, error) {

@@ -160,6 +160,9 @@ func (r *router) move(u upgradeStep, optional bool) []Step {
 	case u.recrosses(release.BetaRemoved) && r.conditions.move:
 		// 1.0 would otherwise take the kubelet off the classes and join them again, and replace nodes for nothing.
 		settings = []string{"sharedKubelet", cmp.Or(r.planner.options.SharedKubelet, config.KubeletSplit)}
+	case u.isUp() && u.from.AtLeast(release.BetaRemoved) && len(r.planner.pair.head.AsWritten()) > 0:
+		text = "Upgrade the CRDs first: move the karpenter-crd chart, or apply what karpenter-render crds prints. " +
+			"These options are only for an app that this tool renders."
 	case u.recrosses(release.V1API):
 		text = "Commit these options. While 1.0 still runs, apply the NodePools first and the EC2NodeClasses second. " +
 			"The CRDs come after the controller."

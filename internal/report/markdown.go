@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +20,7 @@ const (
 	mostNames    = 40
 	mostReasons  = 10
 	mostEntries  = 10
+	mostPlaces   = 3
 	longestName  = 253
 	longestProse = 600
 )
@@ -53,7 +53,7 @@ func PlanMarkdown(w io.Writer, p plan.Plan) error {
 		{title: "NodePools", noun: "NodePools", blocks: entryBlocks(poolEntries(p.Pools), "")},
 		{title: "Nodes", noun: "nodes", blocks: entryBlocks(nodeEntries(p.Nodes), "")},
 		{title: "Findings", noun: "findings", blocks: findingBlocks(shownFindings(p.Findings), len(p.Clusters) > 1)},
-		{title: "Upgrade steps", noun: "parts of the upgrade steps", blocks: routeBlocks(p), isFolded: true},
+		{title: "Breaking changes, IAM changes and upgrade steps", noun: "parts of the upgrade steps", blocks: routeBlocks(p), isFolded: true},
 	}
 	if len(p.Clusters) > 1 {
 		sections[0] = section{title: "Clusters", noun: "clusters", blocks: clusterBlocks(p.Clusters)}
@@ -178,17 +178,25 @@ func entryBlocks(entries []entry, indent string) []block {
 	return blocks
 }
 
+// findingBlocks gives one item to the findings that say the same.
 func findingBlocks(findings finding.List, hasClusters bool) []block {
 	var blocks []block
-	for _, f := range findings {
+	for _, same := range groupBy(findings, func(f finding.Finding) string { return string(f.Severity) + string(f.Code) + f.Message }) {
+		f := same[0]
 		text := fmt.Sprintf("- **%s** `%s`", f.Severity, f.Code)
-		if where := subject(f); where != "" {
-			text += " at " + codeSpan(clip(where, longestProse))
+		var places []string
+		for _, place := range groupBy(same, subject) {
+			if where := subject(place[0]); where != "" {
+				places = append(places, codeSpan(clip(where, longestProse)))
+			}
 		}
-		if hasClusters && f.Clusters != "" {
-			text += " in " + codeSpan(clip(f.Clusters.String(), longestProse))
+		if len(places) > 0 {
+			text += " at " + strings.Join(first(places, mostPlaces), ", ")
 		}
-		blocks = append(blocks, block{fmt.Sprintf("%s: %s Fix: %s\n", text, inline(f.Message), inline(f.Fix)), 1})
+		if clusters := clusterNames(same); hasClusters && clusters != "" {
+			text += " in " + codeSpan(clip(clusters.String(), longestProse))
+		}
+		blocks = append(blocks, block{fmt.Sprintf("%s: %s Fix: %s\n", text, inline(f.Message), inline(f.Fix)), len(same)})
 	}
 	return blocks
 }
@@ -225,59 +233,4 @@ func bullets(title string, items []string) string {
 		text += "- " + inline(item) + "\n"
 	}
 	return text + "\n"
-}
-
-func clip(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "..."
-	}
-	return text
-}
-
-// plainWord matches what Markdown and GitHub make nothing of: a word, a number or a version, and its punctuation.
-var plainWord = regexp.MustCompile(`^\(?([A-Za-z0-9]+(['-][A-Za-z]+)*|\d+(\.\d+)*%?|→)\)?[,.:;]?$`)
-
-// inline puts every other word in a code span. Escaping is not enough, since GitHub finds mentions,
-// issue numbers and links in the text that escapes leave.
-func inline(text string) string {
-	words := strings.Fields(finding.Printable(clip(text, longestProse)))
-	for i, word := range words {
-		if plainWord.MatchString(word) {
-			continue
-		}
-		core := cmp.Or(strings.TrimRight(word, ",.:;"), word)
-		words[i] = codeSpan(core) + word[len(core):]
-	}
-	return strings.Join(words, " ")
-}
-
-func codeSpan(text string) string {
-	text = cmp.Or(finding.Printable(text), " ")
-	ticks := ticksAround(text, "`")
-	if strings.Contains(text, "`") {
-		text = " " + text + " "
-	}
-	return ticks + text + ticks
-}
-
-// fence is a code block inside a numbered item.
-func fence(language, text string) string {
-	if text == "" {
-		return ""
-	}
-	const indent = "    "
-	ticks := ticksAround(text, "```")
-	fenced := indent + ticks + language + "\n"
-	for line := range strings.SplitSeq(text, "\n") {
-		fenced += indent + finding.Printable(line) + "\n"
-	}
-	return fenced + indent + ticks + "\n\n"
-}
-
-// ticksAround returns a run of backticks that the text does not hold.
-func ticksAround(text, ticks string) string {
-	for strings.Contains(text, ticks) {
-		ticks += "`"
-	}
-	return ticks
 }

@@ -83,7 +83,7 @@ func (p *page) writeTo(w io.Writer) error {
 	return err
 }
 
-// count gives a number with its noun, as in "1 pin" and "2 pins".
+// count gives a number with its noun, as in "1 error" and "2 errors".
 func count(n int, noun string) string {
 	switch {
 	case n == 1:

@@ -19,7 +19,7 @@ func Findings(w io.Writer, findings finding.List, coloured bool) error {
 }
 
 // folded gives one entry to the findings of a code and severity. Errors fold only when they say the
-// same, since each has to be fixed, and so do findings on an option.
+// same, since each has to be fixed, and so do findings on an option, and any under All.
 // Lost settings, unread sources and entries of ignore never do: each is a different one.
 func (p *page) folded(findings finding.List) {
 	type kind struct {
@@ -33,7 +33,7 @@ func (p *page) folded(findings finding.List) {
 		switch {
 		case slices.Contains([]finding.Code{finding.SettingLost, finding.NotRead, finding.IgnoreAdded, finding.IgnoreUnused}, f.Code):
 			k.message, k.position = f.Resource.String()+f.Message, f.Position
-		case f.Severity == finding.Error || f.Resource.Kind == "" && f.Field != "":
+		case p.All || f.Severity == finding.Error || f.Resource.Kind == "" && f.Field != "":
 			k.message = f.Message
 		}
 		return k
@@ -56,14 +56,18 @@ func (p *page) folded(findings finding.List) {
 
 // clustersOf names the clusters of some findings, where the report has several.
 func (p *page) clustersOf(findings []finding.Finding) string {
+	if names := clusterNames(findings); p.hasClusters && names != "" {
+		return "Clusters: " + names.String() + "."
+	}
+	return ""
+}
+
+func clusterNames(findings []finding.Finding) finding.Names {
 	var names []string
 	for _, f := range findings {
 		names = append(names, f.Clusters.All()...)
 	}
-	if !p.hasClusters || len(names) == 0 {
-		return ""
-	}
-	return "Clusters: " + finding.NamesOf(names...).String() + "."
+	return finding.NamesOf(names...)
 }
 
 // subject is a finding's place and object.
@@ -79,8 +83,8 @@ func others(group []finding.Finding) string {
 	}
 	var names []string
 	for _, f := range group[1:min(len(group), named+1)] {
-		if subject(f) != "" {
-			names = append(names, subject(f))
+		if name := subject(f); name != "" && name != subject(group[0]) && !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
 	if len(names) == 0 {

@@ -23,6 +23,8 @@ const (
 	// findingLines is the room for findings. Past it, each code is shown by its first finding.
 	findingLines = 20
 	shownCodes   = 6
+	// shownFixes is how many codes can be shown in that way before only errors keep their fix.
+	shownFixes = 3
 )
 
 // CheckText writes the result of a check for a person.

@@ -40,16 +40,20 @@ func (p *page) findings(all finding.List, leftOut string) {
 
 // summaries gives the most severe codes a finding each, and names the rest. What costs nodes is never left out.
 func (p *page) summaries(groups [][]finding.Finding) {
+	var shown [][]finding.Finding
 	var rest []string
 	for i, group := range groups {
-		f := group[0]
-		if impactOf(group) == finding.None && (i >= shownCodes || f.Severity == finding.Info) {
+		if f := group[0]; impactOf(group) == finding.None && (i >= shownCodes || f.Severity == finding.Info) {
 			rest = append(rest, fmt.Sprintf("%s (%d)", f.Code, len(group)))
-			continue
+		} else {
+			shown = append(shown, group)
 		}
+	}
+	for _, group := range shown {
+		f := group[0]
 		p.title(group, f.Place()+andMore(len(group)-1))
 		p.indented(4, strings.TrimSpace(f.Says()+" "+p.clustersOf(group)))
-		if f.Severity == finding.Error {
+		if f.Severity == finding.Error || len(shown) <= shownFixes {
 			p.indented(4, "Fix: "+f.Fix, color.FgGreen)
 		}
 	}
@@ -113,7 +117,9 @@ func (p *page) details(group []finding.Finding) (shown int) {
 			placed = same[:1]
 		}
 		for _, f := range placed {
-			p.indented(4, subject(f)+andMore(len(same)-len(placed)), color.Faint)
+			if subject(f) != "" {
+				p.indented(4, subject(f)+andMore(len(same)-len(placed)), color.Faint)
+			}
 			p.otherPlaces(f)
 		}
 		p.indented(6, strings.TrimSpace(same[0].Says()+" "+p.clustersOf(same)))

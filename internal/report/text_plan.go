@@ -38,21 +38,10 @@ func PlanText(w io.Writer, result plan.Plan, screen Screen) error {
 		p.section("Findings")
 		p.folded(findings)
 	}
-	routes := result.SharedRoutes()
-	for i, shared := range routes {
-		title := "Upgrade from " + shared.From.String() + " to " + shared.Version.String()
-		if p.hasClusters {
-			title += ", for " + strings.Join(p.some(strings.Split(shared.Name, ", "), shownNames), ", ")
-		}
-		if result.Base != "" && !p.All {
-			p.section(title)
-			p.routeInBrief(shared, (planLines-strings.Count(p.String(), "\n"))/(len(routes)-i))
-			continue
-		}
-		if p.hasClusters {
-			p.section(title)
-		}
-		p.route(shared)
+	if result.Base != "" && !p.All {
+		p.upgradesInBrief(result.SharedRoutes())
+	} else {
+		p.upgrades(result.SharedRoutes())
 	}
 	return p.writeTo(w)
 }
@@ -79,74 +68,8 @@ func (p *page) clusterGroups(clusters []plan.Cluster) {
 	}
 }
 
-// routeInBrief gives what an upgrade needs of IAM and what it breaks, in about so many lines.
-func (p *page) routeInBrief(c plan.Cluster, room int) {
-	var notes []string
-	steps := 0
-	for _, stop := range c.Route {
-		notes, steps = append(notes, stop.Hazards...), steps+len(stop.Steps)
-	}
-	for _, stop := range c.Route {
-		for _, change := range stop.IAM {
-			notes = append(notes, "IAM: "+change)
-		}
-	}
-	rest := []string{count(steps, "step")}
-	for i, note := range notes {
-		if room -= strings.Count(p.wrap(note, 4), "\n") + 1; room < 1 {
-			rest = append(rest, fmt.Sprintf("%d more of the breaking changes, known bugs and IAM changes", len(notes)-i))
-			break
-		}
-		p.prose("  - ", note)
-	}
-	p.line(" ", p.paint("--all shows "+listed(rest)+".", color.Faint))
-}
-
 func (p *page) section(title string) {
 	p.line("\n" + p.paint(title, color.Bold, color.Underline))
-}
-
-func (p *page) route(c plan.Cluster) {
-	for i, stop := range c.Route {
-		p.section(stopTitle(c.Route, i))
-		p.stop(stop)
-	}
-	if c.Alternative != "" {
-		p.section("Or rebuild")
-		p.prose("  ", c.Alternative)
-	}
-}
-
-func (p *page) stop(stop plan.Stop) {
-	if stop.Why != "" {
-		p.prose("  ", stop.Why)
-	}
-	p.list(hazardsTitle, stop.Hazards)
-	p.list("IAM changes", stop.IAM)
-	for i, step := range stop.Steps {
-		if i == 0 || step.Phase != stop.Steps[i-1].Phase {
-			p.line("\n ", p.paint(phaseTitle(stop, step.Phase), color.Bold))
-		}
-		p.prose(fmt.Sprintf("  %2d. ", i+1), step.Text)
-		for _, line := range optionLines(step) {
-			p.line("       ", p.paint(line, color.FgGreen))
-		}
-		if step.Options != nil && step.Command != "" {
-			p.line("      To preview it:")
-		}
-		for line := range strings.Lines(step.Command) {
-			p.line("       ", p.paint(strings.TrimSuffix(line, "\n"), color.FgCyan))
-		}
-	}
-}
-
-func (p *page) list(title string, items []string) {
-	if len(items) > 0 {
-		p.line("\n ", p.paint(title, color.Bold))
-	}
-	for _, item := range items {
-		p.prose("    - ", item)
-	}
 }
 
 func (p *page) verdicts(c plan.Cluster) {
