@@ -75,11 +75,11 @@ func startGitHub(t *testing.T) *gitHub {
 
 const commitAll = `git add . && git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -q --allow-empty -m change`
 
-// pullRequest returns a repository with an example in it, whose last commit is what a script does.
-func pullRequest(t *testing.T, example, script string) string {
+// pullRequest returns a repository with examples/fleet in it, whose last commit is what a script does.
+func pullRequest(t *testing.T, script string) string {
 	t.Helper()
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS(harness.Root("examples", example))); err != nil {
+	if err := os.CopyFS(dir, os.DirFS(harness.Root("examples", "fleet"))); err != nil {
 		t.Fatal(err)
 	}
 	harness.Command{Dir: dir}.Run(t, "sh", "-ec", "git init -q && "+commitAll+"\n"+script+"\n"+commitAll).OK(t)
@@ -157,7 +157,7 @@ func TestTheActionKeepsOneComment(t *testing.T) {
 	workspace := filepath.Join(t.TempDir(), "platform")
 	checkout := func(script string) string {
 		t.Helper()
-		if err := errors.Join(os.RemoveAll(workspace), os.Rename(pullRequest(t, "fleet", script), workspace)); err != nil {
+		if err := errors.Join(os.RemoveAll(workspace), os.Rename(pullRequest(t, script), workspace)); err != nil {
 			t.Fatal(err)
 		}
 		return workspace
@@ -209,13 +209,13 @@ func TestTheActionKeepsOneComment(t *testing.T) {
 // Each checkout is of a pull request that changes production's AMI. Its base branch has moved twice since, and the apps track it.
 func TestTheActionFindsTheBase(t *testing.T) {
 	t.Parallel()
-	origin := pullRequest(t, "fleet", `git checkout -q -b develop && sed -Ei 's/(evision: )(HEAD|main)/\1develop/' applicationset.yaml`)
+	origin := pullRequest(t, `git checkout -q -b develop && sed -Ei 's/(evision: )(HEAD|main)/\1develop/' applicationset.yaml`)
 	harness.Command{Dir: origin}.Run(t, "sh", "-ec", strings.Join([]string{
-		`grep -q develop applicationset.yaml && git config user.name test && git config user.email test@example.com`,
+		`grep -q develop applicationset.yaml; git config user.name test && git config user.email test@example.com`,
 		`git checkout -q -b change`, newAMI, commitAll,
 		`git checkout -q develop && echo 'amiAlias: al2023@v20251007' >clusters/dev/nodepools.yaml`, commitAll,
 		`git checkout -q -b merged && git -c commit.gpgsign=false merge -q --no-edit change`,
-		`git checkout -q develop`, commitAll,
+		`git checkout -q develop`, commitAll, `git checkout -q -b default change~1`,
 	}, "\n")).OK(t)
 	event := eventOf(t, origin, "develop~1", "change")
 	const planned = "replaced in 1 NodePool and kept in 2"
@@ -245,7 +245,7 @@ func TestTheActionFindsTheBase(t *testing.T) {
 
 func TestTheActionsInputs(t *testing.T) {
 	t.Parallel()
-	g, checkout := startGitHub(t), pullRequest(t, "fleet", newAMI)
+	g, checkout := startGitHub(t), pullRequest(t, newAMI)
 	g.readOnly = true
 	result, summary := g.review(t, checkout, nil)
 	if result.Exit != 0 || !strings.Contains(result.Stdout, "::warning::") || !strings.Contains(summary, "**replaced**") {

@@ -82,7 +82,7 @@ func TestReadmeShowsRealOutput(t *testing.T) {
 	wantExcerpt(diffs[0][1], "+ ", rendered)
 
 	const values = "clusters/production/nodepools.yaml"
-	g, checkout := startGitHub(t), pullRequest(t, "fleet", newAMI)
+	g, checkout := startGitHub(t), pullRequest(t, newAMI)
 	wantExcerpt(diffs[1][1], "- ", harness.ReadFile(t, harness.Root("examples", "fleet", values)))
 	wantExcerpt(diffs[1][1], "+ ", harness.ReadFile(t, checkout, values))
 	_, summary := g.review(t, checkout, map[string]string{"base": "HEAD~1", "binary": ""})
