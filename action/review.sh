@@ -61,7 +61,7 @@ base=${INPUT_BASE:-$base}
 resolved=$(fetch "$base") || give_up "The clone lacks the commit to compare with. Give the checkout fetch-depth: 0."
 
 # Apps that track the base branch get the pull request's files. The tool knows that branch by the ref's name, so a commit is given one.
-if [[ -z ${INPUT_BASE:-} ]]; then
+if [[ -z ${INPUT_BASE:-} || $base == "$resolved" ]]; then
 	base=$resolved
 else
 	branch=

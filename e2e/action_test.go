@@ -218,11 +218,13 @@ func TestTheActionFindsTheBase(t *testing.T) {
 		`git checkout -q develop`, commitAll, `git checkout -q -b default change~1`,
 	}, "\n")).OK(t)
 	event := eventOf(t, origin, "develop~1", "change")
+	start := harness.Command{Dir: origin}.Run(t, "git", "rev-parse", "develop~1").OK(t)
 	const planned = "replaced in 1 NodePool and kept in 2"
 	for name, c := range map[string]struct{ clone, base, want string }{
 		"the merge":                       {"--branch=merged", "", planned},
 		"the merge, shallow":              {"--branch=merged --depth=1", "", planned},
 		"a branch by name, shallow":       {"--branch=merged --depth=1", "origin/develop", planned},
+		"a commit":                        {"--branch=merged", strings.TrimSpace(start), planned},
 		"the head":                        {"--branch=change", "", planned},
 		"the head, shallow":               {"--branch=change --depth=1", "", "fetch-depth: 0"},
 		"the base, as for a target event": {"--branch=develop", "", "does not hold the pull request"},

@@ -20,7 +20,7 @@ func (p *page) upgrades(routes []plan.Cluster) {
 	}
 }
 
-// upgradesInBrief fills what is left of the screen. Upgrades to the same version share a list, since the oldest passes the others' releases.
+// upgradesInBrief fills what is left of the screen. Upgrades to the same version share a list, since their notes overlap.
 func (p *page) upgradesInBrief(routes []plan.Cluster) {
 	groups := groupBy(routes, func(c plan.Cluster) string {
 		if isRollback(c) {
