@@ -295,6 +295,18 @@ func TestASourceIsBuiltAtItsRevision(t *testing.T) {
 	}
 }
 
+func TestABaseCommitStandsForTheBranchThatHasMovedOnFromIt(t *testing.T) {
+	before := plainNodes().with(checkout{"apps/nodes.yaml": application("nodes", toProd, fromHere("nodes", "targetRevision: develop"))})
+	enterChange(t, before, before)
+	runProgram(t, "", "sh", "-ec", `
+		commit() { git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -q --allow-empty -m "$1"; }
+		git add . && git branch -M main && git switch -qc develop && commit base && commit later
+		git switch -qc feature develop~1 && sed -i.bak 's/role: node/role: b/' nodes/all.yaml && rm nodes/all.yaml.bak && git add . && commit role`)
+	if got := ask(t, "plan", "--base", "HEAD~1", "--format=json").verdicts(t); got != "prod@1.8.8 a=replaced" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAChartInAnotherRepository(t *testing.T) {
 	library := poolsChart().write(t)
 	before := checkout{
@@ -364,11 +376,18 @@ func TestAnErrorThatTheBaseHasHidesNoVerdict(t *testing.T) {
 	nodes := func(role, field string) checkout {
 		return checkout{"nodes/all.yaml": nodesWithRole(role), "nodes/b.yaml": strings.Replace(agreedPool("b"), "weight: 5", field, 1)}
 	}
+	broken := checkout{
+		"dev/all.yaml": nodesWithRole("node"), "dev/kustomization.yaml": "resources: [all.yaml, gone.yaml]\n",
+		"apps/dev.yaml": application("dev", toDev, fromHere("dev")),
+	}
 	planEach(t, map[string]change{
-		"an unknown field":        {plainNodes().with(nodes("a", "wieght: 5")), nodes("b", "wieght: 5"), "prod@1.8.8 a=replaced b=replaced"},
-		"a field of v1beta1":      {plainNodes().with(nodes("a", "disruption: {consolidateAfter: 1m, expireAfter: 1h}")), checkout{"README.md": "text\n"}, "prod@1.8.8 a=kept b=kept"},
-		"an invalid value":        {plainNodes().with(nodes("a", "weight: 500")), checkout{"README.md": "text\n"}, "prod@1.8.8 a=kept b=kept"},
-		"an edit beside it":       {plainNodes().with(nodes("a", "weight: 500")), nodes("a", "weight: 500\n  limits: {cpu: 100}"), "prod@1.8.8 b=may a=kept"},
+		"an unknown field":   {plainNodes().with(nodes("a", "wieght: 5")), nodes("b", "wieght: 5"), "prod@1.8.8 a=replaced b=replaced"},
+		"a field of v1beta1": {plainNodes().with(nodes("a", "disruption: {consolidateAfter: 1m, expireAfter: 1h}")), checkout{"README.md": "text\n"}, "prod@1.8.8 a=kept b=kept"},
+		"an invalid value":   {plainNodes().with(nodes("a", "weight: 500")), checkout{"README.md": "text\n"}, "prod@1.8.8 a=kept b=kept"},
+		"an edit beside it":  {plainNodes().with(nodes("a", "weight: 500")), nodes("a", "weight: 500\n  limits: {cpu: 100}"), "prod@1.8.8 b=may a=kept"},
+		"an app that does not build": {plainNodes().with(broken), checkout{"nodes/all.yaml": nodesWithRole("b")},
+			"dev@" + release.Newest().String() + " prod@1.8.8 a=replaced"},
+		"two objects of one name": {plainNodes().with(checkout{"nodes/twin.yaml": nodesWithRole("b")}), checkout{"README.md": "text\n"}, "prod@1.8.8 a=kept"},
 		"a new fault is an error": {plainNodes().with(nodes("a", "weight: 500")), nodes("a", "weight: 600"), "prod@1.8.8 invalid-field"},
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/lint"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/render"
 )
@@ -56,4 +57,30 @@ func (p *planner) excuseOldErrors(start *state) error {
 
 func isSameAt(path string, a, b *manifest.Object) bool {
 	return a != nil && b != nil && a.Root.At(path).Equal(b.Root.At(path))
+}
+
+// excuseOldUnread keeps what is wrong with an app's build in the base too from failing the change. A build that fails
+// still leaves the plan incomplete, and is still an error if the user has named it.
+func (p *planner) excuseOldUnread() {
+	unread := slices.Clone(p.pair.head.Unread)
+	for i, f := range unread {
+		failsAlike := func(old finding.Finding) bool { return old.Code == f.Code && p.base.now(old.File) == f.File }
+		switch {
+		case f.Code == finding.VariableEmptied && p.options.Strict && lint.Inherited(f, p.pair.base.Unread):
+			unread[i].Severity = finding.Info
+		case f.Code == finding.BuildFailed && p.isWholeChange() && slices.ContainsFunc(p.pair.base.Unread, failsAlike):
+			unread[i].Severity = finding.Warning
+		}
+	}
+	p.pair.head.Unread = unread
+}
+
+// isWholeChange reports whether a change is reviewed in all of a repository, where nobody has picked sound apps.
+func (p *planner) isWholeChange() bool {
+	return p.base != nil && slices.Equal(p.request.Manifests.Paths, []string{"."})
+}
+
+// isInBase reports whether the base has an object with the same spec.
+func (p *planner) isInBase(o *manifest.Object) bool {
+	return slices.ContainsFunc(p.pair.base.Objects(), func(old *manifest.Object) bool { return idOf(old) == idOf(o) && isSameAt("spec", old, o) })
 }

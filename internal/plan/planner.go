@@ -68,7 +68,7 @@ func (p *planner) plan() (Cluster, error) {
 	planned.FromKubeVersion, planned.KubeVersion = p.kubernetes.texts()
 	failed := p.to.IsZero() || p.from.IsZero() || slices.ContainsFunc(p.findings, p.refuses)
 	p.keepChanged()
-	p.excuseEmptied()
+	p.excuseOldUnread()
 	p.checkDigests()
 	p.findings.Add(p.pair.head.Unread...)
 	if err != nil || failed {
@@ -133,10 +133,9 @@ func (p *planner) assumedVersion() release.Release {
 	has := func(generation karpenter.Generation) bool {
 		return slices.ContainsFunc(objects, func(o *manifest.Object) bool { return karpenter.GenerationOf(o) == generation })
 	}
-	isWhole := slices.Equal(p.request.Manifests.Paths, []string{"."})
 	isDelivered := !p.pair.head.Destination.IsZero() || !p.pair.base.Destination.IsZero()
 	switch {
-	case p.base == nil || !isWhole && !isDelivered || p.own.Options.Version != "" || len(p.pair.head.Pins) > 0:
+	case p.base == nil || !p.isWholeChange() && !isDelivered || p.own.Options.Version != "" || len(p.pair.head.Pins) > 0:
 	case has(karpenter.Alpha) || has(karpenter.Beta) && has(karpenter.V1):
 	case has(karpenter.Beta):
 		return release.LastPatchOf(release.LastBeta)
@@ -193,9 +192,13 @@ func (p *planner) checkOneCluster() {
 	for _, o := range p.objects {
 		last := p.written[idOf(o)]
 		if isPoolOrClass(o) && last != o && !last.Root.Get("spec").Equal(o.Root.Get("spec")) {
-			p.findings.Add(o.Finding(finding.SeveralClusters, "",
+			f := o.Finding(finding.SeveralClusters, "",
 				fmt.Sprintf("Another %s of this name, at %s, differs, and a cluster keeps only one.", o.Kind(), last.Place()),
-				"Remove one of them, or keep each cluster's manifests in a folder of their own."))
+				"Remove one of them, or keep each cluster's manifests in a folder of their own.")
+			if p.isWholeChange() && p.isInBase(o) && p.isInBase(last) {
+				f.Severity = finding.Warning
+			}
+			p.findings.Add(f)
 		}
 	}
 }

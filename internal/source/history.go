@@ -19,6 +19,8 @@ type History struct {
 	Remotes []string
 	// current are the branches and commits that its files stand for.
 	current []string
+	// bareBase is the commit that a change is compared with, if no branch was named for it.
+	bareBase string
 }
 
 // HistoryOf reads the git repository whose top is a folder. Base, if it is a ref, is what a change would be merged into.
@@ -36,6 +38,9 @@ func HistoryOf(ctx context.Context, top, base string) History {
 		if name != "" {
 			h.current = append(h.current, branchOf(h.repo.resolve(ctx, name, "--symbolic-full-name")), h.repo.resolve(ctx, name+"^{commit}"))
 		}
+	}
+	if last := len(h.current) - 2; base != "" && h.current[last] == "" {
+		h.bareBase = h.current[last+1]
 	}
 	return h
 }
@@ -93,7 +98,8 @@ func (h History) Resolve(ctx context.Context, name string) Revision {
 		// CI checks a pull request out with no branch, and may give its base as a commit.
 		if commit := h.repo.resolve(ctx, prefix+branch+"^{commit}"); commit != "" {
 			isNamed, isAnonymous := isDefault || slices.Contains(h.current, branch), h.current[0] == ""
-			return Revision{IsCurrent: isNamed || isAnonymous && slices.Contains(h.current, commit), Commit: commit, IsBranch: true}
+			isCurrent := isNamed || isAnonymous && slices.Contains(h.current, commit) || h.holdsBase(ctx, commit)
+			return Revision{IsCurrent: isCurrent, Commit: commit, IsBranch: true}
 		}
 	}
 	if isDefault {
@@ -103,6 +109,16 @@ func (h History) Resolve(ctx context.Context, name string) Revision {
 		return Revision{Commit: commit}
 	}
 	return Revision{IsCurrent: slices.Contains(h.current, branch), Commit: h.newestTag(ctx, name)}
+}
+
+// holdsBase reports whether a branch has moved on from the base of a change, which the default branch has never had.
+func (h History) holdsBase(ctx context.Context, tip string) bool {
+	holds := func(ref string) bool {
+		_, err := h.repo.git(ctx, "merge-base", "--is-ancestor", h.bareBase, ref)
+		return err == nil
+	}
+	defaults := []string{"origin/HEAD", "origin/main", "origin/master", "refs/heads/main", "refs/heads/master"}
+	return h.bareBase != "" && holds(tip) && !slices.ContainsFunc(defaults, holds)
 }
 
 func (h History) newestTag(ctx context.Context, constraint string) string {
