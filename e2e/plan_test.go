@@ -201,7 +201,7 @@ func TestPlanAgreesWithUpstreamsHash(t *testing.T) {
 				stamps, replaced := storedStamps(t, server, pairs), plannedReplacements(t, c.release, base, head)
 				for i := range batch {
 					want := stamps[2*i] != stamps[2*i+1]
-					if got, judged := replaced[fmt.Sprint("edit-", i)]; got != want || !judged {
+					if got, planned := replaced[fmt.Sprint("edit-", i)]; got != want || !planned {
 						t.Fatalf("upstream drifts: %t; plan replaces: %t\nbefore:\n%safter:\n%s", want, got, jsonStream(t, pairs[2*i]), jsonStream(t, pairs[2*i+1]))
 					} else if want {
 						drifted++

@@ -4,7 +4,15 @@ on:
   schedule:
     - cron: "23 4 * * 1"
   pull_request:
-    paths: [oracles/**, internal/source/terraform/eval/testdata/opentofu/**, internal/cli/testdata/argocd3/**, internal/plan/testdata/karpenter/**, internal/source/testdata/flux/**, .github/workflows/oracles.yaml]
+    paths:
+      - oracles/**
+      - internal/source/terraform/eval/testdata/opentofu/**
+      - internal/cli/testdata/argocd3/**
+      - internal/plan/testdata/karpenter/**
+      - internal/source/testdata/flux/**
+      - internal/discover/appset/testdata/**
+      - internal/karpenter/fit/testdata/**
+      - .github/workflows/oracles.yaml
   workflow_dispatch:
 
 permissions:

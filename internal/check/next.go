@@ -61,7 +61,8 @@ func (c *checker) nextSteps(report Report, clusters []checkedCluster, planFails,
 	switch {
 	case len(steps) > 0:
 	case report.Findings.Count(finding.Warning) > 0:
-		steps = append(steps, step("No command fixes these warnings for you. This explains the first of them.", "explain", nil, string(report.Findings[0].Code)))
+		steps = append(steps, step("No command fixes these warnings for you. This explains the first of them.",
+			"explain", nil, string(report.Findings[0].Code)))
 	case !renderFails:
 		for _, one := range clusters {
 			if len(steps) < mostSteps {

@@ -172,6 +172,13 @@ func TestPlanFollowsAnApplication(t *testing.T) {
 	})
 }
 
+func TestAnAssumedVersionIsCalledSo(t *testing.T) {
+	enterChange(t, checkout{"all.yaml": nodesWithRole("a")}, checkout{"all.yaml": nodesWithRole("b")})
+	if stdout, _, _ := withoutInput(t, "plan", "--base", "HEAD"); !strings.HasPrefix(stdout, "Karpenter "+release.Newest().String()+" (assumed): ") {
+		t.Errorf("got %s", stdout)
+	}
+}
+
 func TestPlanFollowsAppsOfApps(t *testing.T) {
 	root := func(name string) checkout {
 		return checkout{

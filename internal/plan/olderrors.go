@@ -82,5 +82,6 @@ func (p *planner) isWholeChange() bool {
 
 // isInBase reports whether the base has an object with the same spec.
 func (p *planner) isInBase(o *manifest.Object) bool {
-	return slices.ContainsFunc(p.pair.base.Objects(), func(old *manifest.Object) bool { return idOf(old) == idOf(o) && isSameAt("spec", old, o) })
+	isSame := func(old *manifest.Object) bool { return idOf(old) == idOf(o) && isSameAt("spec", old, o) }
+	return slices.ContainsFunc(p.pair.base.Objects(), isSame)
 }

@@ -39,6 +39,8 @@ type Cluster struct {
 	Name    string          `json:"name"`
 	From    release.Release `json:"from"`
 	Version release.Release `json:"version"`
+	// Assumed says that no version is set, so that From and Version are a guess.
+	Assumed bool `json:"assumed,omitempty"`
 	// AutoMode says that AWS runs the controller, which has no version.
 	AutoMode bool `json:"autoMode,omitempty"`
 	// KubeVersion is the Kubernetes version, if it is known. FromKubeVersion is set if it changes.

@@ -64,7 +64,7 @@ func (p *planner) plan() (Cluster, error) {
 		Failed: true, Note: "Fix the errors below to see which nodes are affected.",
 	}
 	err := p.resolve()
-	planned.From, planned.Version = p.from, p.to
+	planned.From, planned.Version, planned.Assumed = p.from, p.to, p.isAssumed && !p.onAutoMode
 	planned.FromKubeVersion, planned.KubeVersion = p.kubernetes.texts()
 	failed := p.to.IsZero() || p.from.IsZero() || slices.ContainsFunc(p.findings, p.refuses)
 	p.keepChanged()

@@ -28,6 +28,8 @@ func controllerTitle(c plan.Cluster) string {
 		return "EKS Auto Mode"
 	case c.Version.IsZero():
 		return "Karpenter"
+	case c.Assumed:
+		return "Karpenter " + c.Version.String() + " (assumed)"
 	case c.From == c.Version || c.From.IsZero():
 		return "Karpenter " + c.Version.String()
 	}

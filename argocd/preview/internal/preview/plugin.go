@@ -37,7 +37,7 @@ func ThroughPlugin(source v1alpha1.ApplicationSource, settings map[string]string
 	return source, nil
 }
 
-// nativeParameters passes on every option, supported or not: the plugin is the judge.
+// nativeParameters passes on every option, supported or not: the plugin decides.
 func nativeParameters(source v1alpha1.ApplicationSource) ([]parameter, error) {
 	parameters := takeNamedLists(&source)
 	encoded, err := json.Marshal(source)
