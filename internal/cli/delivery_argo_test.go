@@ -53,6 +53,7 @@ func TestPlanOfCommonArgoLayouts(t *testing.T) {
 	}
 	labelled := applicationSet("{clusters: {}}", "nodes-{{name}}", "name: '{{name}}'", fromHere("chart", "helm: {valueFiles: ['{{metadata.labels.env}}.yaml']}"))
 	strict := strings.NewReplacer("{{", "{{.", "spec:\n  generators", "spec:\n  goTemplate: true\n  goTemplateOptions: [missingkey=error]\n  generators").Replace(labelled)
+	listSet := poolsChart().with(checkout{"apps/set.yaml": applicationSet("{list: {elements: [{name: prod}]}}", "nodes", "name: '{{name}}'", fromHere("chart"))})
 	unknown := func(set string) change {
 		return change{poolsChart().with(checkout{"apps/set.yaml": set, "chart/prod.yaml": "role: a\n"}), checkout{"chart/prod.yaml": "role: b\n"}, "prod@1.8.8 a=may not-read"}
 	}
@@ -67,6 +68,11 @@ func TestPlanOfCommonArgoLayouts(t *testing.T) {
 		"argocd-apps with a list": {poolsChart().with(listed("- {name: nodes, ", "a")), listed("- {name: nodes, ", "b"), replaced},
 		"environments in one folder": {flat, checkout{"chart/prod.yaml": "role: c\n"},
 			"apps/dev-nodes.yaml@1.9.0 a=kept apps/prod-nodes.yaml@1.8.8 a=replaced"},
+		"a set that does not parse": {listSet, checkout{"apps/set.yaml": listSet["apps/set.yaml"] + "\tkey: value\n"}, "prod@1.8.8 a=may build-failed"},
+		"a broken set hides no other cluster": {listSet.with(checkout{"dev/all.yaml": nodesWithRole("a"), "apps/dev.yaml": application("dev", toDev, fromHere("dev"))}),
+			checkout{"apps/set.yaml": listSet["apps/set.yaml"] + "\tkey: value\n", "dev/all.yaml": nodesWithRole("b")},
+			"dev@1.8.8 a=replaced prod@1.8.8 a=may build-failed"},
+		"a parameter with no quotes": {listSet, checkout{"apps/set.yaml": strings.Replace(listSet["apps/set.yaml"], "'{{name}}'", "{{name}}-a", 1)}, "prod@1.8.8 a=may not-read"},
 		"labels of unknown clusters": unknown(labelled),
 		"with missingkey=error":      unknown(strict),
 	})

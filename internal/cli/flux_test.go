@@ -167,7 +167,7 @@ func TestAnApplicationThatNoLongerParsesDeletesNothing(t *testing.T) {
 	before := plainNodes().with(checkout{"apps/nodes.yaml": app})
 	enterChange(t, before, before.with(checkout{"apps/nodes.yaml": strings.Replace(app, "  name: nodes", "\tname: nodes", 1)}))
 	for _, args := range []string{"check", "plan --base HEAD"} {
-		if got := ask(t, strings.Fields(args)...); !strings.Contains(got.problems(), "invalid-yaml") || strings.Contains(got.stdout, "deleted") {
+		if got := ask(t, strings.Fields(args)...); !strings.Contains(got.problems(), "build-failed") || strings.Contains(got.stdout, "deletes-nodes") {
 			t.Errorf("%s: exit %d\n%s%s", args, got.exit, got.stdout, got.stderr)
 		}
 	}

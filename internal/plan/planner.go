@@ -228,7 +228,9 @@ func (p *planner) fill(planned *Cluster) error {
 		start.unknown[id{blank.Kind, blank.Name}] = true
 	}
 	// A safeguard still fails the plan, but the verdicts show what the user is asked to accept. So does a rejection.
-	unconverted := slices.ContainsFunc(p.findings, func(f finding.Finding) bool { return p.refuses(f) && !f.Code.IsSafeguard() })
+	unconverted := slices.ContainsFunc(p.findings, func(f finding.Finding) bool {
+		return p.refuses(f) && !f.Code.IsSafeguard() && !p.isOfNoCluster(f)
+	})
 	p.checkServedNow()
 	p.lint(start, end)
 	p.checkPolicy()
@@ -242,6 +244,12 @@ func (p *planner) fill(planned *Cluster) error {
 	planned.Pools, planned.Nodes = d.pools(), d.nodes()
 	planned.Failed, planned.Note = false, p.note(*planned)
 	return d.err
+}
+
+// isOfNoCluster finds a broken app whose clusters are not known. Only the NodePools that it delivered before are in doubt.
+func (p *planner) isOfNoCluster(f finding.Finding) bool {
+	isSame := func(other finding.Finding) bool { return other.Code == f.Code && other.Position == f.Position }
+	return f.Code == finding.BuildFailed && slices.ContainsFunc(p.request.Manifests.unread, isSame)
 }
 
 const holdsNoPool = "The manifests hold no NodePool."
