@@ -49,6 +49,11 @@ metadata: {name: default}
 spec: {amiFamily: AL2023, role: node, subnetSelectorTerms: [{id: subnet-1}], securityGroupSelectorTerms: [{id: sg-1}]}
 `
 
+// scripted has two scripts that install different versions.
+func scripted(version string) checkout {
+	return checkout{"nodes/all.yaml": nodesWithRole("node"), "old.sh": "KARPENTER_VERSION=1.0.8\n", "new.sh": "KARPENTER_VERSION=" + version + "\n"}
+}
+
 // poolsChart takes its role from the values, and prod runs 1.8.8.
 func poolsChart() checkout {
 	return checkout{
@@ -167,6 +172,9 @@ func TestPlanFollowsAnApplication(t *testing.T) {
 			"prod@" + release.Newest().String() + " a=replaced no-version"},
 		"v1beta1 and no version": {checkout{"nodes/all.yaml": betaNodes}, checkout{"nodes/all.yaml": strings.Replace(betaNodes, "sg-1", "sg-2", 1)},
 			"nodes@0.37.8 a=replaced no-version"},
+		"scripts that disagree": {scripted("1.6.2"), checkout{"nodes/all.yaml": nodesWithRole("b")}, "nodes@" + release.Newest().String() + " a=replaced no-version"},
+		"one of them changes":   {scripted("1.6.2"), scripted("1.7.1"), "nodes@ no-version"},
+		"v1beta1 becomes v1":    {checkout{"nodes/all.yaml": betaNodes}, checkout{"nodes/all.yaml": nodesWithRole("node")}, "nodes@ no-version"},
 		"a first chart that needs values": {checkout{"README.md": "text\n"}, poolsChart().with(checkout{"chart/values.yaml": "role: ''\n", "apps/controller.yaml": ""}),
 			"chart@" + release.Newest().String() + " a=kept no-version"},
 	})
@@ -395,6 +403,8 @@ func TestAnErrorThatTheBaseHasHidesNoVerdict(t *testing.T) {
 		"an app that does not build": {plainNodes().with(broken), checkout{"nodes/all.yaml": nodesWithRole("b")},
 			"dev@" + release.Newest().String() + " prod@1.8.8 a=replaced"},
 		"two objects of one name": {plainNodes().with(checkout{"nodes/twin.yaml": nodesWithRole("b")}), checkout{"README.md": "text\n"}, "prod@1.8.8 a=kept"},
+		"a kind that does not exist": {plainNodes().with(checkout{"nodes/x.yaml": "apiVersion: karpenter.sh/v1\nkind: NodeProfile\nmetadata: {name: x}\n"}),
+			checkout{"nodes/all.yaml": nodesWithRole("b")}, "prod@1.8.8 a=replaced"},
 		"a new fault is an error": {plainNodes().with(nodes("a", "weight: 500")), nodes("a", "weight: 600"), "prod@1.8.8 invalid-field"},
 	})
 }

@@ -39,7 +39,8 @@ func (p *planner) excuseOldErrors(start *state) error {
 	for i, f := range p.findings {
 		object, isDropped := id{f.Resource.Kind, f.Resource.Name}, f.Code == finding.UnknownField || f.Code == finding.OldField
 		path := strings.NewReplacer("[", ".", "]", "").Replace(f.Field)
-		if !isOnObject(f) || !isOld[faultOf(f)] || !isDropped && !isSameAt(path, before[object], p.written[object]) {
+		isCompared := before[object] != nil || p.written[object] != nil
+		if !isOnObject(f) || !isOld[faultOf(f)] || isCompared && !isDropped && !isSameAt(path, before[object], p.written[object]) {
 			continue
 		}
 		p.findings[i].Severity, p.findings[i].Message = finding.Warning, f.Message+" The base has this fault too."

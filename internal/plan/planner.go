@@ -126,25 +126,6 @@ func (p *planner) resolve() error {
 	return nil
 }
 
-// assumedVersion gives the release at which a change can be reviewed with no version, or none. The releases that store one
-// API version treat its objects nearly alike. A user who names the manifests of a render can name its version too.
-func (p *planner) assumedVersion() release.Release {
-	objects := slices.Concat(p.objects, p.pair.base.Objects())
-	has := func(generation karpenter.Generation) bool {
-		return slices.ContainsFunc(objects, func(o *manifest.Object) bool { return karpenter.GenerationOf(o) == generation })
-	}
-	isDelivered := !p.pair.head.Destination.IsZero() || !p.pair.base.Destination.IsZero()
-	switch {
-	case p.base == nil || !p.isWholeChange() && !isDelivered || p.own.Options.Version != "" || len(p.pair.head.Pins) > 0:
-	case has(karpenter.Alpha) || has(karpenter.Beta) && has(karpenter.V1):
-	case has(karpenter.Beta):
-		return release.LastPatchOf(release.LastBeta)
-	default:
-		return release.Newest()
-	}
-	return release.Release{}
-}
-
 func isBadOption(f finding.Finding) bool {
 	return f.Code == finding.UnknownOption || f.Code == finding.ConflictingSetup || f.Code == finding.InvalidOption
 }

@@ -26,7 +26,10 @@ func planHeadline(p plan.Plan) string {
 	if p.Incomplete {
 		parts = append(parts, "the plan is incomplete")
 	}
-	if len(parts) == 0 {
+	switch {
+	case len(parts) == 0 && p.Base != "" && (len(p.Clusters) != 1 || p.Clusters[0].Assumed):
+		return headline + ": no NodePool was found"
+	case len(parts) == 0:
 		return headline
 	}
 	return headline + ": " + strings.Join(parts, "; ")

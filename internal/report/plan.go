@@ -26,7 +26,7 @@ func controllerTitle(c plan.Cluster) string {
 	switch {
 	case c.AutoMode:
 		return "EKS Auto Mode"
-	case c.Version.IsZero():
+	case c.Version.IsZero(), c.Assumed && len(c.Pools) == 0:
 		return "Karpenter"
 	case c.Assumed:
 		return "Karpenter " + c.Version.String() + " (assumed)"
