@@ -51,6 +51,8 @@ func TestPlanFindsEachEnvironmentOfARootModule(t *testing.T) {
 		"a name like a backend's": fromOldToNew(plain.with(checkout{
 			"eks/backend-prod.tfvars": oldRole, "eks/backend.tfvars": otherRole + "\nbucket = \"state\"",
 		}), "backend-prod@1.8.8 a=replaced"),
+		"a module's first caller": {checkout{"modules/nodes/main.tf": rootWithRole("var.role")},
+			checkout{"prod/main.tf": `module "nodes" { source = "../modules/nodes" }`}, "prod@1.8.8 a=kept"},
 		"the first environments": {plain, checkout{"eks/dev.tfvars": `role = "node"`, "eks/prod.tfvars": otherRole}, onlyProd},
 	})
 }

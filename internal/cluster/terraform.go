@@ -14,6 +14,8 @@ import (
 type TerraformResource struct {
 	// Root is the folder that Terraform or Terragrunt is run in, from the top of the repository. Folder is the same, spelt as a file is.
 	Root, Folder string
+	// IsLibrary says that Root is a module which is meant to be called, and which nothing in the repository calls.
+	IsLibrary bool
 	// Address is empty if no resource is known to apply the objects.
 	Address string
 	// Moves are the root module's, and those of the modules below it.

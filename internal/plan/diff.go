@@ -30,7 +30,7 @@ type diff struct {
 func (p *planner) newDiff(start *state, end objectSet) *diff {
 	return &diff{
 		planner: p, from: p.from, to: p.to, start: p.bridged(start), end: end, settings: p.settingChanges(),
-		terraform:  terraformChange{terraformSideOf(p.pair.base), terraformSideOf(p.pair.head)},
+		terraform:  terraformChangeOf(p.pair),
 		defaulters: map[string]*validate.Validator{}, specs: map[*manifest.Object]*manifest.Node{}, verdicts: map[id]*Pool{},
 	}
 }

@@ -94,6 +94,16 @@ func withoutKeys(address string) string {
 // A terraformChange tells what Terraform does about the change.
 type terraformChange struct{ base, head terraformSide }
 
+// terraformChangeOf leaves out a module that gets its first caller, since no state held its resources.
+func terraformChangeOf(pair clusterPair) terraformChange {
+	isLibrary := func(app cluster.App) bool { return app.Terraform != nil && app.Terraform.IsLibrary }
+	head := terraformSideOf(pair.head)
+	if len(head.apps) > 0 && !slices.ContainsFunc(head.apps, isLibrary) {
+		pair.base.Apps = slices.DeleteFunc(slices.Clone(pair.base.Apps), isLibrary)
+	}
+	return terraformChange{terraformSideOf(pair.base), head}
+}
+
 // successor returns the apps that take over an app's place in the state. It is not ok if the app leaves the state undeleted.
 func (c terraformChange) successor(old cluster.App) (apps []cluster.App, ok bool) {
 	for _, root := range c.head.rootsFor(old.Terraform.Root, c.base) {

@@ -31,7 +31,7 @@ func (c terraformChange) finding(i id, isDelivered bool) (f finding.Finding, isD
 
 // warnOfRecreations is for a plan that has no verdicts. Terraform deletes an object before the API server can refuse its successor.
 func (p *planner) warnOfRecreations() {
-	c := terraformChange{terraformSideOf(p.pair.base), terraformSideOf(p.pair.head)}
+	c := terraformChangeOf(p.pair)
 	for _, o := range objectSetOf(p.pair.base.Objects()).sorted() {
 		if f, isDeleted := c.finding(idOf(o), p.written[idOf(o)] != nil); isDeleted {
 			p.findings.Add(f)

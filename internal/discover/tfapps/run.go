@@ -45,7 +45,7 @@ func (r *repository) newRun(e *eval.Evaluator, dir string, root eval.Root) *run 
 func (r *run) newApp(name string, at finding.Position) *cluster.App {
 	return &cluster.App{
 		Name: r.Show(name), Kind: cluster.Terraform, Position: at, Destination: r.destination,
-		Terraform: &cluster.TerraformResource{Root: r.dir, Folder: r.repository.path(r.dir)},
+		Terraform: &cluster.TerraformResource{Root: r.dir, Folder: r.repository.path(r.dir), IsLibrary: r.isLibrary},
 	}
 }
 
