@@ -12,7 +12,10 @@ import (
 )
 
 func TestGoReleaserAcceptsTheConfiguration(t *testing.T) {
-	harness.Command{Dir: harness.Root()}.Run(t, "goreleaser", "check").OK(t)
+	// It reads the release's repository from a git remote, which this checkout need not have. It does not contact it.
+	in := harness.Command{Dir: t.TempDir()}
+	in.Run(t, "sh", "-ec", "git init -q && git remote add origin https://127.0.0.1:1/example/karpenter-render.git").OK(t)
+	in.Run(t, "goreleaser", "check", harness.Root(".goreleaser.yaml")).OK(t)
 }
 
 func TestSnapshot(t *testing.T) {
