@@ -11,11 +11,12 @@ import (
 	"github.com/karpenter-render/karpenter-render/e2e/internal/harness"
 )
 
-// The commands run as a newcomer runs them: in order, with no CRD source, no corpus and no download.
+// The commands run as a newcomer runs them: in order, with no CRD source, no outside test data and no download.
 func TestEveryReadmeCommand(t *testing.T) {
 	bin := t.TempDir()
 	newcomer := harness.Command{Dir: harness.Root(), Env: []string{
-		"CI=", "KARPENTER_RENDER_CRD_SOURCE=", "KARPENTER_RENDER_CORPUS=", "KARPENTER_RENDER_OFFLINE=true", "KARPENTER_RENDER_CACHE_DIR=" + t.TempDir(),
+		"CI=", "KARPENTER_RENDER_CRD_SOURCE=", "KARPENTER_RENDER_CORPUS=", "KARPENTER_RENDER_DATA=", "KARPENTER_RENDER_CONTROLLER_CASES=",
+		"KARPENTER_RENDER_OFFLINE=true", "KARPENTER_RENDER_CACHE_DIR=" + t.TempDir(),
 		"GOBIN=" + bin, "PATH=" + bin + string(filepath.ListSeparator) + os.Getenv("PATH"),
 	}}
 	var commands []string

@@ -70,7 +70,8 @@ func snapshot(t *testing.T) string {
 	harness.CRDSource(t)
 	dist := filepath.Join(t.TempDir(), "dist")
 	// GoReleaser archives only files of the checkout. A new folder keeps an earlier run's from hiding a gap.
-	bundle := "bin/bundle-" + rand.Text()
+	// The dot hides it from `go test ./...`, which the README's test runs meanwhile, and which fails when a folder vanishes.
+	bundle := "bin/.bundle-" + rand.Text()
 	t.Cleanup(func() { os.RemoveAll(harness.Root(bundle)) })
 	narrowed := harness.Command{Env: []string{
 		"DIST=" + dist, "TARGET=" + runtime.GOOS + "_" + runtime.GOARCH, "VERSION=" + snapshotTag[1:],

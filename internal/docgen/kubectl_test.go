@@ -42,8 +42,14 @@ func isShownToUsers(name string) bool {
 // have machines and nodepools too.
 func TestKubectlCommandsNameTheAPIGroup(t *testing.T) {
 	project, withCommands := os.DirFS("../.."), 0
-	err := fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, err error) error {
-		if name == ".git" && entry.IsDir() {
+	ignored, err := fs.ReadFile(project, ".gitignore")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// What a build leaves in the checkout is not the project's, and may be removed during the walk.
+	skipped := append(strings.Fields(string(ignored)), "/.git/")
+	err = fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, err error) error {
+		if slices.Contains(skipped, "/"+name+"/") && entry.IsDir() {
 			return fs.SkipDir
 		}
 		if err != nil || !entry.Type().IsRegular() || !isShownToUsers(name) {

@@ -9,12 +9,12 @@ import (
 	"testing"
 )
 
-// projectFiles returns the joined text of the project's files whose slash-separated paths match.
+// projectFiles returns the joined text of the files in internal whose slash-separated paths match.
 func projectFiles(t *testing.T, pattern string) string {
 	t.Helper()
 	var text strings.Builder
 	match := regexp.MustCompile(pattern)
-	err := filepath.WalkDir("../..", func(path string, _ fs.DirEntry, err error) error {
+	err := filepath.WalkDir("../../internal", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !match.MatchString(filepath.ToSlash(path)) {
 			return err
 		}

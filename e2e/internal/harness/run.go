@@ -52,7 +52,9 @@ func (c Command) Product(t testing.TB, args ...string) Result {
 func (r Result) OK(t testing.TB) string {
 	t.Helper()
 	if r.Exit != 0 {
-		t.Fatalf("%s exited %d:\n%.2000s", strings.Join(r.Args, " "), r.Exit, r.Stderr)
+		// check, plan and test runners give the cause on stdout.
+		end := r.Stdout[max(0, len(r.Stdout)-4000):]
+		t.Fatalf("%s exited %d:\n%.2000s\nstdout ends with:\n%s", strings.Join(r.Args, " "), r.Exit, r.Stderr, end)
 	}
 	return r.Stdout
 }
