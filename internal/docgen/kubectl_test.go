@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
 
 var (
@@ -42,30 +44,23 @@ func isShownToUsers(name string) bool {
 // have machines and nodepools too.
 func TestKubectlCommandsNameTheAPIGroup(t *testing.T) {
 	project, withCommands := os.DirFS("../.."), 0
-	ignored, err := fs.ReadFile(project, ".gitignore")
-	if err != nil {
-		t.Fatal(err)
-	}
-	// What a build leaves in the checkout is not the project's, and may be removed during the walk.
-	skipped := append(strings.Fields(string(ignored)), "/.git/")
-	err = fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, err error) error {
-		if slices.Contains(skipped, "/"+name+"/") && entry.IsDir() {
-			return fs.SkipDir
-		}
-		if err != nil || !entry.Type().IsRegular() || !isShownToUsers(name) {
-			return err
+	for _, name := range testenv.ProjectFiles(t, project) {
+		if !isShownToUsers(name) {
+			continue
 		}
 		data, err := fs.ReadFile(project, name)
+		if err != nil {
+			t.Fatal(err)
+		}
 		if kubectlCommand.Match(data) {
 			withCommands++
 		}
 		for _, command := range bareCommands(string(data)) {
 			t.Errorf("%s: write the resource with its API group, as in nodepools.karpenter.sh: %s", name, command)
 		}
-		return err
-	})
-	if err != nil || withCommands == 0 {
-		t.Errorf("%d files hold a kubectl command: %v", withCommands, err)
+	}
+	if withCommands == 0 {
+		t.Error("no file holds a kubectl command")
 	}
 }
 

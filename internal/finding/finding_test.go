@@ -3,27 +3,27 @@ package finding
 import (
 	"io/fs"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/karpenter-render/karpenter-render/internal/testenv"
 )
 
-// projectFiles returns the joined text of the files in internal whose slash-separated paths match.
+// projectFiles returns the joined text of the project's files whose slash-separated paths match.
 func projectFiles(t *testing.T, pattern string) string {
 	t.Helper()
 	var text strings.Builder
-	match := regexp.MustCompile(pattern)
-	err := filepath.WalkDir("../../internal", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !match.MatchString(filepath.ToSlash(path)) {
-			return err
+	project, match := os.DirFS("../.."), regexp.MustCompile(pattern)
+	for _, name := range testenv.ProjectFiles(t, project) {
+		if !match.MatchString("/" + name) {
+			continue
 		}
-		data, err := os.ReadFile(path)
+		data, err := fs.ReadFile(project, name)
+		if err != nil {
+			t.Fatal(err)
+		}
 		text.Write(data)
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
 	}
 	return text.String()
 }
