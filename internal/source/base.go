@@ -31,7 +31,7 @@ type Base struct {
 	checkout, ref string
 	close         func()
 	// differing lists the files of a git ref that the work tree may not have as they were.
-	differing func() []string
+	differing []string
 }
 
 // A locator says where a base keeps a path. It gives "" for one that is new, and the path itself

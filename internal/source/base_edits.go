@@ -51,7 +51,7 @@ func (b *Base) tops() []string {
 // mayDiffer gives names from the top of the tree.
 func (b *Base) mayDiffer(old Tree) []string {
 	if b.checkout != "" {
-		return b.differing()
+		return b.differing
 	}
 	names := old.List(old.Top)
 	for i, name := range names {

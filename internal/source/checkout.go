@@ -16,7 +16,7 @@ import (
 
 // checkOut writes a commit's files to a temporary folder, which remove deletes. All are needed, since a
 // kustomization can reach anywhere in it.
-func (r repository) checkOut(ctx context.Context, hash string) (dir string, remove func(), err error) {
+func (r repository) checkOut(ctx context.Context, hash string, differing map[string]bool) (dir string, remove func(), err error) {
 	scratch, err := os.MkdirTemp("", "karpenter-render-base-")
 	if err != nil {
 		return "", nil, err
@@ -28,7 +28,7 @@ func (r repository) checkOut(ctx context.Context, hash string) (dir string, remo
 		_ = os.RemoveAll(scratch)
 	}
 	dir = filepath.Join(disk.Real(scratch), "checkout")
-	if err := errors.Join(os.Mkdir(dir, 0o700), r.writeFiles(ctx, hash, dir)); err != nil {
+	if err := errors.Join(os.Mkdir(dir, 0o700), r.writeFiles(ctx, hash, dir, differing)); err != nil {
 		remove()
 		return "", nil, err
 	}
@@ -37,11 +37,7 @@ func (r repository) checkOut(ctx context.Context, hash string) (dir string, remo
 
 // writeFiles asks git only for the files that differ from the work tree's, since a partial clone would download each
 // of the others. It uses an index of its own, so the work tree and what is staged stay as they are.
-func (r repository) writeFiles(ctx context.Context, hash, dir string) error {
-	differing, err := r.differing(ctx, hash)
-	if err != nil {
-		return err
-	}
+func (r repository) writeFiles(ctx context.Context, hash, dir string, differing map[string]bool) error {
 	r.env = []string{"GIT_INDEX_FILE=" + dir + ".index", "GIT_LFS_SKIP_SMUDGE=1"}
 	if _, err := r.git(ctx, "read-tree", hash); err != nil {
 		return err

@@ -29,7 +29,11 @@ func (w *Workspace) AtRef(ctx context.Context, ref string) (*Base, error) {
 	if hash == "" {
 		return nil, fmt.Errorf("%s is no folder, file or git commit; a shallow clone has to fetch it first", ref)
 	}
-	checkout, remove, err := repo.checkOut(ctx, hash)
+	differing, err := repo.differing(ctx, hash)
+	if err != nil {
+		return nil, err
+	}
+	checkout, remove, err := repo.checkOut(ctx, hash, differing)
 	if err != nil {
 		return nil, err
 	}
@@ -51,10 +55,7 @@ func (w *Workspace) AtRef(ctx context.Context, ref string) (*Base, error) {
 	options.Committed, options.linkBound, options.checkoutOf = true, checkout, disk.Real(repo.root)
 	base.Workspace = Open(ctx, base.Workspace.Paths(), options)
 	base.Reading, base.checkout, base.ref, base.close = "the git ref "+ref, checkout+string(filepath.Separator), ref, remove
-	base.differing = func() []string {
-		differing, _ := repo.differing(ctx, hash) // the checkout has just done the same
-		return slices.Sorted(maps.Keys(differing))
-	}
+	base.differing = slices.Sorted(maps.Keys(differing))
 	return base, nil
 }
 

@@ -141,5 +141,9 @@ func (h History) newestTag(ctx context.Context, constraint string) string {
 
 // CheckOut writes a commit to a temporary folder, which remove deletes.
 func (h History) CheckOut(ctx context.Context, commit string) (dir string, remove func(), err error) {
-	return h.repo.checkOut(ctx, commit)
+	differing, err := h.repo.differing(ctx, commit)
+	if err != nil {
+		return "", nil, err
+	}
+	return h.repo.checkOut(ctx, commit, differing)
 }
