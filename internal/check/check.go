@@ -180,12 +180,7 @@ func (c *checker) run() (Report, []checkedCluster, error) {
 		report.Objects = append(report.Objects, result.summary.Objects...)
 	}
 	for _, result := range results[own:] {
-		for _, f := range result.findings {
-			chosen, isOwned := c.owners.of(f.File)
-			if f.Clusters = chosen; chosen != "" || !isOwned {
-				report.Findings.Add(f)
-			}
-		}
+		report.Findings.Add(c.owners.keep(result.findings)...)
 	}
 	report.Findings.Add(c.checkPoliciesAlone()...)
 	report.Objects = sortedObjects(report.Objects)
@@ -205,7 +200,7 @@ func (c *checker) sift(findings finding.List, ignores discover.Ignores) (finding
 func (c *checker) chosenPins() []cluster.Pin {
 	pins := []cluster.Pin{}
 	for _, pin := range c.found.Pins {
-		if chosen, isOwned := c.owners.of(pin.File); chosen != "" || !isOwned {
+		if _, isChecked := c.owners.of(pin.File); isChecked {
 			pins = append(pins, pin)
 		}
 	}

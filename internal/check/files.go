@@ -25,15 +25,7 @@ func (c *checker) fileFindings(said finding.List) finding.List {
 	if pins := c.found.Pins; len(c.found.Clusters) == 0 && len(pins) > 0 && pins[0].File != pins[len(pins)-1].File {
 		findings.Add(cluster.Disagreement(pins)...)
 	}
-	var kept finding.List
-	for _, f := range findings {
-		// A file that is no cluster's may bear on any of them.
-		chosen, isOwned := c.owners.of(f.File)
-		if f.Clusters = chosen; chosen != "" || !isOwned {
-			kept.Add(f)
-		}
-	}
-	return c.applyPolicies(kept)
+	return c.applyPolicies(c.owners.keep(findings))
 }
 
 // owners knows which clusters a file is for.
@@ -72,17 +64,30 @@ func asSets(lists map[string][]string) map[string]finding.Names {
 	return sets
 }
 
-// of returns the checked clusters that read a file, or else whose folder holds it, and whether any cluster does.
-func (o owners) of(file string) (chosen finding.Names, isOwned bool) {
-	if chosen, isOwned = o.byFile[file]; isOwned && file != "" {
-		return chosen, true
+// of returns the checked clusters that read a file, or else whose folder holds it, and whether the file concerns the check.
+// One that is no cluster's may bear on any of them.
+func (o owners) of(file string) (chosen finding.Names, isChecked bool) {
+	if chosen, isOwned := o.byFile[file]; isOwned && file != "" {
+		return chosen, chosen != ""
 	}
 	for folder := path.Dir(file); folder != path.Dir(folder); folder = path.Dir(folder) {
-		if chosen, isOwned = o.byFolder[folder]; isOwned {
-			return chosen, true
+		if chosen, isOwned := o.byFolder[folder]; isOwned {
+			return chosen, chosen != ""
 		}
 	}
-	return "", false
+	return "", true
+}
+
+// keep returns the findings whose files concern the check, each with its file's clusters.
+func (o owners) keep(findings finding.List) finding.List {
+	var kept finding.List
+	for _, f := range findings {
+		if chosen, isChecked := o.of(f.File); isChecked {
+			f.Clusters = chosen
+			kept.Add(f)
+		}
+	}
+	return kept
 }
 
 // applyPolicies gives each finding the options of its file.

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"os"
 	"strings"
@@ -67,11 +66,9 @@ func readClusterSecrets(name string) ([]*manifest.Object, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, manifest.MaxInput+1))
+	data, err := readWithinLimit(file, name)
 	if err != nil {
 		return nil, err
-	} else if len(data) > manifest.MaxInput {
-		return nil, fmt.Errorf("%s is over the limit of %d MiB", name, manifest.MaxInput>>20)
 	}
 	documents := manifest.ParseAll(name, data).Objects
 	if _, items, isList := manifest.ParseList(name, data); isList && len(documents) == 1 {

@@ -170,14 +170,19 @@ func (a *app) readLive(path string) (*manifest.File, error) {
 		defer file.Close()
 		in, name = file, path
 	}
-	data, err := io.ReadAll(io.LimitReader(in, manifest.MaxInput+1))
-	if err == nil && len(data) > manifest.MaxInput {
-		err = fmt.Errorf("%s is over the limit of %d MiB", name, manifest.MaxInput>>20)
-	}
+	data, err := readWithinLimit(in, name)
 	if err != nil {
 		return nil, err
 	}
 	return manifest.Parse(name, data), nil
+}
+
+func readWithinLimit(in io.Reader, name string) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(in, manifest.MaxInput+1))
+	if err == nil && len(data) > manifest.MaxInput {
+		err = fmt.Errorf("%s is over the limit of %d MiB", name, manifest.MaxInput>>20)
+	}
+	return data, err
 }
 
 func (a *app) printPlan(planned plan.Plan, own planFlags) error {

@@ -52,11 +52,7 @@ func (a *app) renderCluster(ctx context.Context, c clusterRender) error {
 	if c.outputDir != "" {
 		return a.writeFiles(ctx, c.outputDir, objects)
 	}
-	stream, err := manifest.Print(objects)
-	if err == nil {
-		_, err = a.Out.Write(stream)
-	}
-	return err
+	return a.print(objects)
 }
 
 func (a *app) findCluster(ctx context.Context, c clusterRender) (discover.Result, cluster.Cluster, error) {

@@ -132,5 +132,5 @@ func areOtherStages(a, b string) bool {
 		return stages
 	}
 	ours, theirs := stagesOf(a), stagesOf(b)
-	return len(ours) > 0 && len(theirs) > 0 && !slices.ContainsFunc(ours, func(s string) bool { return slices.Contains(theirs, s) })
+	return len(ours) > 0 && len(theirs) > 0 && !overlap(ours, theirs)
 }

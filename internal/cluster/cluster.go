@@ -114,6 +114,11 @@ func (a App) IsDeclared() bool {
 	return a.Kind != Files && a.Kind != Kustomization && a.Kind != Chart
 }
 
+// IsEmpty reports whether the app gives its cluster nothing, not even a finding.
+func (a App) IsEmpty() bool {
+	return len(a.Objects)+len(a.Workloads)+len(a.Installations)+len(a.Pins)+len(a.Unread) == 0
+}
+
 // Key tells the app from the others of its cluster, and is the same before and after a change.
 func (a App) Key() string {
 	if a.IsDeclared() {

@@ -177,17 +177,10 @@ func (g *group) closest(candidates []*group) []*group {
 		return candidates
 	}
 	// An in-cluster has no name, and its environment is often a word in those of its files or apps, as in pools-prod.
-	var alike []*group
-	most, hints := 0, g.hints()
-	for _, c := range candidates {
-		switch shared := len(slices.DeleteFunc(c.hints(), func(word string) bool { return !slices.Contains(hints, word) })); {
-		case shared > most:
-			alike, most = []*group{c}, shared
-		case shared == most:
-			alike = append(alike, c)
-		}
-	}
-	return alike
+	hints := g.hints()
+	return deepest(candidates, func(c *group) int {
+		return len(slices.DeleteFunc(c.hints(), func(word string) bool { return !slices.Contains(hints, word) }))
+	})
 }
 
 func wordsOf(name string) []string {

@@ -39,7 +39,7 @@ type Setting struct {
 
 // Hides reports whether a value is filled in later. The chart passes many through tpl.
 func (s Setup) Hides(n *manifest.Node) bool {
-	return s.placeholders.In(n.Text()) || strings.Contains(n.Text(), "{{")
+	return s.placeholders.Hides(n.Text())
 }
 
 // Value returns what an installation gives a chart value: nil if the default applies. It is not known if a placeholder could hold it.

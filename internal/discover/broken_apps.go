@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source"
@@ -27,7 +26,7 @@ func (s search) brokenApplications() finding.List {
 		}
 		for _, o := range f.Parse().Objects {
 			text, _ := o.YAML() // an object that was read has its own text
-			problem := deliver.Parsed(o).Problem
+			problem := o.ParsedCopy().Problem
 			switch {
 			case problem == nil || !applicationKind.MatchString(text) || !s.leadsToKarpenter(f.Path, text):
 			case parsesAsTemplate(text):

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/ami"
@@ -87,7 +86,7 @@ func newPlane(object, version, name, autoMode *manifest.Node) cluster.ControlPla
 	if minor := ami.MinorOf(version.Text()); minor != 0 {
 		plane.Version, plane.Position = minor.String(), version.Position
 	}
-	if !(manifest.Placeholders{}).In(name.Text()) && !strings.Contains(name.Text(), "{{") {
+	if !(manifest.Placeholders{}).Hides(name.Text()) {
 		plane.Name = name.Text()
 	}
 	return plane

@@ -91,7 +91,7 @@ func (s search) appsOf(entry config.Cluster, given config.Source, tree deliver.T
 		})
 		readsSource := slices.ContainsFunc(app.Reads, func(name string) bool { return name == dir || path.Dir(name) == dir })
 		switch {
-		case !readsValues || !hasContent(app):
+		case !readsValues || app.IsEmpty():
 		case !app.IsDeclared():
 			if cluster.IsWithin(dir, app.File) && !isBuild || app.Kind == cluster.Kustomization && app.Name == dir {
 				declaredIn = append(declaredIn, app)

@@ -210,15 +210,11 @@ func (s search) finish(apps []*cluster.App) (kept []*cluster.App, unplaced findi
 		switch isEmpty := len(app.Objects)+len(app.Installations)+len(app.Pins) == 0; {
 		case isEmpty && app.Destination.IsZero() && (app.IsDeclared() || isStart && len(app.Reads) == 0):
 			unplaced.Add(app.Unread...)
-		case hasContent(app) || !app.IsDeclared() && app.Kind != cluster.Files && !isStart:
+		case !app.IsEmpty() || !app.IsDeclared() && app.Kind != cluster.Files && !isStart:
 			kept = append(kept, app)
 		}
 	}
 	return kept, unplaced
-}
-
-func hasContent(app *cluster.App) bool {
-	return len(app.Objects)+len(app.Installations)+len(app.Pins)+len(app.Unread)+len(app.Workloads) > 0
 }
 
 // Named returns the paths that the user gave, spelt as the workspace's files are.

@@ -91,7 +91,7 @@ func (s search) embeddedIn(f source.File) finding.List {
 	}
 	var findings finding.List
 	for _, o := range f.Parse().Objects {
-		o = deliver.Parsed(o)
+		o = o.ParsedCopy()
 		isValues := o.Kind() == ""
 		isFlux, isUsed := strings.HasSuffix(o.Group(), "toolkit.fluxcd.io"), s.claimed[f.Path] || s.workspace.Kustomized(f.Path)
 		hasSource := cmp.Or(o.Root.At("spec.sourceRef"), o.Root.At("spec.chart.spec.chart"), o.Root.At("spec.chartRef")) != nil

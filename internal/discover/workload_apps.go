@@ -148,7 +148,7 @@ func (s search) keepValuesFile(app *cluster.App, document *manifest.Object) {
 	if text, _ := document.YAML(); new(manifest.Budget).AdmitAll(app.File, text) != nil {
 		return
 	}
-	values := deliver.Parsed(document)
+	values := document.ParsedCopy()
 	if values.Kind() != "" && values.APIVersion() != "" || path.Base(app.File) == "values.yaml" && helm.Is(path.Dir(app.File)) {
 		return
 	}

@@ -83,7 +83,7 @@ func (l List) Merged() List {
 	var merged List
 	for _, same := range l.Sorted().groups(Finding.Gist) {
 		f := same[0]
-		f.Clusters = clustersOf(same)
+		f.Clusters = same.Clusters()
 		var releases []string
 		for _, other := range same {
 			if other.Message != f.Message && !slices.Contains(releases, other.Release) {
@@ -98,9 +98,10 @@ func (l List) Merged() List {
 	return merged.Sorted()
 }
 
-func clustersOf(findings List) Names {
+// Clusters returns those that have any of the findings.
+func (l List) Clusters() Names {
 	var names []string
-	for _, f := range findings {
+	for _, f := range l {
 		names = append(names, f.Clusters.All()...)
 	}
 	return NamesOf(names...)
@@ -151,7 +152,7 @@ func (l List) Folded() List {
 			folded.Add(same...)
 			continue
 		}
-		f.Clusters, f.Repeats = clustersOf(same), &Repeats{Count: len(same)}
+		f.Clusters, f.Repeats = same.Clusters(), &Repeats{Count: len(same)}
 		for _, other := range same {
 			f.Places = append(f.Places, Repeat{other.Resource, other.Position})
 		}

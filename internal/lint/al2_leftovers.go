@@ -53,8 +53,9 @@ func checkAl2Leftovers(p *Pass) {
 		}
 		if len(names) > 0 {
 			p.Report(class.Object, at(classUserData),
-				fmt.Sprintf("userData uses %s, which AL2 has and AL2023 does not use. Nodes will join without the setting.", series(names, "and")),
-				"Use "+series(slices.Compact(fixes), "and")+" instead.")
+				fmt.Sprintf("userData uses %s, which AL2 has and AL2023 does not use. Nodes will join without the setting.",
+					finding.Series(names, "and")),
+				"Use "+finding.Series(slices.Compact(fixes), "and")+" instead.")
 		}
 	}
 }

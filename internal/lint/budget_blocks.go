@@ -33,12 +33,12 @@ func checkBudgetBlocks(p *Pass) {
 		}
 		if len(covered) > 0 {
 			p.Report(pool.Object, at(poolBudgets),
-				fmt.Sprintf("The scheduled budgets of 0 nodes cover every hour. Karpenter will never disrupt %s nodes.", series(covered, "or")),
+				fmt.Sprintf("The scheduled budgets of 0 nodes cover every hour. Karpenter will never disrupt %s nodes.", finding.Series(covered, "or")),
 				"Shorten a duration. The strictest active budget wins, so another budget cannot open a window.")
 		} else if len(frozen) > 0 && !p.options.FreezeDrift {
 			p.ReportAs(Deliberate, pool.Object, at(poolBudgets),
 				fmt.Sprintf("A budget of 0 nodes has no schedule. Karpenter will never disrupt %s nodes, whatever other budgets allow.",
-					series(frozen, "or")),
+					finding.Series(frozen, "or")),
 				"Nothing to do if that is meant. Otherwise give it a schedule and a duration.")
 		}
 	}

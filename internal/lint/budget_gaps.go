@@ -32,7 +32,7 @@ func checkBudgetGaps(p *Pass) {
 		if len(open) > 0 {
 			p.Report(pool.Object, at(poolBudgets),
 				fmt.Sprintf("No budget limits %s nodes%s. The list replaces the default of 10%%, so Karpenter may disrupt them all at once.",
-					series(open, "or"), when),
+					finding.Series(open, "or"), when),
 				`Add a budget with no schedule and no reasons, such as nodes: 10%. To forbid disruption at some hours, schedule nodes: "0" for them.`)
 		}
 	}

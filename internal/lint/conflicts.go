@@ -54,7 +54,7 @@ func (p *Pass) checkConflict(pool *Pool, r requirement.Requirement) {
 		written = append(written, term.written())
 	}
 	last := terms[len(terms)-1]
-	problem := "No node can meet " + series(written[:min(len(written), 4)], "and") + "."
+	problem := "No node can meet " + finding.Series(written[:min(len(written), 4)], "and") + "."
 	const fix = "Change or remove one of them. A node must meet every requirement, so list alternatives in one."
 	switch {
 	case isOnEveryNode && len(terms) == 1:

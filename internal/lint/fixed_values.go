@@ -71,7 +71,7 @@ func (p *Pass) checkFixedTerm(o *manifest.Object, term Term, effect string) (usa
 	case valid > 0:
 		effect = fmt.Sprintf("That leaves fewer values than minValues, %d. %s", term.MinValues, effect)
 	}
-	fix := "Write " + series(known, "or") + "."
+	fix := "Write " + finding.Series(known, "or") + "."
 	if term.Key == requirement.CapacityType && slices.Contains(term.Values, "reserved") && p.Release.Before(release.ReservedCapacity) {
 		fix += " reserved needs Karpenter " + release.ReservedCapacity + "."
 	}

@@ -49,7 +49,7 @@ func checkInstanceTypes(p *Pass) {
 			under = " under Windows"
 		}
 		p.Report(pool.Object, terms[len(terms)-1].Path,
-			fmt.Sprintf("No known instance type meets %s%s. %s", series(written, "and"), under, launchesNothing), fixForTerms(terms))
+			fmt.Sprintf("No known instance type meets %s%s. %s", finding.Series(written, "and"), under, launchesNothing), fixForTerms(terms))
 	}
 }
 

@@ -109,19 +109,9 @@ func subject(o *manifest.Object, field path) string {
 	return strings.Join(words, " ")
 }
 
-// hides reports whether a placeholder is anywhere in a value.
-func (p *Pass) hides(n *manifest.Node) bool {
-	for _, below := range n.Walk() {
-		if p.hidesText(below.Value) || p.hidesText(below.Key) {
-			return true
-		}
-	}
-	return false
-}
+func (p *Pass) hides(n *manifest.Node) bool { return p.placeholders.HidesPartOf(n) }
 
-func (p *Pass) hidesText(text string) bool {
-	return p.placeholders.In(text) || strings.Contains(text, "{{")
-}
+func (p *Pass) hidesText(text string) bool { return p.placeholders.Hides(text) }
 
 // text returns a scalar, or false if it is absent or a placeholder.
 func (p *Pass) text(n *manifest.Node) (string, bool) {

@@ -31,7 +31,7 @@ type option struct {
 
 func options() []option {
 	oneOf := func(variable, value string, valid ...string) option {
-		return option{variable, value, series(valid, "or"), func(text string) bool { return slices.Contains(valid, text) }}
+		return option{variable, value, finding.Series(valid, "or"), func(text string) bool { return slices.Contains(valid, text) }}
 	}
 	// A duration that does not parse gives the default.
 	interval := func(variable, value string) option {

@@ -20,14 +20,6 @@ func inBrief(values []string) string {
 	return strings.Join(values, ", ")
 }
 
-// series joins words as in "a, b or c".
-func series(words []string, conjunction string) string {
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
-	}
-	return strings.Join(words, "")
-}
-
 // similar returns the name that was probably meant, or "" if none is close.
 func similar(typed string, names []string) string {
 	const longest = 64

@@ -70,6 +70,19 @@ func (o *Object) Parsed() *Object {
 	return o
 }
 
+// ParsedCopy is Parsed for an object that other goroutines share. It leaves that one as it is.
+func (o *Object) ParsedCopy() *Object {
+	if o.Root != nil || o.Problem != nil {
+		return o
+	}
+	parsed := new(*o).Parsed()
+	// A built object's own lines are in no file.
+	if o.Line == 0 {
+		parsed.Relocate(o.File)
+	}
+	return parsed
+}
+
 func (o *Object) parse() {
 	err := checkSize(o.text, o.Position)
 	o.json = err == nil && isJSON(o.text)

@@ -18,6 +18,21 @@ func (m Placeholders) In(text string) bool {
 	return strings.ContainsAny(text, "$<") && usualPlaceholder.MatchString(text) || m.Extra != nil && m.Extra.MatchString(text)
 }
 
+// Hides reports whether text is not known yet: it holds a placeholder, or an action of a template.
+func (m Placeholders) Hides(text string) bool {
+	return m.In(text) || strings.Contains(text, "{{")
+}
+
+// HidesPartOf reports whether Hides holds for any key or scalar of a value.
+func (m Placeholders) HidesPartOf(value *Node) bool {
+	for _, n := range value.Walk() {
+		if m.Hides(n.Key) || m.Hides(n.Value) {
+			return true
+		}
+	}
+	return false
+}
+
 // Split cuts text at each comma that is not inside a placeholder.
 func (m Placeholders) Split(text string) []string {
 	spans := usualPlaceholder.FindAllStringIndex(text, -1)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/instance"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/release"
 	"github.com/karpenter-render/karpenter-render/internal/karpenter/requirement"
@@ -143,8 +144,5 @@ func some(names []string, conjunction string) string {
 	if len(names) > most {
 		return fmt.Sprintf("%s %s %d more", strings.Join(names[:most-1], ", "), conjunction, len(names)-most+1)
 	}
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " " + conjunction + " " + names[last]
-	}
-	return strings.Join(names, "")
+	return finding.Series(names, conjunction)
 }

@@ -1,10 +1,10 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/karpenter/ami"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 )
 
@@ -51,51 +51,33 @@ func (f fleet) checkReservations(before, after *manifest.Node) (share, string) {
 // checkAMIs: a node drifts unless it runs the newest selected image that fits its instance type.
 func (f fleet) checkAMIs(before, after *manifest.Node) (share, string) {
 	const different = "These are different images, so Karpenter will replace every node."
-	oldFamily, oldVersion := f.alias(before)
-	family, version := f.alias(after)
+	old, now := f.alias(before), f.alias(after)
 	switch {
-	case f.selectsAll(after, before) && f.selectsAll(before, after), family != "" && family == oldFamily && version == oldVersion:
+	case f.selectsAll(after, before) && f.selectsAll(before, after), now.Family != "" && now == old:
 		return noNodes, "The same images are selected, so no node drifts."
 	case f.disjoint("id", before, after) || f.disjoint("name", before, after):
 		return allNodes, different
-	case family == "" || oldFamily == "":
+	case now.Family == "" || old.Family == "":
 		return someNodes, "A node is replaced unless its image is still the newest selected one for its instance type."
-	case family != oldFamily:
+	case now.Family != old.Family:
 		return allNodes, different
-	case version == "latest":
+	case now.Version == ami.Latest:
 		return someNodes, "Every node is replaced unless the pinned version is the latest, and again whenever AWS releases an image."
-	case oldVersion == "latest":
+	case old.Version == ami.Latest:
 		return someNodes, "Every node is replaced unless it runs that version already."
-	case isDated(family, version) && isDated(family, oldVersion):
+	case now.IsRelease() && old.IsRelease():
 		return allNodes, different
 	}
 	return someNodes, "Every node is replaced if the alias names another image. If it names none, no node can be launched."
 }
 
 // alias returns nothing if the terms have no alias, or one with a placeholder.
-func (f fleet) alias(terms *manifest.Node) (family, version string) {
+func (f fleet) alias(terms *manifest.Node) ami.Alias {
 	alias := terms.At("0.alias")
 	if len(terms.Items()) != 1 || !f.isLiteral(alias) {
-		return "", ""
+		return ami.Alias{}
 	}
-	family, version, _ = strings.Cut(alias.Text(), "@")
-	if family == "bottlerocket" {
-		version = strings.TrimLeft(version, "v")
-	}
-	return family, version
-}
-
-var (
-	amazonLinuxVersion  = regexp.MustCompile(`^v[0-9]{8}$`)
-	bottlerocketVersion = regexp.MustCompile(`^[0-9]+\.[0-9]+\.[0-9]+$`)
-)
-
-// isDated reports whether a version has the form of a release of its family.
-func isDated(family, version string) bool {
-	if family == "bottlerocket" {
-		return bottlerocketVersion.MatchString(version)
-	}
-	return amazonLinuxVersion.MatchString(version)
+	return ami.ParseAlias(alias.Text())
 }
 
 func every(items []*manifest.Node, test func(*manifest.Node) bool) bool {

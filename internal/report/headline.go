@@ -57,15 +57,7 @@ func fate(pools []plan.Pool) string {
 			parts = append(parts, fmt.Sprintf("%s in %d", plan.Outcome(o), n))
 		}
 	}
-	return listed(parts)
-}
-
-// listed joins words as a sentence does.
-func listed(words []string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
+	return finding.Series(parts, "and")
 }
 
 // tallyOf counts findings by severity, as in "1 error and 2 notices". It is empty for none.
@@ -76,7 +68,7 @@ func tallyOf(findings finding.List) string {
 			counts = append(counts, count(n, []string{"error", "warning", "notice"}[i]))
 		}
 	}
-	return listed(counts)
+	return finding.Series(counts, "and")
 }
 
 // checkHeadline is the answer in one line. A place that was not read is in it, since no result is clean with one.

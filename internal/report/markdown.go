@@ -193,7 +193,7 @@ func findingBlocks(findings finding.List, hasClusters bool) []block {
 		if len(places) > 0 {
 			text += " at " + strings.Join(first(places, mostPlaces), ", ")
 		}
-		if clusters := clusterNames(same); hasClusters && clusters != "" {
+		if clusters := finding.List(same).Clusters(); hasClusters && clusters != "" {
 			text += " in " + codeSpan(clip(clusters.String(), longestProse))
 		}
 		blocks = append(blocks, block{fmt.Sprintf("%s: %s Fix: %s\n", text, inline(f.Message), inline(f.Fix)), len(same)})

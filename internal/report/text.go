@@ -55,19 +55,11 @@ func (p *page) folded(findings finding.List) {
 }
 
 // clustersOf names the clusters of some findings, where the report has several.
-func (p *page) clustersOf(findings []finding.Finding) string {
-	if names := clusterNames(findings); p.hasClusters && names != "" {
+func (p *page) clustersOf(findings finding.List) string {
+	if names := findings.Clusters(); p.hasClusters && names != "" {
 		return "Clusters: " + names.String() + "."
 	}
 	return ""
-}
-
-func clusterNames(findings []finding.Finding) finding.Names {
-	var names []string
-	for _, f := range findings {
-		names = append(names, f.Clusters.All()...)
-	}
-	return finding.NamesOf(names...)
 }
 
 // subject is a finding's place and object.

@@ -137,7 +137,7 @@ func (a application) reportUnavailable(ctx context.Context, written *manifest.No
 	settings, _ := argocd.ReadSource(written, "", "", a.environment(written))
 	var release deliver.Release
 	a.addValues(ctx, &release, written, settings, deliver.Tree{}, "")
-	values := deliver.WithParameters(deliver.Merge(release.Values...), release.Parameters)
+	values := release.AllValues()
 	// At another revision, the same path here says what the source is about.
 	here := a.Here(a.from)
 	var local deliver.Reach

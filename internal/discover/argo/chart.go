@@ -39,7 +39,7 @@ func (a application) install(ctx context.Context, written *manifest.Node, tree d
 		return a.Install(ctx, a.app, r)
 	}
 	// Without all its values, a chart would give objects that the cluster does not get.
-	values := deliver.WithParameters(deliver.Merge(r.Values...), r.Parameters)
+	values := r.AllValues()
 	reach := a.Reach(tree, source.Spec{Path: dir, Helm: &r.Helm}).With(deliver.ReachOfText(deliver.Text(values)))
 	r.IsPartial = true
 	a.InstallDependencies(a.app, r, values, nil)
@@ -91,7 +91,7 @@ func (a application) addValues(ctx context.Context, r *deliver.Release, written 
 		if f, ok := v.find(ctx, s.FileParameters[key], false); ok && v.exists(f, false) {
 			text, _ := f.tree.Read(f.name)
 			a.Claim(a.app, f.tree, deliver.Reach{Files: []string{f.name}})
-			addParameter(key+"="+strings.NewReplacer(`\`, `\\`, `,`, `\,`, `{`, `\{`).Replace(text), true)
+			addParameter(key+"="+deliver.Literal(text), true)
 		}
 	}
 	r.IsPartial = r.IsPartial || len(v.gaps) > 0 || v.inRemoteChart

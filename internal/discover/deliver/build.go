@@ -46,7 +46,7 @@ func (b *Builder) Build(ctx context.Context, app *cluster.App, t Tree, spec sour
 		return built.Objects, nil
 	}
 	failure := built.Findings.Sorted()[0]
-	isOurs := reach.Defines || b.options.Had[app.Key()]
+	isOurs := reach.Defines || b.Had(app)
 	switch {
 	case !isOurs && !reach.Declares && (!reach.IsIncomplete || !IsNamedForKarpenter(app.Name+" "+t.Relative(spec.Path))):
 	case built.Obstacle != nil:
@@ -63,7 +63,7 @@ func (b *Builder) Build(ctx context.Context, app *cluster.App, t Tree, spec sour
 // missing reports a source whose path the repository lacks, or that leaves it.
 func (b *Builder) missing(app *cluster.App, t Tree, name string) {
 	switch {
-	case !b.options.Had[app.Key()] && !IsNamedForKarpenter(app.Name+" "+t.Relative(name)):
+	case !b.Had(app) && !IsNamedForKarpenter(app.Name+" "+t.Relative(name)):
 	case t.Holds(name):
 		app.Unread.Add(finding.BuildFailed.New(fmt.Sprintf("%s has the path %s, which the repository lacks.", Subject(app), t.Relative(name)),
 			"Correct the path, or remove the app.").At(app.Position))
@@ -233,21 +233,8 @@ func Declaration(o *manifest.Object) *manifest.Object {
 	if !source.DeclaresApps([]byte(text)) || strings.Contains(text, "\nkind: CustomResourceDefinition") {
 		return nil
 	}
-	if parsed := Parsed(o); parsed.Root != nil {
+	if parsed := o.ParsedCopy(); parsed.Root != nil {
 		return parsed
 	}
 	return nil
-}
-
-// Parsed is Object.Parsed for an object that other goroutines share: it parses a copy.
-func Parsed(o *manifest.Object) *manifest.Object {
-	if o.Root != nil || o.Problem != nil {
-		return o
-	}
-	parsed := new(*o).Parsed()
-	// A built object's own lines are in no file.
-	if o.Line == 0 {
-		parsed.Relocate(o.File)
-	}
-	return parsed
 }

@@ -42,7 +42,7 @@ type Release struct {
 // gives the app a pin and an installation. Any other remote chart that may hold Karpenter's objects is reported.
 func (b *Builder) Install(ctx context.Context, app *cluster.App, r Release) ([]*manifest.Object, error) {
 	given := Merge(r.Values...)
-	values := WithParameters(given, r.Parameters)
+	values := withParameters(given, r.Parameters)
 	if r.Dir == "" {
 		b.installRemote(app, r, values)
 		return nil, nil

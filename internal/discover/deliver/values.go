@@ -19,6 +19,11 @@ type Parameter struct {
 	finding.Position
 }
 
+// Literal escapes a text, so that as a Parameter's value it is neither split nor read as a list.
+func Literal(text string) string {
+	return strings.NewReplacer(`\`, `\\`, ",", `\,`, "{", `\{`).Replace(text)
+}
+
 func assignments(parameters []Parameter) (set, setString []string) {
 	for _, p := range parameters {
 		if p.IsString {
@@ -102,8 +107,13 @@ func mergeInto(into, layer *manifest.Node) {
 	}
 }
 
-// WithParameters returns a copy of some values with the parameters set in it. Helm sets the strings last.
-func WithParameters(values *manifest.Node, parameters []Parameter) *manifest.Node {
+// AllValues returns the release's values merged, with its parameters set in them.
+func (r Release) AllValues() *manifest.Node {
+	return withParameters(Merge(r.Values...), r.Parameters)
+}
+
+// withParameters returns a copy of some values with the parameters set in it. Helm sets the strings last.
+func withParameters(values *manifest.Node, parameters []Parameter) *manifest.Node {
 	values = Merge(values)
 	for _, isString := range []bool{false, true} {
 		for _, p := range parameters {

@@ -17,7 +17,7 @@ func brokenOf(objects []*manifest.Object) []*manifest.Object {
 	var broken []*manifest.Object
 	for _, o := range objects {
 		if text := textOf(o); source.IsFluxInput(text) && !strings.Contains(text, "{{") {
-			if parsed := deliver.Parsed(o); parsed.Problem != nil {
+			if parsed := o.ParsedCopy(); parsed.Problem != nil {
 				broken = append(broken, parsed)
 			}
 		}

@@ -302,8 +302,7 @@ func (d *delivery) apps() []*cluster.App {
 	var apps []*cluster.App
 	for _, s := range d.steps {
 		app := s.app
-		hasResult := len(app.Objects)+len(app.Pins)+len(app.Installations)+len(app.Unread)+len(app.Workloads) > 0
-		if s.isDone && (hasResult || len(app.Reads) > 0 || d.Had(app)) {
+		if s.isDone && (!app.IsEmpty() || len(app.Reads) > 0 || d.Had(app)) {
 			slices.Sort(app.Reads)
 			app.Reads = slices.Compact(app.Reads)
 			apps = append(apps, app)

@@ -28,7 +28,7 @@ func withoutEmptied(s *step, v variables, written *manifest.Object, o source.Sub
 	if !isOurs || !strings.Contains(text, "${") || !userDataKey.MatchString(text) || source.IsExemptFromFlux(written) {
 		return o
 	}
-	rest := deliver.Parsed(written).Root.Clone()
+	rest := written.ParsedCopy().Root.Clone()
 	reported := map[string]bool{}
 	for keys, n := range rest.Walk() {
 		unset, own := v.takenFrom(scriptIn(keys, n))
@@ -38,7 +38,7 @@ func withoutEmptied(s *step, v variables, written *manifest.Object, o source.Sub
 			}
 			fix := fmt.Sprintf("Double the dollar sign of a shell variable, as in $${%s}. Otherwise set the variable in postBuild.", names[0])
 			message = fmt.Sprintf(message, deliver.Subject(s.app), strings.Join(names, "}, ${"))
-			s.app.Unread.Add(deliver.Parsed(written).FindingAt(finding.VariableEmptied, slices.Clone(keys), message, fix).
+			s.app.Unread.Add(written.ParsedCopy().FindingAt(finding.VariableEmptied, slices.Clone(keys), message, fix).
 				About(strings.Join(names, " ")))
 			for _, name := range names {
 				reported[name], n.Value = true, ""

@@ -118,7 +118,7 @@ func (d *delivery) take(s *step, objects []object) {
 		d.KeepWorkloads(s.app, o.Object)
 		text := textOf(o.Object)
 		if source.IsFluxInput(text) {
-			if o.Object = deliver.Parsed(o.Object); o.Root.Is(manifest.Map) {
+			if o.Object = o.ParsedCopy(); o.Root.Is(manifest.Map) {
 				d.add(o)
 			}
 		}

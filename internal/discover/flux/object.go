@@ -115,7 +115,7 @@ func synced(instance *manifest.Object) (repository, kustomization *manifest.Obje
 	for _, patch := range edits.Patches {
 		patched, err := source.PostRender([]*manifest.Object{repository, kustomization}, source.FluxEdits{Patches: []source.FluxPatch{patch}})
 		if err == nil && len(patched) == 2 {
-			repository, kustomization = deliver.Parsed(patched[0]), deliver.Parsed(patched[1])
+			repository, kustomization = patched[0].ParsedCopy(), patched[1].ParsedCopy()
 			repository.Position, kustomization.Position = instance.Origin(), instance.Origin()
 		}
 	}
@@ -127,7 +127,7 @@ func inputsOf(objects []*manifest.Object) []*manifest.Object {
 	var inputs []*manifest.Object
 	for _, o := range objects {
 		if source.IsFluxInput(textOf(o)) {
-			if parsed := deliver.Parsed(o); parsed.Root.Is(manifest.Map) {
+			if parsed := o.ParsedCopy(); parsed.Root.Is(manifest.Map) {
 				inputs = append(inputs, parsed)
 			}
 		}

@@ -87,11 +87,7 @@ func (d *delivery) install(ctx context.Context, s *step) error {
 	return nil
 }
 
-func (r *release) values() *manifest.Node {
-	return deliver.WithParameters(deliver.Merge(r.Values...), r.Parameters)
-}
-
-func (r *release) valuesText() string { return deliver.Text(r.values()) }
+func (r *release) valuesText() string { return deliver.Text(r.AllValues()) }
 
 // identity is zero if it is not known, or if uninstalling the release deletes nothing.
 func (r *release) identity(s *step) cluster.HelmInstall {
@@ -101,7 +97,7 @@ func (r *release) identity(s *step) cluster.HelmInstall {
 	}
 	storage := cmp.Or(s.spec().Get("storageNamespace").Text(), s.Namespace())
 	// This is how the chart karpenter-crd is told to leave its CRDs behind.
-	keeps := r.values().Get("additionalAnnotations", "helm.sh/resource-policy").Text() == "keep"
+	keeps := r.AllValues().Get("additionalAnnotations", "helm.sh/resource-policy").Text() == "keep"
 	if keeps || r.unavailable != nil || hasVariable(s.spec().Get("releaseName").Text()+r.Helm.Namespace+storage+chart) {
 		return cluster.HelmInstall{}
 	}

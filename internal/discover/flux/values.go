@@ -56,7 +56,7 @@ func withoutDefaults(r *release) *manifest.Node {
 	for _, dependency := range r.chartFile("Chart.yaml").Get("dependencies").Items() {
 		defaults.Take(cmp.Or(dependency.Get("alias"), dependency.Get("name")).Text())
 	}
-	return nulls(defaults, r.values())
+	return nulls(defaults, r.AllValues())
 }
 
 func nulls(defaults, given *manifest.Node) *manifest.Node {
@@ -143,8 +143,6 @@ func shapeOf(from object, value *manifest.Node, placeholder string, at finding.P
 	return shape(documents[0])
 }
 
-var setSyntax = strings.NewReplacer(`\`, `\\`, ",", `\,`, "{", `\{`)
-
 func (r *release) addFromConfigMap(from object, value, entry *manifest.Node) {
 	start, isExact := startOf(from, value)
 	r.hidden = append(r.hidden, from.hidden...)
@@ -156,7 +154,7 @@ func (r *release) addFromConfigMap(from object, value, entry *manifest.Node) {
 		quote := p.Value[:min(1, len(p.Value))]
 		switch {
 		case entry.Get("literal").Text() == "true":
-			p.Value, p.IsString = setSyntax.Replace(p.Value), true
+			p.Value, p.IsString = deliver.Literal(p.Value), true
 		case (quote == `"` || quote == "'") && strings.HasSuffix(p.Value, quote):
 			p.Value, p.IsString = strings.Trim(p.Value, `"'`), true
 		}

@@ -42,7 +42,7 @@ func (f file) install(ctx context.Context, entry *manifest.Node) (*cluster.App, 
 	}
 	r.findChart()
 	r.addValues()
-	values := deliver.Text(deliver.WithParameters(deliver.Merge(r.Values...), r.Parameters))
+	values := deliver.Text(r.AllValues())
 	spec := source.Spec{Path: r.Dir}
 	if helm.Is(r.Dir) {
 		spec.Helm = &r.Helm

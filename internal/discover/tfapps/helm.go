@@ -48,7 +48,7 @@ func (r *run) readRelease(ctx context.Context, app *cluster.App, resource *eval.
 	h.Dir = r.localChart(chart.Text(), repository.Text())
 	app.AsWritten = argument("postrender").Empty() || !strings.Contains(deliver.Text(argument("postrender").Node()), "karpenter-render")
 	t := app.Terraform
-	annotations := deliver.WithParameters(deliver.Merge(h.Values...), h.Parameters).Get("additionalAnnotations")
+	annotations := h.AllValues().Get("additionalAnnotations")
 	t.Address, t.HasCRDs = app.Name, path.Base(h.Chart) == "karpenter-crd"
 	app.KeepsObjects = t.HasCRDs && annotations.Get("helm.sh/resource-policy").Text() == "keep"
 	t.Release = r.Show(cmp.Or(argument("namespace").Text(), "default") + "/" + argument("name").Text())
@@ -173,7 +173,7 @@ func (h *helmRelease) set(entry *eval.Value, name string, value *eval.Value) {
 		p.Value = "{" + strings.Join(texts, ",") + "}"
 	}
 	if kind == "literal" {
-		p.IsString, p.Value = true, strings.NewReplacer(`\`, `\\`, ",", `\,`, "{", `\{`).Replace(p.Value)
+		p.IsString, p.Value = true, deliver.Literal(p.Value)
 	}
 	// Helm's command line sets all strings last, and the provider goes in order.
 	h.Parameters = append(slices.DeleteFunc(h.Parameters, func(old deliver.Parameter) bool { return old.Name == name }), p)

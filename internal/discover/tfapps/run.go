@@ -49,10 +49,6 @@ func (r *run) newApp(name string, at finding.Position) *cluster.App {
 	}
 }
 
-func isEmpty(app *cluster.App) bool {
-	return len(app.Objects)+len(app.Unread)+len(app.Pins)+len(app.Installations)+len(app.Workloads) == 0
-}
-
 // isKarpenters is false for an app that only has workloads, or Applications that may lead anywhere.
 func isKarpenters(app *cluster.App) bool {
 	return len(app.Unread)+len(app.Installations) > 0 || slices.ContainsFunc(app.Objects, karpenter.IsAnyProvider)
@@ -152,7 +148,7 @@ func (r *run) addInstance(app *cluster.App, resource *eval.Resource) {
 }
 
 func (r *run) add(app *cluster.App) {
-	if r.reads = append(r.reads, app.Reads...); !isEmpty(app) {
+	if r.reads = append(r.reads, app.Reads...); !app.IsEmpty() {
 		r.apps = append(r.apps, app)
 	}
 }
@@ -213,7 +209,7 @@ func (r *run) finish(problems []eval.Problem) {
 	}
 	// A removed block matters most once its resource is gone.
 	removes := slices.ContainsFunc(r.moves, func(move cluster.Move) bool { return move.To == "" })
-	if !isEmpty(whole) || len(r.apps) == 0 && removes && mentions {
+	if !whole.IsEmpty() || len(r.apps) == 0 && removes && mentions {
 		r.apps = append(r.apps, whole)
 	}
 	slices.Sort(r.reads)

@@ -54,12 +54,15 @@ var (
 	bottlerocketRelease = regexp.MustCompile(`^v\d+\.\d+\.\d+$`)
 )
 
-// IsPinned reports whether the version has the form of one of the family's releases.
-func (a Alias) IsPinned() bool {
+// IsPinned reports whether the alias names one release of a family that can be pinned.
+func (a Alias) IsPinned() bool { return a.CanPin() && a.IsRelease() }
+
+// IsRelease reports whether the version has the form of one of the family's releases.
+func (a Alias) IsRelease() bool {
 	if a.Family == Bottlerocket {
 		return bottlerocketRelease.MatchString(a.Version)
 	}
-	return a.CanPin() && amazonLinuxRelease.MatchString(a.Version)
+	return amazonLinuxRelease.MatchString(a.Version)
 }
 
 // CanPin is false for Windows, whose aliases are always the latest.

@@ -59,7 +59,7 @@ func (e expression) wantsLabel() bool {
 func readPod(o *manifest.Object, path []string, placeholders manifest.Placeholders) Pod {
 	spec := o.Root.Get(path...)
 	p := Pod{Object: o, Path: slices.Clone(path), Owner: o.Resource(), spec: spec, requests: requestsOf(spec)}
-	hides := func(text string) bool { return isPlaceholder(placeholders, text) }
+	hides := placeholders.Hides
 	for _, field := range []string{"nodeSelector", "affinity"} {
 		for _, n := range spec.Get(field).Walk() {
 			isValue := field == "nodeSelector" && n != spec.Get(field) || n.Key == ""
@@ -90,19 +90,6 @@ func readPod(o *manifest.Object, path []string, placeholders manifest.Placeholde
 	}
 	p.readTolerations(placeholders)
 	return p
-}
-
-func isPlaceholder(placeholders manifest.Placeholders, text string) bool {
-	return placeholders.In(text) || strings.Contains(text, "{{")
-}
-
-func hasPlaceholder(placeholders manifest.Placeholders, value *manifest.Node) bool {
-	for _, n := range value.Walk() {
-		if isPlaceholder(placeholders, n.Key) || isPlaceholder(placeholders, n.Text()) {
-			return true
-		}
-	}
-	return false
 }
 
 // expressions are those of the selector and of all the terms.

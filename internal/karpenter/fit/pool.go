@@ -44,7 +44,7 @@ type Pool struct {
 func Pools(objects []*manifest.Object, placeholders manifest.Placeholders) []Pool {
 	classes := map[string]*manifest.Node{}
 	for _, o := range objects {
-		if o.Kind() == karpenter.EC2NodeClass && !o.Fragment && !hasPlaceholder(placeholders, o.Root.At("spec.amiFamily")) {
+		if o.Kind() == karpenter.EC2NodeClass && !o.Fragment && !placeholders.HidesPartOf(o.Root.At("spec.amiFamily")) {
 			classes[o.Name()] = o.Root.Get("spec")
 		}
 	}
@@ -91,8 +91,8 @@ func readPool(o *manifest.Object, placeholders manifest.Placeholders) Pool {
 		p.provider = otherProvider
 	}
 	add := func(r requirement.Requirement, written *manifest.Node) {
-		if hasPlaceholder(placeholders, written) {
-			p.hidden[r.Key], p.isHidden = true, p.isHidden || r.Key == "" || isPlaceholder(placeholders, r.Key)
+		if placeholders.HidesPartOf(written) {
+			p.hidden[r.Key], p.isHidden = true, p.isHidden || r.Key == "" || placeholders.Hides(r.Key)
 		} else {
 			p.offers.Add(r)
 		}
@@ -105,7 +105,7 @@ func readPool(o *manifest.Object, placeholders manifest.Placeholders) Pool {
 	}
 	add(requirement.New(requirement.NodePool, requirement.In, o.Name()), o.Root.At("metadata.name"))
 	for _, n := range spec.Get("taints").Items() {
-		p.taints = append(p.taints, taint{n.Get("key").Text(), n.Get("value").Text(), n.Get("effect").Text(), hasPlaceholder(placeholders, n)})
+		p.taints = append(p.taints, taint{n.Get("key").Text(), n.Get("value").Text(), n.Get("effect").Text(), placeholders.HidesPartOf(n)})
 	}
 	for _, n := range []*manifest.Node{o.Root.Get("spec"), spec, labels, spec.Get("requirements"), spec.Get("taints"),
 		o.Root.At("spec.template"), o.Root.At("spec.template.metadata")} {

@@ -223,10 +223,5 @@ func Parsed(o *manifest.Object) *manifest.Object {
 	if !MayHoldPods(text) || new(manifest.Budget).AdmitAll(o.File, text) != nil {
 		return o
 	}
-	parsed := new(*o).Parsed()
-	// A built object's own lines are in no file.
-	if o.Line == 0 {
-		parsed.Relocate(o.File)
-	}
-	return parsed
+	return o.ParsedCopy()
 }

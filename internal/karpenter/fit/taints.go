@@ -36,7 +36,7 @@ func (p *Pod) readTolerations(placeholders manifest.Placeholders) {
 		}
 	}
 	// A RuntimeClass can add tolerations.
-	p.mayTolerateAll = hasPlaceholder(placeholders, written) || p.spec.Get("runtimeClassName").Text() != ""
+	p.mayTolerateAll = placeholders.HidesPartOf(written) || p.spec.Get("runtimeClassName").Text() != ""
 	if p.spec.Get("containers") == nil {
 		// A chart or an operator makes the pod. These are what it may add by default, or with the requests that we do not see.
 		for _, key := range append(devices(), "CriticalAddonsOnly") {

@@ -161,8 +161,5 @@ func distinct(all []string) []string {
 }
 
 func listOf(all []string) string {
-	if all = distinct(all); len(all) < 2 {
-		return strings.Join(all, "")
-	}
-	return strings.Join(all[:len(all)-1], ", ") + " and " + all[len(all)-1]
+	return finding.Series(distinct(all), "and")
 }
