@@ -3,9 +3,15 @@ export CGO_ENABLED := 0
 # kustomize's Go plugins are never run. Support for them keeps the linker from dropping unused code, which slows the start.
 export GOFLAGS := $(shell go env GOFLAGS) -tags=kustomize_disable_go_plugin_support
 
+CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)
+
 # `make tools` installs the programs that `make e2e` and `make lint` need here.
-TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/karpenter-render-tools
+TOOLS ?= $(CACHE)/karpenter-render-tools
 export PATH := $(PATH):$(TOOLS)/bin
+
+# golangci-lint keys its findings by content, and stores them with the paths of the checkout that it saw first.
+# Once that checkout is gone it cannot read the nolint comments, and fails on every other. So each has its own cache.
+export GOLANGCI_LINT_CACHE := $(CACHE)/karpenter-render-lint$(CURDIR)
 
 # These modules pin dependencies that the product must not carry. Their tests run real programs.
 E2E_MODULES := $(patsubst %/go.mod,%,$(wildcard e2e/go.mod argocd/preview/go.mod))
