@@ -64,6 +64,9 @@ const (
 	Helmfile          AppKind = "helmfile"
 )
 
+// KnownRepository stands for a git remote of this repository, or for one that the user has supplied.
+const KnownRepository = "."
+
 // An App is the objects of one render.
 type App struct {
 	Name string  `json:"name"`
@@ -78,6 +81,9 @@ type App struct {
 	KeepsObjects bool `json:"-"`
 	// Tips are the commits of the branches that it tracks, where the working files were read in their place.
 	Tips []string `json:"-"`
+	// Repositories are those that it and the apps that lead to it take files from. One that is
+	// taken for this repository only because a path exists here is named, as host/path. Any other is KnownRepository.
+	Repositories []string `json:"-"`
 	// Parents are the keys of the Flux apps that lead to it, nearest first. PrunedBy are those whose pruning reaches its objects.
 	Parents, PrunedBy []string `json:"-"`
 	// Release is set for a HelmRelease whose objects are deleted when it is uninstalled.

@@ -68,6 +68,7 @@ func (p *planner) plan() (Cluster, error) {
 	planned.FromKubeVersion, planned.KubeVersion = p.kubernetes.texts()
 	failed := p.to.IsZero() || p.from.IsZero() || slices.ContainsFunc(p.findings, p.refuses)
 	p.keepChanged()
+	p.checkRepositories()
 	p.excuseOldUnread()
 	p.checkDigests()
 	p.findings.Add(p.pair.head.Unread...)

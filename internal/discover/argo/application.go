@@ -48,7 +48,7 @@ func (r *reader) build(ctx context.Context, d declared) (*cluster.App, error) {
 	})
 	a.app = &cluster.App{
 		Name: d.Name(), Kind: cluster.Application, Position: d.Origin(), Destination: r.destinationOf(d),
-		AsWritten: true, KeepsObjects: !cascades && !d.generated,
+		AsWritten: true, KeepsObjects: !cascades && !d.generated, Repositories: slices.Clone(d.repositories),
 	}
 	for _, written := range a.sources {
 		objects, err := a.buildSource(ctx, written)
@@ -148,6 +148,9 @@ func (a application) reportUnavailable(ctx context.Context, written *manifest.No
 	if slices.ContainsFunc(names, deliver.IsNamedForNodes) || a.Had(a.app) || deliver.HoldsObjects(values) ||
 		deliver.ReachOfText(deliver.Text(written)).Defines || local.Defines || local.Declares {
 		deliver.NotRead(a.app, a.at(written), unavailable.Cause, unavailable.Fix, deliver.Digest(deliver.Text(written), deliver.Text(values)))
+		return
+	}
+	if deliver.NoteNodeSettings(a.app, a.at(written), values) {
 		return
 	}
 	const message = "An Application's source is not on this machine. " +

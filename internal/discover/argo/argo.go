@@ -98,6 +98,8 @@ type declared struct {
 	// from is a file of the working tree that leads to it, and generated says that an ApplicationSet made it and may delete it.
 	from      string
 	generated bool
+	// repositories are those of the app that delivers it.
+	repositories []string
 }
 
 // follow reads a start's Applications, then theirs, and so on.
@@ -106,7 +108,7 @@ func (r *reader) follow(ctx context.Context, start Start) ([]*cluster.App, error
 	if err != nil {
 		return nil, err
 	}
-	level := declaredIn(objects, r.hostOf(start), start.File)
+	level := declaredIn(objects, declared{host: r.hostOf(start), from: start.File})
 	var apps []*cluster.App
 	seen := map[identity]bool{}
 	for isTop := true; len(level) > 0; isTop = false {
@@ -129,18 +131,21 @@ func (r *reader) follow(ctx context.Context, start Start) ([]*cluster.App, error
 			if isTop && app.Destination.IsLoose && slices.ContainsFunc(app.Objects, IsApp) {
 				app.Destination = cluster.Destination{Name: cluster.InCluster, Folder: start.File, Root: app.Name}
 			}
-			level = append(level, declaredIn(app.Objects, app.Destination, applications[i].from)...)
+			child := declared{host: app.Destination, from: applications[i].from, repositories: app.Repositories}
+			level = append(level, declaredIn(app.Objects, child)...)
 			apps = append(apps, app)
 		}
 	}
 	return apps, nil
 }
 
-func declaredIn(objects []*manifest.Object, host cluster.Destination, from string) []declared {
+// declaredIn gives each app among some objects the other fields of d.
+func declaredIn(objects []*manifest.Object, d declared) []declared {
 	var all []declared
 	for _, o := range objects {
 		if IsApp(o) {
-			all = append(all, declared{Object: o, host: host, from: from})
+			d.Object = o
+			all = append(all, d)
 		}
 	}
 	return all
@@ -187,7 +192,7 @@ func (r *reader) applicationsOf(ctx context.Context, d declared, seen map[identi
 	for _, o := range generated {
 		if isNew(o) {
 			deletes := d.Root.At("spec.syncPolicy.preserveResourcesOnDeletion").Text() != "true"
-			applications = append(applications, declared{Object: o, host: d.host, from: d.from, generated: deletes})
+			applications = append(applications, declared{Object: o, host: d.host, from: d.from, generated: deletes, repositories: d.repositories})
 		}
 	}
 	return applications, unexpanded

@@ -81,6 +81,9 @@ func (b *Builder) Claim(app *cluster.App, t Tree, reach Reach) {
 	if t.Tip != "" && !slices.Contains(app.Tips, t.Tip) {
 		app.Tips = append(app.Tips, t.Tip)
 	}
+	if t.Repository != "" && !slices.Contains(app.Repositories, t.Repository) {
+		app.Repositories = append(app.Repositories, t.Repository)
+	}
 	if t.Pinned != "" {
 		for _, name := range reach.Files {
 			app.Reads = append(app.Reads, source.Spell(path.Join(t.Working, t.Relative(name))))
@@ -108,18 +111,6 @@ func (b *Builder) noteRevision(app *cluster.App, t Tree, reach Reach) {
 			"They are checked and planned in the change that moves its revision.").At(app.Position).As(finding.Info)
 		app.Unread.Add(f)
 	}
-}
-
-var namedForKarpenter = regexp.MustCompile(`(?i)karpenter|node[-_]?(pool|class)`)
-
-// IsNamedForKarpenter reports whether the name of something that cannot be read suggests Karpenter's objects.
-func IsNamedForKarpenter(name string) bool { return namedForKarpenter.MatchString(name) }
-
-var namedForNodes = regexp.MustCompile(`(?i)(^|[/_-])(nodes|pools|provisioners|compute|capacity)/?$`)
-
-// IsNamedForNodes is IsNamedForKarpenter with the plainer names too, for a source of which nothing else is known.
-func IsNamedForNodes(name string) bool {
-	return IsNamedForKarpenter(name) || namedForNodes.MatchString(name)
 }
 
 // upstreamCRD matches the addresses of Karpenter's own CRDs, which hold no other object.

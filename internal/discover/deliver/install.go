@@ -129,6 +129,8 @@ func (b *Builder) installRemote(app *cluster.App, r Release, values *manifest.No
 		isWhole && (b.Had(app) || app.Kind != cluster.Terraform && IsNamedForKarpenter(app.Name)):
 		address := ShowURL(strings.Trim(strings.TrimSuffix(r.Repository, "/")+"/"+r.Chart, "/"))
 		NotRead(app, r.Position, "the chart "+address+" is remote", "Copy the chart into the repository. Or: "+Supply, basis)
+	case isWhole:
+		NoteNodeSettings(app, r.Position, values)
 	}
 }
 
@@ -141,25 +143,6 @@ func unpinnedCause(r Release) string {
 	}
 	return fmt.Sprintf("The chart's version is %q.", r.Version.Spelt())
 }
-
-var objectKey = regexp.MustCompile(`(?i)^(karpenter)?[-_]?(ec2[-_]?)?node[-_]?(pools?|class(es)?)$|^nodeClassRef$`)
-
-// settingKey matches the fields that only Karpenter's objects have.
-var settingKey = regexp.MustCompile(`^(amiSelectorTerms|subnetSelectorTerms|consolidationPolicy|consolidateAfter)$`)
-
-// HoldsObjects tells the values of a chart that makes Karpenter's objects from those of a workload that selects its nodes.
-func HoldsObjects(values *manifest.Node) bool {
-	for _, n := range values.Walk() {
-		isSpec := objectKey.MatchString(n.Key) && n.Kind >= manifest.Map && !n.Empty()
-		if settingKey.MatchString(n.Key) || isSpec && looksLikeSpec.MatchString(Text(n)) || definesObject.MatchString(n.Key+": "+n.Value) {
-			return true
-		}
-	}
-	return false
-}
-
-// looksLikeSpec keeps out other projects' node pools, such as OpenSearch's.
-var looksLikeSpec = regexp.MustCompile(`(?i)karpenter|requirements|\bami|consolidat|capacity.?type|instance.?(type|famil|categor)|subnet`)
 
 // A dependency is an entry of a chart's dependencies.
 type dependency struct {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/source"
 )
 
@@ -36,6 +37,8 @@ type Tree struct {
 	IsGiven bool
 	// Tip is the commit of the branch that the working files stand for, if git has it.
 	Tip string
+	// Repository is as in cluster.App's Repositories. It is empty if the reference has no URL.
+	Repository string
 }
 
 // An Unavailable repository or revision is not on this machine.
@@ -70,10 +73,17 @@ func (b *Builder) Locate(ctx context.Context, ref Reference) (Tree, error) {
 		}
 		other := b.workspace.TreeAt(b.workspace.Earlier(b.options.Repos[url]))
 		if isRemote = other.Top == trees[0].Top; !isRemote {
-			return b.inOther(ctx, other, ref)
+			tree, err := b.inOther(ctx, other, ref)
+			tree.Repository = cluster.KnownRepository
+			return tree, err
 		}
 	}
 	tree, err := b.at(ctx, trees[0], history, ref)
+	if isRemote {
+		tree.Repository = cluster.KnownRepository
+	} else if ref.URL != "" {
+		tree.Repository = repositoryName(ShowURL(ref.URL))
+	}
 	if err == nil && (isRemote || tree.has(ref.Path)) {
 		return tree, nil
 	}
@@ -171,13 +181,12 @@ func (b *Builder) checkOut(ctx context.Context, history source.History, commit s
 // urlParts captures the host and the path of a URL, or of git's form user@host:path.
 var urlParts = regexp.MustCompile(`^(?:[a-z+]+://)?(?:[^/]*@)?([^/:]*)(?::\d+/|:|/)?/*(.*?)(?:\.git)?/*$`)
 
-// sameRepository holds for the SSH and HTTPS addresses of one repository.
-func sameRepository(a, b string) bool {
-	name := func(url string) string {
-		return urlParts.ReplaceAllString(strings.ToLower(strings.TrimSpace(url)), "$1/$2")
-	}
-	return b != "" && name(a) == name(b)
+// repositoryName is the same for the SSH and HTTPS addresses of one repository.
+func repositoryName(url string) string {
+	return urlParts.ReplaceAllString(strings.ToLower(strings.TrimSpace(url)), "$1/$2")
 }
+
+func sameRepository(a, b string) bool { return b != "" && repositoryName(a) == repositoryName(b) }
 
 var credentials = regexp.MustCompile(`(://)[^/]*@|\?.*`)
 

@@ -104,7 +104,7 @@ func (d *delivery) declare(o object, kind cluster.AppKind) {
 	s.app = &cluster.App{Name: nameOf(o.Object), Kind: kind, Position: o.Origin(), Destination: d.destination, AsWritten: true}
 	s.app.KeepsObjects = keepsObjects(o, kind)
 	if o.by.app != nil {
-		s.app.Destination = o.by.app.Destination
+		s.app.Destination, s.app.Repositories = o.by.app.Destination, slices.Clone(o.by.app.Repositories)
 	}
 	if o.by.Object != nil {
 		parent := []string{o.by.app.Key()}

@@ -27,6 +27,9 @@ func (r *reader) mayMatter(o *manifest.Object) bool {
 	if hasVariable(spec.At("chart.spec.chart").Text()+from.Get("name").Text()) || suggestsKarpenter(textOf(o)) || r.Wants(textOf(o)) {
 		return true
 	}
+	if values := spec.Get("values"); deliver.HoldsObjects(values) || deliver.NodeSettings(values) != "" {
+		return true
+	}
 	isRelated := func(n *manifest.Node) bool { return r.isRelated(n.Get("name").Text()) }
 	return isRelated(from) || slices.ContainsFunc(spec.Get("valuesFrom").Items(), isRelated)
 }
@@ -73,14 +76,10 @@ func (d *delivery) install(ctx context.Context, s *step) error {
 	r.Helm.SkipSchemaValidation = s.spec().At("install.disableSchemaValidation").Text() == "true"
 	d.findChart(ctx, s, r)
 	d.addValues(s, r)
-	values := r.valuesText()
 	s.app.Release = r.identity(s)
 	if r.unavailable != nil {
-		if d.Had(s.app) || deliver.IsNamedForKarpenter(s.Name()+" "+r.Chart) || deliver.ReachOfText(values).Defines || r.isNamed {
-			basis := deliver.Digest(r.Chart, values, r.from.text())
-			deliver.NotRead(s.app, s.app.Position, r.unavailable.Cause, r.unavailable.Fix, basis)
-		}
-	} else if err := d.render(ctx, s, r, hasVariable(values)); err != nil {
+		d.reportUnavailableChart(s, r)
+	} else if err := d.render(ctx, s, r, hasVariable(r.valuesText())); err != nil {
 		return err
 	}
 	d.finish(s, r)

@@ -39,6 +39,17 @@ func (d *delivery) reportUnavailable(ctx context.Context, s *step) {
 	deliver.NotRead(s.app, s.app.Position, s.place.unavailable.Cause, s.place.unavailable.Fix, d.Basis(here, likely.Files, d.settingsOf(s)))
 }
 
+// reportUnavailableChart accounts for a HelmRelease whose chart is in a source that is not on this machine.
+func (d *delivery) reportUnavailableChart(s *step, r *release) {
+	values, text := r.AllValues(), r.valuesText()
+	isNamed := r.isNamed || deliver.IsNamedForKarpenter(s.Name()) || deliver.IsNamedForNodes(r.Chart)
+	if isNamed || d.Had(s.app) || deliver.ReachOfText(text).Defines || deliver.HoldsObjects(values) {
+		deliver.NotRead(s.app, s.app.Position, r.unavailable.Cause, r.unavailable.Fix, deliver.Digest(r.Chart, text, r.from.text()))
+		return
+	}
+	deliver.NoteNodeSettings(s.app, s.app.Position, values)
+}
+
 // settingsOf digests what a Kustomization's objects depend on, apart from its files.
 func (d *delivery) settingsOf(s *step) string {
 	repository, v := s.place.repository, d.variables(s, nil)

@@ -1,0 +1,87 @@
+package deliver
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/karpenter-render/karpenter-render/internal/cluster"
+	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/manifest"
+)
+
+// Of a source that is not on this machine, only its name and its values say whether it has to do with Karpenter.
+
+var namedForKarpenter = regexp.MustCompile(`(?i)karpenter|node[-_]?(pool|class)`)
+
+// IsNamedForKarpenter reports whether the name of something that cannot be read suggests Karpenter's objects.
+func IsNamedForKarpenter(name string) bool { return namedForKarpenter.MatchString(name) }
+
+var namedForNodes = regexp.MustCompile(`(?i)(^|[/_-])(nodes|pools|provisioners|compute|capacity)/?$`)
+
+// IsNamedForNodes is IsNamedForKarpenter with the plainer names too, for a source of which nothing else is known.
+func IsNamedForNodes(name string) bool {
+	return IsNamedForKarpenter(name) || namedForNodes.MatchString(name)
+}
+
+var (
+	objectKey = regexp.MustCompile(`(?i)^(karpenter)?[-_]?(ec2[-_]?)?node[-_]?(pools?|class(es)?)$|^nodeClassRef$`)
+	// looksLikeSpec keeps out other projects' node pools, such as OpenSearch's.
+	looksLikeSpec = regexp.MustCompile(`(?i)karpenter|requirements|\bami|consolidat|capacity.?type|instance.?(type|famil|categor)|subnet`)
+	// settingKey matches the fields that only Karpenter's objects have, and amiAlias the value that only they have.
+	settingKey = regexp.MustCompile(`^(amiSelectorTerms|subnetSelectorTerms|consolidationPolicy|consolidateAfter)$`)
+	amiAlias   = regexp.MustCompile(`^(al2|al2023|bottlerocket|windows20\d\d)@(latest|v?\d[\d.]*)$`)
+	// classSetting matches the keys that lead to a setting of an EC2NodeClass, joined by spaces.
+	classSetting = regexp.MustCompile(`(?i)(^| )karpenter[-_ ]?(\w+ )*` +
+		`(ami|node_?(iam_?)?role|instance_?profile|user_?data|subnet|security_?group|block_?device)`)
+	// nodeKey matches settings that a managed node group or a pod's affinity may have too.
+	nodeKey = regexp.MustCompile(`(?i)^(ami_?(alias|family|id|version)s?|instance_?(types|famil(y|ies)|categor(y|ies)|sizes)|` +
+		`capacity_?types|node_?role(_?name)?|user_?data|block_?device_?mappings)$`)
+)
+
+// HoldsObjects tells the values of a chart that makes Karpenter's objects from those of a workload that selects its nodes.
+func HoldsObjects(values *manifest.Node) bool {
+	isKarpenters := func(key string) bool { return strings.HasPrefix(strings.ToLower(key), "karpenter") }
+	for keys, n := range values.Walk() {
+		isSpec := objectKey.MatchString(n.Key) && n.Kind >= manifest.Map && !n.Empty()
+		if settingKey.MatchString(n.Key) || isSpec && looksLikeSpec.MatchString(Text(n)) || definesObject.MatchString(n.Key+": "+n.Value) ||
+			amiAlias.MatchString(n.Value) || slices.ContainsFunc(keys, isKarpenters) && classSetting.MatchString(strings.Join(keys, " ")) {
+			return true
+		}
+	}
+	return false
+}
+
+// NodeSettings gives the text of those values that describe nodes, and of those beside them under a key karpenter.
+func NodeSettings(values *manifest.Node) string {
+	var text strings.Builder
+	for keys, n := range values.Walk() {
+		if nodeKey.MatchString(n.Key) && !n.Empty() || strings.EqualFold(n.Key, "karpenter") && hasNodeKey(n) {
+			text.WriteString(strings.Join(keys, " ") + Text(n))
+		}
+	}
+	return text.String()
+}
+
+func hasNodeKey(values *manifest.Node) bool {
+	for _, n := range values.Walk() {
+		if nodeKey.MatchString(n.Key) {
+			return true
+		}
+	}
+	return false
+}
+
+// NoteNodeSettings is for a chart that is not read, and whose values describe nodes without showing that they are Karpenter's.
+// It reports whether they do. The notice becomes a warning in a plan that edits those values.
+func NoteNodeSettings(app *cluster.App, at finding.Position, values *manifest.Node) bool {
+	settings := NodeSettings(values)
+	if settings == "" {
+		return false
+	}
+	f := finding.NotRead.New(Subject(app)+" gives settings of nodes, such as instance types, to a chart that is not on this machine.",
+		"If the chart makes Karpenter objects, copy it into the repository, or name its repository with --repo URL=DIR.")
+	f.Basis = Digest(settings)
+	app.Unread.Add(f.At(at).As(finding.Info))
+	return true
+}
