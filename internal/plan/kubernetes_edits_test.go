@@ -34,8 +34,13 @@ func TestUpgradesThatAreNotEvaluated(t *testing.T) {
 			"aws/base/c.yaml": ack, "aws/base/kustomization.yaml": "resources: [c.yaml]\n",
 			"aws/prod/patch.yaml": "- op: replace\n  path: /spec/version\n  value: 'VERSION'\n",
 		}, "", may},
-		"outside the path":     {files{"aws/m.tf": bumped}, "k8s", may},
-		"a default outside it": {files{"aws/v.tf": "variable \"cluster_version\" {\n  type = string\n  default = \"VERSION\"\n}\n"}, "k8s", may},
+		"a constant of any name": {files{"s.py": "WANTED = 'VERSION'\neks.Cluster('c', version=WANTED)\n"}, "", may},
+		"a version in a block":   {files{"config.yaml": "eks:\n  name: c\n  logs:\n    days: 7\n  version: 'VERSION'\n"}, "", may},
+		"a block in JSON":        {files{"cdk.json": "{\n  \"cluster\": {\n    \"version\": \"VERSION\"\n  }\n}\n"}, "", may},
+		"a block on one line":    {files{"config.yaml": "eks: {name: c, version: 'VERSION'}\n"}, "", may},
+		"a table of versions":    {files{"versions.yaml": "eks: 'VERSION'\nhelm: 3.19.0\n"}, "", may},
+		"outside the path":       {files{"aws/m.tf": bumped}, "k8s", may},
+		"a default outside it":   {files{"aws/v.tf": "variable \"cluster_version\" {\n  type = string\n  default = \"VERSION\"\n}\n"}, "k8s", may},
 		"no AMI for it": {files{"lib/stack.ts": cdk, "k8s/prod/n.yaml": pair("web", "ami: {alias: al2023@v20250704}")}, "",
 			may + " warning:image-unavailable"},
 		"a flag that hides it": {files{"aws/m.tf": bumped}, ". --kube-version 1.33", kept + " warning:cluster-joined"},
@@ -43,18 +48,21 @@ func TestUpgradesThatAreNotEvaluated(t *testing.T) {
 			"aws/m.tf": bumped, ".karpenter-render.yaml": declaredAs, "k8s/prod/n.yaml": pair("web", "groups: {tags: {karpenter.sh/discovery: main}}"),
 		}, "", may},
 
-		"no alias":              {files{"lib/stack.ts": cdk, "k8s/prod/n.yaml": pair("web", "ami: {id: ami-1}", "class: amiFamily: AL2023")}, "", kept},
-		"declared":              {files{"lib/stack.ts": cdk, ".karpenter-render.yaml": declaredAs}, "", kept},
-		"a known control plane": {files{"lib/stack.ts": cdk, "aws/m.tf": eksResource("main", "1.33")}, "", kept},
-		"another environment":   {files{"Pulumi.dev.yaml": "config:\n  app:clusterVersion: 'VERSION'\n"}, "", kept},
-		"another one's line":    {files{"eks.env": "dev_eks_version=1.MINOR\nprod_eks_version=1.33\n"}, "", kept},
-		"a linter's schemas":    {files{pipeline: "env:\n  kubernetes_version: VERSION\nrun: kubeconform eks\n"}, "", kept},
-		"kubectl":               {files{"eks.sh": "kubectl_version=1.MINOR.0\n"}, "", kept},
-		"another cloud":         {files{"m.tf": "resource \"azurerm_kubernetes_cluster\" \"c\" {\n  kubernetes_version = \"VERSION\"\n}\n"}, "", kept},
-		"a chart in CDK":        {files{"s.ts": "new eks.Cluster(this, 'c').addHelmChart('mesh', {\n  version: 'VERSION.2',\n});\n"}, "", kept},
-		"the end of a version":  {files{"eks.sh": "cluster_version_tool=0.1.MINOR\n"}, "", kept},
-		"a tool":                {files{"eks.sh": "kube_version=vVERSION.0\n"}, "", kept},
-		"prose":                 {files{"README.md": "eks_version = VERSION\n", "eks.sh": "# eks_version=VERSION\n"}, "", kept},
+		"no alias":                    {files{"lib/stack.ts": cdk, "k8s/prod/n.yaml": pair("web", "ami: {id: ami-1}", "class: amiFamily: AL2023")}, "", kept},
+		"declared":                    {files{"lib/stack.ts": cdk, ".karpenter-render.yaml": declaredAs}, "", kept},
+		"a known control plane":       {files{"lib/stack.ts": cdk, "aws/m.tf": eksResource("main", "1.33")}, "", kept},
+		"another environment":         {files{"Pulumi.dev.yaml": "config:\n  app:clusterVersion: 'VERSION'\n"}, "", kept},
+		"another one's line":          {files{"eks.env": "dev_eks_version=1.MINOR\nprod_eks_version=1.33\n"}, "", kept},
+		"a linter's schemas":          {files{pipeline: "env:\n  kubernetes_version: VERSION\nrun: kubeconform eks\n"}, "", kept},
+		"kubectl":                     {files{"eks.sh": "kubectl_version=1.MINOR.0\n"}, "", kept},
+		"another cloud":               {files{"m.tf": "resource \"azurerm_kubernetes_cluster\" \"c\" {\n  kubernetes_version = \"VERSION\"\n}\n"}, "", kept},
+		"a chart in CDK":              {files{"s.ts": "new eks.Cluster(this, 'c').addHelmChart('mesh', {\n  version: 'VERSION.2',\n});\n"}, "", kept},
+		"the end of a version":        {files{"eks.sh": "cluster_version_tool=0.1.MINOR\n"}, "", kept},
+		"a tool":                      {files{"eks.sh": "kube_version=vVERSION.0\n"}, "", kept},
+		"a version in another block":  {files{"eks.yaml": "cluster:\n  name: c\nmesh:\n  version: 'VERSION'\n"}, "", kept},
+		"a version in an inner block": {files{"eks.yaml": "cluster:\n  mesh:\n    version: 'VERSION'\n"}, "", kept},
+		"a language beside a cluster": {files{pipeline: "go-version: 'VERSION'\nimage: nginx:VERSION\nrun: eksctl create cluster -f c.yaml\n"}, "", kept},
+		"prose":                       {files{"README.md": "eks_version = VERSION\n", "eks.sh": "# eks_version=VERSION\n"}, "", kept},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if c.files["k8s/prod/n.yaml"] == "" {
@@ -65,6 +73,24 @@ func TestUpgradesThatAreNotEvaluated(t *testing.T) {
 				t.Errorf("got %s, want %s\n%s", r.outcome(), c.want, r.text)
 			}
 		})
+	}
+}
+
+func TestAnUpgradeInAFileThatIsRenamed(t *testing.T) {
+	for version, want := range map[string]string{"1.33": "web=none", "1.34": "web=none?"} {
+		git := repository(t)
+		write(t, "n.yaml", pair("web"))
+		write(t, "up.sh", "eksctl upgrade cluster --version 1.33\n")
+		git("add", ".")
+		git("commit", "--message", "Start")
+		git("rm", "up.sh")
+		write(t, "upgrade.sh", "eksctl upgrade cluster --version "+version+"\n")
+		for _, step := range []string{"status", "add --all"} {
+			git(strings.Fields(step)...)
+			if r := planOf(t, ".", "--base", "main", "--version", "1.14.1"); r.outcome() != want {
+				t.Errorf("%s after git %s gives %s, want %s\n%s", version, step, r.outcome(), want, r.text)
+			}
+		}
 	}
 }
 

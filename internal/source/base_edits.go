@@ -1,38 +1,60 @@
 package source
 
 import (
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
 )
 
-// An Edited file is one that both sides of a change have, with different texts.
+// An Edited file has different texts on the two sides of a change. The text is empty on a side that lacks it.
 type Edited struct {
-	// Path is its present name.
+	// Path is its name in the work tree.
 	Path, Before, After string
 }
 
 // maxEdited leaves out dumps and generated files.
 const maxEdited = 1 << 20
 
-// Edited compares the files with some names, whether or not they mention Karpenter. A git ref or a second checkout
+// Edited compares the base's files with some names, whether or not they mention Karpenter. A git ref or a second checkout
 // is compared whole, and any other folder with the path that it stands for.
 func (b *Base) Edited(now *Workspace, matters func(name string) bool) []Edited {
 	var edited []Edited
-	for _, top := range b.tops() {
-		old := b.Workspace.TreeAt(top)
-		present := now.TreeAt(b.Counterpart(old.Top))
+	for old, present := range b.trees(now) {
 		for _, name := range b.mayDiffer(old) {
 			if !matters(name) {
 				continue
 			}
-			before, after := textToCompare(old, name), textToCompare(present, name)
-			if before != after && before != "" && after != "" {
+			if before, after := textToCompare(old, name), textToCompare(present, name); before != after && before != "" {
 				edited = append(edited, Edited{present.Join(name), before, after})
 			}
 		}
 	}
 	return edited
+}
+
+// Added is Edited for the files that the base lacks, whether or not git tracks them yet.
+func (b *Base) Added(now *Workspace, matters func(name string) bool) []Edited {
+	var added []Edited
+	for old, present := range b.trees(now) {
+		for _, file := range present.List(present.Top) {
+			if name := present.Relative(file); matters(name) && !old.Exists(old.Join(name)) {
+				added = append(added, Edited{Path: file, After: textToCompare(present, name)})
+			}
+		}
+	}
+	return added
+}
+
+// trees yields each folder of the base with the one that it is compared with.
+func (b *Base) trees(now *Workspace) iter.Seq2[Tree, Tree] {
+	return func(yield func(old, present Tree) bool) {
+		for _, top := range b.tops() {
+			if old := b.Workspace.TreeAt(top); !yield(old, now.TreeAt(b.Counterpart(old.Top))) {
+				return
+			}
+		}
+	}
 }
 
 func (b *Base) tops() []string {
