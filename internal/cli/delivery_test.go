@@ -185,3 +185,20 @@ func TestAnErrorThatTheBaseHasHidesNoVerdict(t *testing.T) {
 		"a new fault is an error": {plainNodes().with(nodes("a", "weight: 500")), nodes("a", "weight: 600"), "prod@1.8.8 invalid-field"},
 	})
 }
+
+func TestAppsThatDoNotParseAreNotSilent(t *testing.T) {
+	withCR := func(text string) string { return strings.ReplaceAll(text, "\n", "\r") }
+	flux := fluxKustomization("web", "./web", fromBootstrap) + fluxKustomization("nodes", "./nodes", fromBootstrap)
+	argo := application("web", toProd, fromHere("web")) + "---\n" + application("nodes", toProd, fromHere("nodes"))
+	for name, apps := range map[string]string{
+		"Flux, CR line ends": withCR(flux), "Argo CD, CR line ends": withCR(argo),
+		"Flux, on one line": fluxObject("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "nodes", "{path: ./nodes, sourceRef: {"+fromBootstrap+"}"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(checkout{"clusters/prod/apps.yaml": apps, "nodes/all.yaml": nodesWithRole("node")}.write(t))
+			if checked := ask(t, "check", "--format=json"); checked.exit != 1 || !strings.Contains(checked.problems(), "@clusters/prod/apps.yaml:") {
+				t.Errorf("exit %d with %s", checked.exit, checked.problems())
+			}
+		})
+	}
+}

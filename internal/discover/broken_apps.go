@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	applicationKind = regexp.MustCompile(`(?m)^kind:\W*Application(Set)?\b`)
+	applicationKind = regexp.MustCompile(`(?m)(^|\r)kind:\W*Application(Set)?\b`)
 	// sourcePath leaves out the part of a path from its first parameter or wildcard.
 	sourcePath      = regexp.MustCompile(`\bpath:\s*["']?([^\s"'{},*]+)`)
 	controllerChart = regexp.MustCompile(`\bchart:\W*(karpenter/)?karpenter["'\s,}]`)

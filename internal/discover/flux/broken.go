@@ -2,7 +2,6 @@ package flux
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/discover/deliver"
@@ -29,8 +28,6 @@ func looksLikeKustomization(o *manifest.Object) bool {
 	return strings.Contains(textOf(o), kustomizeGroup+"/v") && strings.Contains(textOf(o), "sourceRef")
 }
 
-var pathField = regexp.MustCompile(`(?m)^\s+path: *["']?([^\s"']+)`)
-
 // noteBroken reports the Kustomizations of an entry that do not parse, if they seem to lead to Karpenter.
 func (d *delivery) noteBroken(ctx context.Context, s *step, objects []*manifest.Object) {
 	for _, o := range brokenOf(objects) {
@@ -39,10 +36,10 @@ func (d *delivery) noteBroken(ctx context.Context, s *step, objects []*manifest.
 			continue
 		}
 		var reach deliver.Reach
-		if match := pathField.FindStringSubmatch(textOf(o)); match != nil {
-			reach = d.at(ctx, s.entry.file, fromTop(match[1]))
-			reach = reach.With(d.beyond(ctx, s.place.tree, reach.Files))
+		for _, dir := range pathsInText(textOf(o)) {
+			reach = reach.With(d.at(ctx, s.entry.file, dir))
 		}
+		reach = reach.With(d.beyond(ctx, s.place.tree, reach.Files))
 		for _, name := range reach.Files {
 			d.reached[name] = true
 		}

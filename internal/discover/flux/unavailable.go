@@ -96,7 +96,16 @@ func (d *delivery) noteArtifact(s *step) {
 	s.app.Unread.Add(f)
 }
 
-var pathInText = regexp.MustCompile(`(?m)\bpath: *["']?([^"',}\n]+)`)
+var pathField = regexp.MustCompile(`\bpath: *["']?([^"',}#\r\n]+)`)
+
+// pathsInText finds the paths of Kustomizations in text that is not parsed.
+func pathsInText(text string) []string {
+	var paths []string
+	for _, match := range pathField.FindAllStringSubmatch(text, -1) {
+		paths = append(paths, fromTop(strings.TrimSpace(match[1])))
+	}
+	return paths
+}
 
 // reportResourceSet accounts for a ResourceSet whose templates name Karpenter, or a path with its objects.
 func (d *delivery) reportResourceSet(ctx context.Context, set object) {
@@ -105,8 +114,8 @@ func (d *delivery) reportResourceSet(ctx context.Context, set object) {
 		if n.Key == "path" && n.Text() != "" {
 			likely = likely.With(d.likelyAt(ctx, fromTop(n.Text())))
 		}
-		for _, match := range pathInText.FindAllStringSubmatch(n.Text(), -1) {
-			likely = likely.With(d.likelyAt(ctx, fromTop(strings.TrimSpace(match[1]))))
+		for _, dir := range pathsInText(n.Text()) {
+			likely = likely.With(d.likelyAt(ctx, dir))
 		}
 	}
 	if likely.Defines || suggestsKarpenter(set.Name()+" "+set.text()) {
