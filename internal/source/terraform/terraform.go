@@ -21,11 +21,40 @@ func SameModule(a, b string) bool {
 
 // Parse reads a file. One with errors still has the blocks that could be read.
 func Parse(name, text string) (*hclsyntax.Body, hcl.Diagnostics) {
+	if IsTooDeep(text) {
+		return &hclsyntax.Body{}, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: TooDeep, Subject: &hcl.Range{Start: hcl.InitialPos}}}
+	}
 	file, diagnostics := hclsyntax.ParseConfig([]byte(text), name, hcl.InitialPos)
 	if body, ok := file.Body.(*hclsyntax.Body); ok {
 		return body, diagnostics
 	}
 	return &hclsyntax.Body{}, diagnostics
+}
+
+// TooDeep says why IsTooDeep holds.
+const TooDeep = "Brackets or operators are nested deeper than the limit of 2,000 levels"
+
+// IsTooDeep finds text on which HCL's parser, which has no limit of its own, could overflow the stack.
+func IsTooDeep(text string) bool {
+	const deepest = 2_000
+	brackets, operators := 0, 0
+	for i := range len(text) {
+		switch text[i] {
+		case '(', '[', '{':
+			brackets++
+		case ')', ']', '}':
+			brackets = max(brackets-1, 0)
+		case '!', '-':
+			operators++
+		case ' ', '\t', '\r', '\n':
+		default:
+			operators = 0
+		}
+		if brackets > deepest || operators > deepest {
+			return true
+		}
+	}
+	return false
 }
 
 // A Resource is a kubectl_manifest, by its byte offsets in a file.

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/karpenter-render/karpenter-render/internal/finding"
+	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 )
 
 // Files are a repository's. A name has slashes, and starts at the top of the repository.
@@ -35,6 +36,8 @@ type Loader struct {
 	bodies    map[string]parsed
 	modules   map[string]*Module
 	templates map[templateKey]parsedTemplate
+	// outputs holds what outputBasis has found, by unit and output.
+	outputs map[[2]string]string
 }
 
 // A Problem is why a file cannot be parsed.
@@ -64,6 +67,7 @@ func NewLoader(files Files) *Loader {
 	l := &Loader{
 		files: files, own: ownFunctions(), library: library(), folders: map[string][]string{}, sources: map[string]string{},
 		bodies: map[string]parsed{}, modules: map[string]*Module{}, templates: map[templateKey]parsedTemplate{},
+		outputs: map[[2]string]string{},
 	}
 	for _, name := range files.Names {
 		l.folders[path.Dir(name)] = append(l.folders[path.Dir(name)], name)
@@ -147,21 +151,13 @@ func problemOf(diagnostics hcl.Diagnostics, at finding.Position) *Problem {
 	return &Problem{at, "This is not valid HCL: " + diagnostics[0].Summary + "."}
 }
 
-// tooDeep keeps a file from HCL's parser, which has no limit of its own and would overflow the stack.
+// tooDeep keeps a file from HCL's parser.
 func tooDeep(text string, at finding.Position) *Problem {
 	if len(text) > maxText {
 		return &Problem{at, "The file is larger than the limit of 4 MiB."}
 	}
-	depth := 0
-	for i := range len(text) {
-		switch text[i] {
-		case '(', '[', '{':
-			if depth++; depth > maxNesting {
-				return &Problem{at, "Brackets are nested deeper than the limit of 2,000 levels."}
-			}
-		case ')', ']', '}':
-			depth = max(depth-1, 0)
-		}
+	if terraform.IsTooDeep(text) {
+		return &Problem{at, terraform.TooDeep + "."}
 	}
 	return nil
 }

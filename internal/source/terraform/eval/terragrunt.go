@@ -157,10 +157,7 @@ func (c *config) resolve(name string) *Value {
 		}
 		return Map(entries, finding.Position{})
 	case "dependency":
-		// The outputs come from state. mock_outputs are made up, so they are not used.
-		return c.e.lazy(Gap{Name: name}, identity, func(label string) *Value {
-			return c.e.unknown(Gap{Name: "dependency." + label, behind: func() *Value { return c.behind(label) }})
-		})
+		return c.e.lazy(Gap{Name: name}, identity, c.dependency)
 	case "feature", "values":
 		return c.e.unknown(Gap{Name: name})
 	}

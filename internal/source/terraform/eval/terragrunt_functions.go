@@ -2,7 +2,6 @@ package eval
 
 import (
 	"path"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -90,34 +89,6 @@ func (c *config) readOther(f call) *Value {
 		return f.jsonencode()
 	}
 	return c.e.config(&config{name: name, dir: path.Dir(name), original: c.original, depth: c.depth + 1, unit: c.unit}).exposed()
-}
-
-// behind gives what may decide the outputs of a dependency: the unit that it names, and those of that unit's inputs that name things.
-func (c *config) behind(label string) *Value {
-	files := c.merged()
-	if c.child != nil {
-		files = c.child.merged()
-	}
-	entries := map[string]*Value{}
-	for _, file := range files {
-		for _, block := range file.body.Blocks {
-			if block.Type != "dependency" || strings.Join(block.Labels, "") != label {
-				continue
-			}
-			dir, _ := locate(c.dir, file.scope().member(block.Body, "config_path").Text()) // then there is no such unit
-			entries[""] = String(relative(c.dir, dir), positionOf(block.TypeRange))
-			other := c.e.config(&config{name: path.Join(dir, "terragrunt.hcl"), dir: dir, original: dir, unit: &Unit{}})
-			saved := c.e.dir
-			c.e.dir = dir
-			for name, input := range other.inputs().entries() {
-				if strings.Contains(name, "name") || strings.Contains(name, "prefix") || strings.HasPrefix(name, "env") {
-					entries[name] = input
-				}
-			}
-			c.e.dir = saved
-		}
-	}
-	return Map(entries, positionOf(hcl.Range{}))
 }
 
 // generated parses the contents of a generate block. Only a file that may apply manifests is held to be valid,
