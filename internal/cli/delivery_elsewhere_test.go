@@ -21,11 +21,21 @@ func TestAnAppMovesToAnotherRepositoryWithTheSamePath(t *testing.T) {
 	fromFlux := func(url string) string {
 		return fluxKustomization("nodes", "./nodes", "kind: GitRepository, name: own") + fluxSource("GitRepository", "own", "url: "+url)
 	}
+	generatedFrom := func(url string) checkout {
+		generator := "{git: {repoURL: '" + url + "', revision: HEAD, directories: [{path: nodes}]}}"
+		return checkout{"apps/nodes.yaml": applicationSet(generator, "nodes", toProd, fromHere("nodes"))}
+	}
 	planEach(t, map[string]change{
-		"an Application":      {plainNodes(), nodesFrom("nodes", otherURL), unknown},
-		"and is renamed":      {plainNodes(), nodesFrom("pools", otherURL), unknown},
-		"a root app":          {plainNodes().with(root(own)), root(otherURL), unknown},
-		"a GitRepository":     fluxChange(poolFile, fromFlux(own), fromFlux(otherURL), "prod@1.8.6 a=may not-read"),
+		"an Application":  {plainNodes(), nodesFrom("nodes", otherURL), unknown},
+		"and is renamed":  {plainNodes(), nodesFrom("pools", otherURL), unknown},
+		"a root app":      {plainNodes().with(root(own)), root(otherURL), unknown},
+		"a GitRepository": fluxChange(poolFile, fromFlux(own), fromFlux(otherURL), "prod@1.8.6 a=may not-read"),
+		"a git generator": {plainNodes().with(generatedFrom(own)), generatedFrom(otherURL), unknown},
+		"an artifact": fluxChange(poolFile, fromFlux(own), fluxKustomization("nodes", "./nodes", "kind: OCIRepository, name: own")+
+			fluxSource("OCIRepository", "own", "url: oci://127.0.0.1/nodes"), "prod@1.8.6 a=may not-read"),
+		"Azure DevOps over SSH": {plainNodes().with(nodesFrom("nodes", "https://team@dev.azure.com/team/ops/_git/fleet")),
+			nodesFrom("nodes", "git@ssh.dev.azure.com:v3/team/ops/fleet"), kept},
+		"SSH on port 443":     {plainNodes(), nodesFrom("nodes", "ssh://git@ssh.git.example.com:443/fleet.git"), kept},
 		"from HTTPS to SSH":   {plainNodes(), nodesFrom("nodes", "git@git.example.com:fleet.git"), kept},
 		"a first root app":    {plainNodes(), root(own), kept},
 		"a first app":         {undelivered, nodesFrom("nodes", own), kept},
@@ -76,13 +86,17 @@ func TestValuesForAChartThatIsNotHereAndHasAPlainName(t *testing.T) {
 		},
 	}
 	for values, isReported := range map[string]bool{
-		"{nodePools: {web: {instanceTypes: [mN.large]}}}":      true,
-		"{karpenter: {nodeRole: nodes-N}}":                     true,
-		"{karpenterAmiVersion: v2025070N}":                     true,
-		"{image: al2023@v2025070N}":                            true,
-		"{workers: {instanceTypes: [mN.large]}}":               true,
-		"{karpenter: {capacityTypes: [spot], diskSize: N0Gi}}": true,
-		"{workers: {instanceTypes: [m5.large]}, tag: N}":       false,
+		"{nodePools: {web: {instanceTypes: [mN.large]}}}":              true,
+		"{karpenter: {nodeRole: nodes-N}}":                             true,
+		"{karpenterAmiVersion: v2025070N}":                             true,
+		"{image: al2023@v2025070N}":                                    true,
+		"{workers: {instanceTypes: [mN.large]}}":                       true,
+		"{karpenter: {capacityTypes: [spot], diskSize: N0Gi}}":         true,
+		"{workers: {instanceTypes: [m5.large]}, tag: N}":               false,
+		"{karpenter: {pool: {requirements: [{key: a, values: [N]}]}}}": true,
+		"{nodeSelector: {nodeRole: web-N, instanceTypes: mN}}":         false,
+		"{roles: {karpenterNodeRole: {policy: pN}}}":                   false,
+		"{database: {instanceFamily: rN}, userData: echo N}":           false,
 		"{replicas: N}": false,
 		"{nodeSelector: {karpenter.sh/capacity-type: spot}, tag: N}":               false,
 		"{dashboards: {karpenter: {gnetId: 2039N}}}":                               false,

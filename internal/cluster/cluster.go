@@ -22,6 +22,8 @@ type Cluster struct {
 	KubeVersionIsGuessed bool
 	// KubernetesEdit is set if a change may upgrade it in a file that is not evaluated.
 	KubernetesEdit *KubernetesEdit
+	// SelectionEdits are those of a change that may concern its EC2NodeClasses.
+	SelectionEdits []SelectionEdit
 	Apps           []App
 	// Inherited holds the KarpenterRender object, the global settings and the NodeClasses of EKS Auto Mode that
 	// apply to the cluster, and lie outside its apps.

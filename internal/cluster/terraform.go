@@ -55,7 +55,7 @@ func (a *App) isRunAbove(folder string) bool {
 func (c Cluster) IsEnvironmentOf(whole Cluster) bool {
 	return slices.ContainsFunc(c.Apps, func(app App) bool {
 		t := app.Terraform
-		return t != nil && whole.Destination == Destination{Name: path.Base(t.Root), Folder: t.Folder}
+		return t != nil && app.Destination == c.Destination && whole.Destination == Destination{Name: path.Base(t.Root), Folder: t.Folder}
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/discover/argo"
@@ -40,17 +41,26 @@ func (s search) findDelivered(ctx context.Context) ([]*cluster.App, error) {
 		apps = append(apps, found...)
 	}
 	s.claim(apps)
-	secrets := slices.Clone(s.options.ClusterSecrets)
-	for _, f := range s.declaring {
-		secrets = append(secrets, declarationsIn(f.Parse().Objects)...)
-	}
-	applications, err := argo.Apps(ctx, s.builder, s.argoStarts(ctx, apps), secrets, len(s.options.ClusterSecrets) > 0)
+	applications, err := argo.Apps(ctx, s.builder, s.argoStarts(ctx, apps), s.clusterSecrets(), len(s.options.ClusterSecrets) > 0)
 	if err != nil {
 		return nil, err
 	}
 	s.claim(applications)
 	releases, err := s.findReleases(ctx, slices.Concat(s.terraform.Apps, applications))
 	return slices.Concat(apps, applications, releases), err
+}
+
+// clusterSecrets gives the export, and the objects of the files that may hold such a Secret as it is applied.
+func (s search) clusterSecrets() []*manifest.Object {
+	secrets := slices.Clone(s.options.ClusterSecrets)
+	for _, f := range s.declaring {
+		_, folder := chartOf(f.Path)
+		if folder == "templates" && strings.Contains(f.Text(), "{{") || s.isDropped(f.Path) {
+			continue
+		}
+		secrets = append(secrets, declarationsIn(f.Parse().Objects)...)
+	}
+	return secrets
 }
 
 // findReleases follows the HelmReleases in some apps that are not Flux's. The controller's version and values
@@ -118,7 +128,7 @@ func (s search) argoStarts(ctx context.Context, delivered []*cluster.App) []argo
 		}
 	}
 	var charts []string
-	isDeclaring := map[string]bool{}
+	isDeclaring, movedAway := map[string]bool{}, s.earlier.movedAway()
 	for _, f := range s.declaring {
 		isDeclaring[f.Path] = true
 		switch chart, folder := chartOf(f.Path); {
@@ -126,7 +136,10 @@ func (s search) argoStarts(ctx context.Context, delivered []*cluster.App) []argo
 		case folder == "templates" && !slices.Contains(charts, outermostChart(chart)):
 			charts = append(charts, outermostChart(chart))
 		case chart == "" && !source.IsTemplateName(f.Path):
-			starts = append(starts, argo.Start{File: f.Path, Objects: given(declarationsIn(f.Parse().Objects)), IsFile: true})
+			_, wasThere := s.earlier.declaring[f.Path]
+			isRoot := func(o *manifest.Object) bool { return wasThere || !movedAway[appID(o)] }
+			objects := manifest.Filter(declarationsIn(f.Parse().Objects), isRoot)
+			starts = append(starts, argo.Start{File: f.Path, Objects: given(objects), IsFile: true})
 		}
 	}
 	for _, root := range s.workspace.Kustomizations() {
@@ -190,24 +203,4 @@ func withoutDeclarations(app *cluster.App) {
 func mentionsKarpenter(o *manifest.Object) bool {
 	text, _ := o.YAML() // one that cannot be printed has a finding when it is checked
 	return text == "" || manifest.MentionsKarpenter(text)
-}
-
-// declarers gives the file of an app or a kustomization that delivers each file which may hold Applications.
-func (s search) declarers(delivered []*cluster.App) map[string]string {
-	declarers := map[string]string{}
-	for _, root := range s.workspace.Kustomizations() {
-		for _, name := range root.Reads {
-			if _, isStart := s.starts[root.Path]; isStart && name != root.Path {
-				declarers[name] = root.Path
-			}
-		}
-	}
-	for _, app := range delivered {
-		if slices.ContainsFunc(app.Objects, argo.IsApp) {
-			for _, name := range app.Reads {
-				declarers[name] = app.File
-			}
-		}
-	}
-	return declarers
 }

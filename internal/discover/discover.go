@@ -46,8 +46,10 @@ type Result struct {
 	Workloads []fit.Workload
 
 	pods *podSearch
-	// declarers holds the file of an app or a kustomization that reads each file of Applications.
-	declarers map[string]string
+	// declarers holds what delivers each file of Applications. declaring says for each file with apps or cluster
+	// Secrets whether a kustomization lists it.
+	declarers map[string]declarer
+	declaring map[string]bool
 }
 
 // Options are what a search knows besides the files.
@@ -125,8 +127,10 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Manifests: s.manifests, Installs: ReadFiles(files), declarers: s.declarers(delivered)}
-	result.Inputs = func() []Input { return slices.Concat(s.valueInputs(left), s.overriddenValues(left)) }
+	result := Result{Manifests: s.manifests, Installs: ReadFiles(files), declarers: s.declarers(delivered), declaring: s.listed()}
+	result.Inputs = func() []Input {
+		return slices.Concat(s.valueInputs(left), s.overriddenValues(left), s.substitutedValues(left))
+	}
 	placed, targets := s.placeAtLinks(slices.Clone(left))
 	apps := slices.Concat(delivered, s.setTargetsApart(s.earlier.withoutLeftOvers(placed), targets))
 	declared, tree, faults := s.readDeclared()

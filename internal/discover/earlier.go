@@ -1,7 +1,6 @@
 package discover
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -23,18 +22,24 @@ type Earlier struct {
 	linkTargets map[string]string
 	// declared holds the keys of the delivery tools' apps that had Karpenter's objects.
 	declared map[string]bool
-	// declarers holds the file of an app that read each file, for all the apps of delivery tools.
-	declarers map[string]string
+	// declarers is that of the Result.
+	declarers map[string]declarer
+	// declaring holds the files that had apps or cluster Secrets, and says for each whether a kustomization listed it.
+	declaring map[string]bool
 }
 
 // EarlierOf describes what a search found. The function gives the name that a file has now.
 func EarlierOf(found Result, now func(file string) string) Earlier {
 	e := Earlier{
 		apps: map[string]bool{}, pools: map[string]bool{}, readers: map[string][]string{}, linkTargets: map[string]string{},
-		declared: map[string]bool{}, declarers: map[string]string{},
+		declared: map[string]bool{}, declarers: map[string]declarer{}, declaring: map[string]bool{},
 	}
-	for name, declarer := range found.declarers {
-		e.declarers[now(name)] = now(declarer)
+	for name, isListed := range found.declaring {
+		e.declaring[now(name)] = isListed
+	}
+	for name, d := range found.declarers {
+		d.file = now(d.file)
+		e.declarers[now(name)] = d
 	}
 	for _, c := range found.Clusters {
 		for _, app := range c.Sources() {
@@ -59,14 +64,6 @@ func EarlierOf(found Result, now func(file string) string) Earlier {
 		}
 	}
 	return e
-}
-
-// isSwitchedOff finds a file of Applications that an app delivered, if that app's own file is still there. Where nothing
-// delivers the file now, it is no root app.
-func (e Earlier) isSwitchedOff(file string) bool {
-	declarer, wasRead := e.declarers[file]
-	_, err := os.Lstat(declarer)
-	return wasRead && declarer != file && err == nil
 }
 
 // withoutLeftOvers also drops what a folder delivered until a new kustomization, which does not list it, took the folder over.
@@ -94,7 +91,7 @@ func (e Earlier) isLeftOver(app *cluster.App) bool {
 	readers := e.readers[app.File]
 	for _, reader := range readers {
 		// Without its kustomization, a folder is delivered as the files that are in it.
-		if _, err := os.Lstat(reader); err != nil && kustomize.IsKustomization(reader) && cluster.IsWithin(path.Dir(reader), app.File) {
+		if !exists(reader) && kustomize.IsKustomization(reader) && cluster.IsWithin(path.Dir(reader), app.File) {
 			return false
 		}
 	}

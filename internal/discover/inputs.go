@@ -25,6 +25,8 @@ type Input struct {
 	App string
 	// Field is set for one value of a file, which counts only if both sides have it.
 	Field string
+	// Placeholder is set for a value that a script may substitute. It is that name, and concerns the objects that have it.
+	Placeholder string
 	// Text is only for comparing.
 	Text string
 }

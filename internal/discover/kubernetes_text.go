@@ -24,13 +24,20 @@ var (
 	isVersion = regexp.MustCompile(`(?i)(^|[\s"'({,]|--)version\W*(pulumi\.String\W*)?$`)
 
 	// A block or a key may be named for the cluster alone, as in eks: {version: "1.33"} or eks: "1.33".
-	opensCluster = regexp.MustCompile(`(?i)(^|[\s"'{,])(eks|k8s|kubernetes|cluster|control_?plane)(_?(cluster|config))?["']?\s*[:=]\s*` +
-		`(\{[^{}]*)?$`)
-	isKubernetes = regexp.MustCompile(`(?i)(^|[\s"'{,])(eks|k8s|kubernetes)["']?\s*[:=][\s"']*$`)
+	opensCluster = regexp.MustCompile(`(?i)(^|[\s"'{,:])(eks|k8s|kubernetes|cluster|control_?plane)(_?(cluster|config|props))?["']?` +
+		`(: *\w+)?\s*[:=]\s*(\{[^{}]*)?$`)
+	opensClusters = regexp.MustCompile(`(?i)(^|[\s"'{,:])(eks_?)?clusters["']?\s*[:=][\s{\[]*$`)
+	// A Crossplane claim has it under parameters.
+	claimsCluster = regexp.MustCompile(`(?m)^kind: *\w*(Cluster|EKS|Eks)`)
+	isKubernetes  = regexp.MustCompile(`(?i)(^|[\s"'{,])(eks|k8s|kubernetes)["']?\s*[:=][\s"']*$`)
 	// A constant of any name counts where a file gives it to a cluster, as in version: WANTED or --version "${WANTED}".
 	passedAsVersion = regexp.MustCompile(`(?im)(?:(?:^|[\s"'({,]|--)version|(?:eks|k8s|kubernetes|cluster)[_-]?version)[^\w\n]{1,8}` +
 		`(?:\w+[.(])*([a-z_]\w*)`)
 	assignedName = regexp.MustCompile(`(\w+)["']?(?:: *\w+)?\s*:?[:=][\s"']*$`)
+
+	// isOfProduct matches LINT_VERSION, and isPlainName the words that name no product.
+	isOfProduct = regexp.MustCompile(`(?i)[a-z]_?version$`)
+	isPlainName = regexp.MustCompile(`(?i)^(target|desired|wanted|default|new|next)_?version$`)
 
 	setsVariable = regexp.MustCompile(`(TF_VAR_|-var[ =]\W?)[\w-]+\W*$`)
 
@@ -72,6 +79,8 @@ func minorsIn(file, text string) statedMinors {
 	stated, lines := statedMinors{}, strings.Split(text, "\n")
 	hasCluster := sync.OnceValue(func() bool { return makesCluster.MatchString(text) })
 	isOfEKS := sync.OnceValue(func() bool { return isAboutEKS(file, text) })
+	isClaim := sync.OnceValue(func() bool { return claimsCluster.MatchString(text) })
+	hasMatrix := strings.Contains(text, "matrix:") // a pipeline that tests against several versions
 	passed := sync.OnceValue(func() map[string]bool { return namesPassedAsVersion(text) })
 	// EKS takes no patch version, so one is that of a tool or an add-on. Only Cluster API writes it.
 	takesPatch := strings.Contains(text, "AWSManagedControlPlane")
@@ -86,12 +95,13 @@ func minorsIn(file, text string) statedMinors {
 			switch {
 			case match[4] >= 0 && !takesPatch:
 				continue
-			case namesVersion.MatchString(lead), isKubernetes.MatchString(lead), isVersion.MatchString(lead) && hasCluster():
+			case namesVersion.MatchString(lead), isVersion.MatchString(lead) && hasCluster():
+			case isKubernetes.MatchString(lead) && !hasMatrix:
 			case assigned != nil && hasCluster() && passed()[assigned[1]]:
 			case setsVariable.MatchString(lead):
 				isUnnamed = true
 			case isVersion.MatchString(lead):
-				label = clusterAround(lines[max(i-blockLines, 0):i], lead)
+				label = clusterAround(lines[max(i-blockLines, 0):i], lead, isClaim())
 			case isBareValue.MatchString(lead):
 				label = nameAbove(lines[max(i-labelLines, 0):i], lead)
 			default:
@@ -109,27 +119,35 @@ func minorsIn(file, text string) statedMinors {
 func namesPassedAsVersion(text string) map[string]bool {
 	names := map[string]bool{}
 	for _, match := range passedAsVersion.FindAllStringSubmatch(text, -1) {
-		names[match[1]] = true
+		names[match[1]] = !isOfProduct.MatchString(match[1]) || isPlainName.MatchString(match[1])
 	}
 	return names
 }
 
-// clusterAround puts the name of a key's block before the key. It is empty if that is not the name of a cluster.
-func clusterAround(above []string, lead string) string {
-	if opensCluster.MatchString(lead) {
+// clusterAround puts the names of a key's blocks before the key. It is empty if they are not those of a cluster.
+func clusterAround(above []string, lead string, isClaim bool) string {
+	blocks := append(blocksAround(above, lead), "", "")
+	inner, outer := blocks[0], blocks[1]
+	switch {
+	case opensCluster.MatchString(lead):
 		return lead
-	}
-	indentOf := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
-	for _, line := range slices.Backward(above) {
-		if line = comment.ReplaceAllString(line, ""); strings.TrimSpace(line) == "" || indentOf(line) >= indentOf(lead) {
-			continue
-		}
-		if name := opensCluster.FindString(line); name != "" {
-			return name + " " + lead
-		}
-		break
+	case opensCluster.MatchString(inner), opensClusters.MatchString(inner), opensClusters.MatchString(outer),
+		isClaim && strings.TrimSpace(inner) == "parameters:":
+		return inner + " " + lead
 	}
 	return ""
+}
+
+// blocksAround returns the lines that open the blocks which a line is in, by their indentation. The innermost is first.
+func blocksAround(above []string, line string) []string {
+	indentOf := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+	var blocks []string
+	for _, other := range slices.Backward(above) {
+		if other = comment.ReplaceAllString(other, ""); strings.TrimSpace(other) != "" && indentOf(other) < indentOf(line) {
+			blocks, line = append(blocks, other), other
+		}
+	}
+	return blocks
 }
 
 var startsEntry = regexp.MustCompile(`^\s*(variable\b|[})]|-? *"?(name|path|ParameterKey)"?\s*[:=])`)

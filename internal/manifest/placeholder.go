@@ -58,6 +58,17 @@ func (m Placeholders) Replace(text, with string) string {
 	return usualPlaceholder.ReplaceAllLiteralString(text, with)
 }
 
+var variableUse = regexp.MustCompile(`\$[{(]?([A-Za-z_]\w*)`)
+
+// VariablesIn returns the names in the placeholders ${VAR}, $VAR and $(VAR).
+func VariablesIn(text string) []string {
+	var names []string
+	for _, match := range variableUse.FindAllStringSubmatch(text, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
 // WithFilled returns the object with another root, some of whose placeholders its delivery tool is certain to substitute.
 func (o *Object) WithFilled(root *Node, placeholders []string) *Object {
 	filled := *o

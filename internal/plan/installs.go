@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/finding"
@@ -38,6 +39,51 @@ func (d *diff) checkUninstalls(pool *Pool, o *manifest.Object) {
 			report(fmt.Sprintf("%s %s is then deleted, and all of its nodes at once.", cause, idOf(o)))
 		}
 	}
+}
+
+// checkRecreated covers a NodePool that its tool does not update, but deletes and creates again whenever it applies the app.
+func (d *diff) checkRecreated(pool *Pool, after *manifest.Object) {
+	for _, app := range d.planner.pair.head.Apps {
+		o := objectSetOf(app.Objects)[idOf(after)]
+		if o == nil {
+			continue
+		}
+		if why := recreatedBy(app, o); why != "" && d.planner.pair.edits(app) {
+			pool.doubt(fmt.Sprintf("%s %s, so applying the change deletes it and creates it again. All of its nodes then go at once.", idOf(o), why))
+		}
+	}
+}
+
+// recreatedBy is empty for an object that is updated in place. Unless it says otherwise, a hook is deleted before it is created.
+func recreatedBy(app cluster.App, o *manifest.Object) string {
+	has := func(key string, words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(o.Annotation(key).Text(), word) })
+	}
+	isArgo := app.Kind == cluster.Application
+	isHelm := app.Kind == cluster.Chart || app.Kind == cluster.HelmRelease || app.Kind == cluster.Helmfile ||
+		app.Terraform != nil && app.Terraform.Release != ""
+	const options, helmPolicy, argoPolicy = "argocd.argoproj.io/sync-options", "helm.sh/hook-delete-policy", "argocd.argoproj.io/hook-delete-policy"
+	isKept := (o.Annotation(helmPolicy) != nil || o.Annotation(argoPolicy) != nil) &&
+		!has(helmPolicy, "before-hook-creation") && !has(argoPolicy, "BeforeHookCreation")
+	switch {
+	case isArgo && has(options, "Force=true") && has(options, "Replace=true"):
+		return "has the sync options Force and Replace"
+	case isKept:
+	case isArgo && (has("argocd.argoproj.io/hook", "Sync") || has("helm.sh/hook", "-install", "-upgrade")):
+		return "is a hook of each sync"
+	case isHelm && has("helm.sh/hook", "-upgrade"):
+		return "is a hook of each Helm upgrade"
+	}
+	return ""
+}
+
+// edits reports whether the change gives an app other objects of Karpenter's, or another release of it.
+func (p clusterPair) edits(app cluster.App) bool {
+	return slices.ContainsFunc(p.base.Apps, func(old cluster.App) bool {
+		isSame := func(a, b *manifest.Object) bool { return a.Root.Equal(b.Root) }
+		isSamePin := func(a, b cluster.Pin) bool { return a.Version == b.Version }
+		return old.Key() == app.Key() && (!slices.EqualFunc(old.Objects, app.Objects, isSame) || !slices.EqualFunc(old.Pins, app.Pins, isSamePin))
+	})
 }
 
 // leftParent says that an app, or one that leads to it, moves out of a Kustomization which prunes it. It is empty otherwise.

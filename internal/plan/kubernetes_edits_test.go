@@ -38,6 +38,11 @@ func TestUpgradesThatAreNotEvaluated(t *testing.T) {
 		"a version in a block":   {files{"config.yaml": "eks:\n  name: c\n  logs:\n    days: 7\n  version: 'VERSION'\n"}, "", may},
 		"a block in JSON":        {files{"cdk.json": "{\n  \"cluster\": {\n    \"version\": \"VERSION\"\n  }\n}\n"}, "", may},
 		"a block on one line":    {files{"config.yaml": "eks: {name: c, version: 'VERSION'}\n"}, "", may},
+		"a map of clusters":      {files{"eks/config.yaml": "clusters:\n  prod:\n    version: 'VERSION'\n"}, "", may},
+		"a list of clusters":     {files{"eks/config.yaml": "clusters:\n  - name: prod\n    version: 'VERSION'\n"}, "", may},
+		"a typed object":         {files{"config.ts": "const eksConfig: EksProps = {\n  version: 'VERSION',\n};\n"}, "", may},
+		"a block of a stack":     {files{"Pulumi.prod.yaml": "config:\n  infra:eks:\n    version: 'VERSION'\n"}, "", may},
+		"a claim":                {files{"eks/c.yaml": "kind: KubernetesCluster\nspec:\n  parameters:\n    version: 'VERSION'\n"}, "", may},
 		"a table of versions":    {files{"versions.yaml": "eks: 'VERSION'\nhelm: 3.19.0\n"}, "", may},
 		"outside the path":       {files{"aws/m.tf": bumped}, "k8s", may},
 		"a default outside it":   {files{"aws/v.tf": "variable \"cluster_version\" {\n  type = string\n  default = \"VERSION\"\n}\n"}, "k8s", may},
@@ -62,6 +67,9 @@ func TestUpgradesThatAreNotEvaluated(t *testing.T) {
 		"a version in another block":  {files{"eks.yaml": "cluster:\n  name: c\nmesh:\n  version: 'VERSION'\n"}, "", kept},
 		"a version in an inner block": {files{"eks.yaml": "cluster:\n  mesh:\n    version: 'VERSION'\n"}, "", kept},
 		"a language beside a cluster": {files{pipeline: "go-version: 'VERSION'\nimage: nginx:VERSION\nrun: eksctl create cluster -f c.yaml\n"}, "", kept},
+		"a matrix of tests":           {files{pipeline: "matrix:\n  k8s: 'VERSION'\nrun: aws eks update-kubeconfig\n"}, "", kept},
+		"a product's constant":        {files{"s.ts": "const MESH_VERSION = 'VERSION';\nnew eks.Cluster(this, 'c').addHelmChart('m', {version: MESH_VERSION});\n"}, "", kept},
+		"another one in a map":        {files{"eks/config.yaml": "clusters:\n  dev:\n    version: 'VERSION'\n"}, "", kept},
 		"prose":                       {files{"README.md": "eks_version = VERSION\n", "eks.sh": "# eks_version=VERSION\n"}, "", kept},
 	} {
 		t.Run(name, func(t *testing.T) {

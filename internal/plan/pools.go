@@ -152,6 +152,8 @@ func (d *diff) checkChanged(pool *Pool, before, after *manifest.Object) {
 	}
 	d.checkKnownReleases(pool)
 	d.checkUninstalls(pool, before)
+	d.checkRecreated(pool, after)
+	d.checkIndirect(pool, after)
 	if reason := d.planner.pair.moved[pool.Name]; reason != "" {
 		pool.doubt(reason)
 	}

@@ -107,6 +107,7 @@ func Read(ctx context.Context, s Sources) (Manifests, error) {
 	}
 	if before != nil {
 		found.AssignKubernetesEdits(discover.KubernetesEdits(before, workspace))
+		found.AssignSelectionEdits(discover.SelectionEdits(before, workspace))
 	}
 	m.Clusters, m.unread, m.workloads = found.Clusters, found.Unread, found.Workloads
 	m.ignores, m.outsideFlags = found.Ignores(m.Paths), s.Outside.Arguments

@@ -81,7 +81,7 @@ func (d *diff) checkHidden(pool *Pool, i id) {
 	placeholders := slices.Sorted(maps.Keys(now.app.Terraform.Hidden))
 	for keys, n := range now.object.Root.Walk() {
 		field := strings.Join(keys, ".")
-		if field != "metadata.name" && !strings.HasPrefix(field, "spec") || isInPlace(field) {
+		if !mayReplaceNodes(field) {
 			continue
 		}
 		for _, placeholder := range placeholders {
@@ -98,9 +98,8 @@ func (d *diff) checkHidden(pool *Pool, i id) {
 	}
 }
 
-// isInPlace finds the fields of a NodePool that never replace a node.
-func isInPlace(field string) bool {
-	return slices.ContainsFunc([]string{"spec.limits", "spec.weight", "spec.disruption"}, func(prefix string) bool {
-		return strings.HasPrefix(field, prefix)
-	})
+// mayReplaceNodes is false for metadata other than the name, and for the fields of a NodePool that never replace a node.
+func mayReplaceNodes(field string) bool {
+	isIn := func(prefix string) bool { return strings.HasPrefix(field, prefix) }
+	return field == "metadata.name" || isIn("spec") && !slices.ContainsFunc([]string{"spec.limits", "spec.weight", "spec.disruption"}, isIn)
 }

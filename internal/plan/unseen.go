@@ -45,7 +45,7 @@ func (p *planner) checkInputs(start *state) {
 	}
 	for _, input := range p.request.Manifests.changed {
 		holds := func(c cluster.Cluster) bool { return slices.Contains(appNames(c), input.App) }
-		if input.App != "" && (!holds(p.pair.head) || !holds(p.pair.base)) {
+		if input.Placeholder != "" || input.App != "" && (!holds(p.pair.head) || !holds(p.pair.base)) {
 			continue
 		}
 		f := finding.NotRead.New(input.Message, input.Fix).At(input.Position)
@@ -158,11 +158,41 @@ func (p *planner) keepChanged() {
 			p.unseen = fmt.Sprintf("The change may touch what %s installs, which is not evaluated.", f.File)
 		}
 	}
-	isNotice := func(f finding.Finding) bool { return f.Code == finding.NotRead && f.Severity == finding.Info }
+	p.raiseNotices()
+}
+
+func isNotice(f finding.Finding) bool { return f.Code == finding.NotRead && f.Severity == finding.Info }
+
+// raiseNotices makes a warning of each input that was not read, if the change edits it, or gives it to or takes it from an app.
+func (p *planner) raiseNotices() {
+	head, base := &p.pair.head, &p.pair.base
+	raised := func(f finding.Finding) finding.Finding {
+		f.Severity, f.Message = finding.Warning, f.Message+" The change touches this."
+		p.unseen = fmt.Sprintf("A change at %s is not evaluated.", f.Place())
+		return f
+	}
+	if !slices.ContainsFunc(head.Unread, isNotice) {
+		for _, f := range base.Unread {
+			if isNotice(f) && isOfLastingApp(f, *base, *head) {
+				head.Unread = append(head.Unread, raised(f))
+			}
+		}
+		return
+	}
 	for i, f := range head.Unread {
-		if isNotice(f) && slices.ContainsFunc(base.Unread, isNotice) {
-			head.Unread[i].Severity, head.Unread[i].Message = finding.Warning, f.Message+" The change touches this."
-			p.unseen = fmt.Sprintf("A change at %s is not evaluated.", f.Place())
+		if isNotice(f) && (slices.ContainsFunc(base.Unread, isNotice) || isOfLastingApp(f, *head, *base)) {
+			head.Unread[i] = raised(f)
 		}
 	}
+}
+
+// isOfLastingApp reports whether a finding of one side is about an app that gives the cluster NodePools or EC2NodeClasses on both.
+func isOfLastingApp(f finding.Finding, side, other cluster.Cluster) bool {
+	return slices.ContainsFunc(side.Apps, func(app cluster.App) bool {
+		isOwn := func(own finding.Finding) bool { return own.Basis == f.Basis && own.Position == f.Position }
+		lasts := func(same cluster.App) bool {
+			return same.Key() == app.Key() && slices.ContainsFunc(same.Objects, isPoolOrClass)
+		}
+		return slices.ContainsFunc(app.Unread, isOwn) && slices.ContainsFunc(other.Apps, lasts)
+	})
 }

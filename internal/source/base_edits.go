@@ -3,6 +3,7 @@ package source
 import (
 	"iter"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 )
@@ -11,6 +12,8 @@ import (
 type Edited struct {
 	// Path is its name in the work tree.
 	Path, Before, After string
+	// IsInNewFolder says that the base lacks its folder too.
+	IsInNewFolder bool
 }
 
 // maxEdited leaves out dumps and generated files.
@@ -26,7 +29,7 @@ func (b *Base) Edited(now *Workspace, matters func(name string) bool) []Edited {
 				continue
 			}
 			if before, after := textToCompare(old, name), textToCompare(present, name); before != after && before != "" {
-				edited = append(edited, Edited{present.Join(name), before, after})
+				edited = append(edited, Edited{Path: present.Join(name), Before: before, After: after})
 			}
 		}
 	}
@@ -39,7 +42,7 @@ func (b *Base) Added(now *Workspace, matters func(name string) bool) []Edited {
 	for old, present := range b.trees(now) {
 		for _, file := range present.List(present.Top) {
 			if name := present.Relative(file); matters(name) && !old.Exists(old.Join(name)) {
-				added = append(added, Edited{Path: file, After: textToCompare(present, name)})
+				added = append(added, Edited{Path: file, After: textToCompare(present, name), IsInNewFolder: !old.Exists(old.Join(path.Dir(name)))})
 			}
 		}
 	}

@@ -150,7 +150,7 @@ func (a application) reportUnavailable(ctx context.Context, written *manifest.No
 		deliver.NotRead(a.app, a.at(written), unavailable.Cause, unavailable.Fix, deliver.Digest(deliver.Text(written), deliver.Text(values)))
 		return
 	}
-	if deliver.NoteNodeSettings(a.app, a.at(written), values) {
+	if deliver.NoteNodeSettings(a.app, a.at(written), values, written.Get("targetRevision").Spelt()) {
 		return
 	}
 	const message = "An Application's source is not on this machine. " +

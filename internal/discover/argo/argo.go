@@ -50,24 +50,28 @@ type reader struct {
 // Apps returns the apps that come from the starts which no other delivers. Some only lead to others, and hold no object.
 // The secrets are any objects among which Argo CD's cluster Secrets are; isComplete says that no other exists.
 func Apps(ctx context.Context, b *deliver.Builder, starts []Start, secrets []*manifest.Object, isComplete bool) ([]*cluster.App, error) {
-	r := &reader{Builder: b, byAddress: map[string]string{}}
-	var unreadable int
-	r.clusters, unreadable = appset.Clusters(secrets)
-	r.clustersKnown = isComplete || len(r.clusters) > 0 && unreadable == 0
-	for _, c := range r.clusters {
-		r.byAddress[address(c.Server)] = c.Name
+	clusters, unreadable := appset.Clusters(secrets)
+	apps, total, err := newReader(b, clusters, unreadable, isComplete).followAll(ctx, starts)
+	// An app may make cluster Secrets from a chart, or patch them. The generators then see those.
+	built, hidden := builtClusters(apps)
+	if all, differs := withClusters(clusters, built); b.Count(0) && (differs || hidden > 0 && unreadable == 0) {
+		apps, total, err = newReader(b, all, unreadable+hidden, isComplete).followAll(ctx, starts)
 	}
+	b.Count(max(len(apps), total-deliver.MaxApps))
+	return apps, err
+}
+
+// followAll also counts the apps of the starts that turn out to be delivered.
+func (r *reader) followAll(ctx context.Context, starts []Start) (apps []*cluster.App, total int, err error) {
 	// A start that seems to be a root may turn out to be delivered by a later one.
 	found := make([][]*cluster.App, len(starts))
 	lastReader := map[string]int{}
-	total := 0
 	for i, start := range starts {
 		if _, isDelivered := lastReader[start.File]; isDelivered && start.Host.IsZero() || total > 2*deliver.MaxApps {
 			continue
 		}
-		var err error
 		if found[i], err = r.followEach(ctx, start); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		total += len(found[i])
 		for _, app := range found[i] {
@@ -86,9 +90,7 @@ func Apps(ctx context.Context, b *deliver.Builder, starts []Start, secrets []*ma
 			certain = append(certain, found[i])
 		}
 	}
-	apps := withGuesses(slices.Concat(certain...), guessed)
-	b.Count(max(len(apps), total-deliver.MaxApps))
-	return apps, nil
+	return withGuesses(slices.Concat(certain...), guessed), total, nil
 }
 
 // A declared Application or ApplicationSet, and the cluster whose Argo CD it is given to.
@@ -188,36 +190,14 @@ func (r *reader) applicationsOf(ctx context.Context, d declared, seen map[identi
 		return []declared{d}, nil
 	}
 	var applications []declared
-	generated, unexpanded := r.expand(ctx, d)
+	git := &repository{ctx: ctx, reader: r, from: d.from, trees: map[[2]string]deliver.Tree{}}
+	generated, unexpanded := r.expand(git, d)
+	repositories := slices.Concat(d.repositories, git.names())
 	for _, o := range generated {
 		if isNew(o) {
 			deletes := d.Root.At("spec.syncPolicy.preserveResourcesOnDeletion").Text() != "true"
-			applications = append(applications, declared{Object: o, host: d.host, from: d.from, generated: deletes, repositories: d.repositories})
+			applications = append(applications, declared{Object: o, host: d.host, from: d.from, generated: deletes, repositories: repositories})
 		}
 	}
 	return applications, unexpanded
-}
-
-const inClusterAddress = "kubernetes.default.svc"
-
-func address(server string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(strings.TrimRight(server, "/"), "https://"), ":443"), ".cluster.local")
-}
-
-// destinationOf names the cluster of an Application. Only a cluster's Secret links its server to its name.
-func (r *reader) destinationOf(d declared) cluster.Destination {
-	name, server := d.Root.At("spec.destination.name").Text(), address(d.Root.At("spec.destination.server").Text())
-	own := r.byAddress[inClusterAddress]
-	isOwn := name == cluster.InCluster || server == inClusterAddress || name == "" && server == "" || name != "" && name == own
-	switch {
-	case isOwn && (own == "" || own == cluster.InCluster || d.host.Name != cluster.InCluster):
-		return d.host
-	case isOwn:
-		return cluster.Destination{Name: own}
-	case name != "":
-		return cluster.Destination{Name: name}
-	case r.byAddress[server] != "":
-		return cluster.Destination{Name: r.byAddress[server]}
-	}
-	return cluster.Destination{Name: deliver.ShowURL("https://" + server)}
 }

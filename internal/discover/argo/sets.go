@@ -19,8 +19,7 @@ import (
 )
 
 // expand returns an ApplicationSet's Applications and, if some are missing that may have to do with Karpenter, an app that says why.
-func (r *reader) expand(ctx context.Context, set declared) ([]*manifest.Object, []*cluster.App) {
-	git := &repository{ctx: ctx, reader: r, from: set.from, trees: map[[2]string]deliver.Tree{}}
+func (r *reader) expand(git *repository, set declared) ([]*manifest.Object, []*cluster.App) {
 	expansion := appset.Expand(set.Object, appset.Environment{
 		Repository: git, Clusters: r.clusters, ClustersKnown: r.clustersKnown, NewGlobbing: r.hasNewGlobbing(set.from),
 	})
@@ -56,7 +55,7 @@ func (r *reader) expand(ctx context.Context, set declared) ([]*manifest.Object, 
 				"Correct it until argocd appset generate succeeds.").At(at))
 		case gap.NeedsClusters:
 			deliver.NotRead(app, at, gap.Cause, "Export them with kubectl get secrets -n argocd -l argocd.argoproj.io/secret-type=cluster "+
-				"-o yaml, and name the file with --cluster-secrets. Their config can be left out.", basis)
+				"-o yaml, and name the file with --cluster-secrets. Their config can be left out.", deliver.Digest(basis, r.inTerraform(set)))
 		default:
 			deliver.NotRead(app, at, gap.Cause,
 				"Name the clusters and their sources in .karpenter-render.yaml, or use --repo for another repository.", basis)
@@ -186,6 +185,15 @@ type repository struct {
 	reader *reader
 	from   string
 	trees  map[[2]string]deliver.Tree
+}
+
+// names gives the repositories that the generators have read.
+func (g *repository) names() []string {
+	var names []string
+	for _, tree := range g.trees {
+		names = append(names, tree.Repository)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
 func (g *repository) Files(url, revision, below string) ([]string, error) {

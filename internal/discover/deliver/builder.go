@@ -47,6 +47,9 @@ type Builder struct {
 	folders   memo[string, []string]
 	early     memo[string, Reach]
 
+	assignments memo[string, []Assignment]
+	terraform   memo[[2]string, []string]
+
 	mutex sync.Mutex
 	// written are the temporary folders of other revisions.
 	written []checkout

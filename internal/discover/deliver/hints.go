@@ -30,13 +30,13 @@ var (
 	looksLikeSpec = regexp.MustCompile(`(?i)karpenter|requirements|\bami|consolidat|capacity.?type|instance.?(type|famil|categor)|subnet`)
 	// settingKey matches the fields that only Karpenter's objects have, and amiAlias the value that only they have.
 	settingKey = regexp.MustCompile(`^(amiSelectorTerms|subnetSelectorTerms|consolidationPolicy|consolidateAfter)$`)
-	amiAlias   = regexp.MustCompile(`^(al2|al2023|bottlerocket|windows20\d\d)@(latest|v?\d[\d.]*)$`)
-	// classSetting matches the keys that lead to a setting of an EC2NodeClass, joined by spaces.
-	classSetting = regexp.MustCompile(`(?i)(^| )karpenter[-_ ]?(\w+ )*` +
-		`(ami|node_?(iam_?)?role|instance_?profile|user_?data|subnet|security_?group|block_?device)`)
-	// nodeKey matches settings that a managed node group or a pod's affinity may have too.
-	nodeKey = regexp.MustCompile(`(?i)^(ami_?(alias|family|id|version)s?|instance_?(types|famil(y|ies)|categor(y|ies)|sizes)|` +
-		`capacity_?types|node_?role(_?name)?|user_?data|block_?device_?mappings)$`)
+	amiAlias   = regexp.MustCompile(`\b(al2|al2023|bottlerocket|windows20\d\d)@(latest|v\d)`)
+	// karpenterSetting matches the keys, joined by spaces, that lead to a setting of nodes under Karpenter's name.
+	karpenterSetting = regexp.MustCompile(`(?i)(^| )karpenter(_?(ami|user_?data)| (\w+ )*(ami|node_?(iam_?)?role|instance_?profile|` +
+		`user_?data|subnet|security_?group|block_?device|requirements|instance_?(types|famil|categor|sizes)|capacity_?types))`)
+	// nodeKey matches settings that a managed node group may have too.
+	nodeKey = regexp.MustCompile(`(?i)^(ami_?(alias|family)|instance_?(types|families|categories|sizes)|capacity_?types|` +
+		`block_?device_?mappings)$`)
 )
 
 // HoldsObjects tells the values of a chart that makes Karpenter's objects from those of a workload that selects its nodes.
@@ -44,44 +44,50 @@ func HoldsObjects(values *manifest.Node) bool {
 	isKarpenters := func(key string) bool { return strings.HasPrefix(strings.ToLower(key), "karpenter") }
 	for keys, n := range values.Walk() {
 		isSpec := objectKey.MatchString(n.Key) && n.Kind >= manifest.Map && !n.Empty()
-		if settingKey.MatchString(n.Key) || isSpec && looksLikeSpec.MatchString(Text(n)) || definesObject.MatchString(n.Key+": "+n.Value) ||
-			amiAlias.MatchString(n.Value) || slices.ContainsFunc(keys, isKarpenters) && classSetting.MatchString(strings.Join(keys, " ")) {
+		isSetting := slices.ContainsFunc(keys, isKarpenters) && !selectsNodes(keys) && karpenterSetting.MatchString(strings.Join(keys, " "))
+		if isSetting || settingKey.MatchString(n.Key) || isSpec && looksLikeSpec.MatchString(Text(n)) ||
+			definesObject.MatchString(n.Key+": "+n.Value) || hasAMIAlias(n.Value) {
 			return true
 		}
 	}
 	return false
 }
 
-// NodeSettings gives the text of those values that describe nodes, and of those beside them under a key karpenter.
+func selectsNodes(keys []string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool {
+		return key == "nodeSelector" || strings.HasSuffix(strings.ToLower(key), "affinity")
+	})
+}
+
+func hasAMIAlias(text string) bool {
+	return (strings.Contains(text, "@v") || strings.Contains(text, "@latest")) && amiAlias.MatchString(text)
+}
+
+// NodeSettings gives the text of those values that describe nodes, each with the switches above it.
 func NodeSettings(values *manifest.Node) string {
 	var text strings.Builder
 	for keys, n := range values.Walk() {
-		if nodeKey.MatchString(n.Key) && !n.Empty() || strings.EqualFold(n.Key, "karpenter") && hasNodeKey(n) {
-			text.WriteString(strings.Join(keys, " ") + Text(n))
+		if !nodeKey.MatchString(n.Key) || n.Empty() || selectsNodes(keys) {
+			continue
+		}
+		text.WriteString(strings.Join(keys, " ") + Text(n))
+		for i := range keys {
+			text.WriteString(values.Get(keys[:i]...).Get("enabled").Spelt())
 		}
 	}
 	return text.String()
 }
 
-func hasNodeKey(values *manifest.Node) bool {
-	for _, n := range values.Walk() {
-		if nodeKey.MatchString(n.Key) {
-			return true
-		}
-	}
-	return false
-}
-
 // NoteNodeSettings is for a chart that is not read, and whose values describe nodes without showing that they are Karpenter's.
-// It reports whether they do. The notice becomes a warning in a plan that edits those values.
-func NoteNodeSettings(app *cluster.App, at finding.Position, values *manifest.Node) bool {
+// It reports whether they do. The notice becomes a warning in a plan that edits those values, or the revision of the chart.
+func NoteNodeSettings(app *cluster.App, at finding.Position, values *manifest.Node, revision string) bool {
 	settings := NodeSettings(values)
 	if settings == "" {
 		return false
 	}
 	f := finding.NotRead.New(Subject(app)+" gives settings of nodes, such as instance types, to a chart that is not on this machine.",
 		"If the chart makes Karpenter objects, copy it into the repository, or name its repository with --repo URL=DIR.")
-	f.Basis = Digest(settings)
+	f.Basis = Digest(settings, revision)
 	app.Unread.Add(f.At(at).As(finding.Info))
 	return true
 }

@@ -130,7 +130,7 @@ func (b *Builder) installRemote(app *cluster.App, r Release, values *manifest.No
 		address := ShowURL(strings.Trim(strings.TrimSuffix(r.Repository, "/")+"/"+r.Chart, "/"))
 		NotRead(app, r.Position, "the chart "+address+" is remote", "Copy the chart into the repository. Or: "+Supply, basis)
 	case isWhole:
-		NoteNodeSettings(app, r.Position, values)
+		NoteNodeSettings(app, r.Position, values, r.Version.Spelt())
 	}
 }
 

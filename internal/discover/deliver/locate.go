@@ -181,9 +181,13 @@ func (b *Builder) checkOut(ctx context.Context, history source.History, commit s
 // urlParts captures the host and the path of a URL, or of git's form user@host:path.
 var urlParts = regexp.MustCompile(`^(?:[a-z+]+://)?(?:[^/]*@)?([^/:]*)(?::\d+/|:|/)?/*(.*?)(?:\.git)?/*$`)
 
+// protocolPart matches what GitHub, GitLab, Azure DevOps and Bitbucket put into the addresses of only one protocol.
+var protocolPart = regexp.MustCompile(`^ssh\.(dev\.azure\.com)/v3|^(?:alt)?ssh\.|/_git\b|^([^/]+)/scm\b`)
+
 // repositoryName is the same for the SSH and HTTPS addresses of one repository.
 func repositoryName(url string) string {
-	return urlParts.ReplaceAllString(strings.ToLower(strings.TrimSpace(url)), "$1/$2")
+	name := urlParts.ReplaceAllString(strings.ToLower(strings.TrimSpace(url)), "$1/$2")
+	return protocolPart.ReplaceAllString(name, "$1$2")
 }
 
 func sameRepository(a, b string) bool { return b != "" && repositoryName(a) == repositoryName(b) }

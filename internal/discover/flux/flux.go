@@ -58,8 +58,6 @@ type reader struct {
 	reaches   map[string]reach
 	// related are the names of the sources and ConfigMaps that mention Karpenter. It is nil until it is needed.
 	related map[string]bool
-	// makers are the texts of the Terraform files that make a ConfigMap or a Secret. It too is nil until then.
-	makers []string
 }
 
 func newReader(b *deliver.Builder) *reader {

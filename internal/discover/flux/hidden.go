@@ -13,7 +13,6 @@ import (
 	"github.com/karpenter-render/karpenter-render/internal/finding"
 	"github.com/karpenter-render/karpenter-render/internal/manifest"
 	"github.com/karpenter-render/karpenter-render/internal/source"
-	"github.com/karpenter-render/karpenter-render/internal/source/terraform"
 )
 
 // A hidden value is one that is not read: a Secret's, an encrypted one, or one from an object that the repository lacks.
@@ -79,53 +78,28 @@ func (d *delivery) unlisted(ref reference, from object, at finding.Position) hid
 	return hidden{holder: ref.String(), at: at, digest: digest}
 }
 
-var (
-	makesConfig = regexp.MustCompile(`kubernetes_(config_map|secret)|kind\W{1,4}(ConfigMap|Secret)`)
-	assignment  = regexp.MustCompile(`(?m)^\s*"?([\w.-]+)"?\s*[=:]\s*(.*)$`)
-	localUse    = regexp.MustCompile(`\blocal\.([\w-]+)`)
-)
+var makesConfig = regexp.MustCompile(`kubernetes_(config_map|secret)|kind\W{1,4}(ConfigMap|Secret)`)
 
-// inTerraform returns the text that may give a value, where Terraform makes a ConfigMap or a Secret. For a variable,
-// that is its line and those of the locals in it. For chart values, it is each file that names the object.
-func (r *reader) inTerraform(h hidden) []string {
-	if r.makers == nil {
-		r.makers = []string{}
-		files, _, _ := r.Workspace().Files() // discovery has reported the error
-		for _, f := range files {
-			if terraform.Is(f.Path) && makesConfig.MatchString(f.Text()) {
-				r.makers = append(r.makers, f.Text())
-			}
-		}
+// inTerraform digests the text that may give a value, where Terraform makes a ConfigMap or a Secret. For a variable, that is
+// what is assigned to its name. For chart values, it is each file that names the object and mentions Karpenter.
+func (d *delivery) inTerraform(h hidden) string {
+	t := d.Here(d.from)
+	files := d.TerraformWith(t, makesConfig)
+	if h.variable != "" {
+		return deliver.DigestOf(d.Deciding(t, files, h.variable))
 	}
 	_, name, _ := strings.Cut(h.holder, " ")
-	var texts []string
-	for _, text := range r.makers {
-		if h.variable == "" && strings.Contains(text, name) {
-			texts = append(texts, text)
-		}
-		assignments := assignment.FindAllStringSubmatch(text, -1)
-		for names, i := []string{h.variable}, 0; i < len(names); i++ {
-			for _, match := range assignments {
-				if match[1] != names[i] {
-					continue
-				}
-				texts = append(texts, match[2])
-				for _, use := range localUse.FindAllStringSubmatch(match[2], -1) {
-					if !slices.Contains(names, use[1]) {
-						names = append(names, use[1])
-					}
-				}
-			}
-		}
-	}
-	return texts
+	return d.Basis(t, slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		text, _ := t.Read(file)
+		return !strings.Contains(text, name) || !makesConfig.MatchString(text) || !d.ReachOf(t, file).Mentions
+	}))
 }
 
-func (r *reader) digestOf(uses []hidden) string {
+func (d *delivery) digestOf(uses []hidden) string {
 	var parts []string
 	for _, h := range uses {
 		if !h.isWritten {
-			h.digest = deliver.Digest(append(r.inTerraform(h), h.digest)...)
+			h.digest = deliver.Digest(d.inTerraform(h), h.digest)
 		}
 		parts = append(parts, h.variable+"="+h.digest)
 	}
@@ -134,7 +108,7 @@ func (r *reader) digestOf(uses []hidden) string {
 }
 
 // reportHidden gives a notice for each object whose values are placeholders in an app. Its basis makes a change to them show in a plan.
-func (r *reader) reportHidden(app *cluster.App, uses []hidden) {
+func (d *delivery) reportHidden(app *cluster.App, uses []hidden) {
 	byHolder := map[string][]hidden{}
 	for _, h := range uses {
 		byHolder[h.holder] = append(byHolder[h.holder], h)
@@ -147,7 +121,7 @@ func (r *reader) reportHidden(app *cluster.App, uses []hidden) {
 		}
 		f := finding.NotRead.New(fmt.Sprintf("%s takes values from the %s, %s. Those values are not checked.",
 			deliver.Subject(app), holder, why), fix).At(cmp.Or(first.at, app.Position)).As(finding.Info)
-		f.Basis = r.digestOf(byHolder[holder])
+		f.Basis = d.digestOf(byHolder[holder])
 		app.Unread.Add(f)
 	}
 }

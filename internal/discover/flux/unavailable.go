@@ -47,7 +47,7 @@ func (d *delivery) reportUnavailableChart(s *step, r *release) {
 		deliver.NotRead(s.app, s.app.Position, r.unavailable.Cause, r.unavailable.Fix, deliver.Digest(r.Chart, text, r.from.text()))
 		return
 	}
-	deliver.NoteNodeSettings(s.app, s.app.Position, values)
+	deliver.NoteNodeSettings(s.app, s.app.Position, values, r.from.revision())
 }
 
 // settingsOf digests what a Kustomization's objects depend on, apart from its files.

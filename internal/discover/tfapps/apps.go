@@ -209,12 +209,15 @@ var (
 	setting = regexp.MustCompile(`(?:TF_VAR_|-var[ =]["']?)([\w-]+).*`)
 )
 
+// IsScript reports whether a file is named as a script, a pipeline or a file of environment variables.
+func IsScript(name string) bool { return script.MatchString(name) }
+
 // settingsOf returns the lines outside Terraform's files that may set a variable.
 func (r *repository) settingsOf(variable string) string {
 	if r.settings == nil {
 		r.settings = map[string][]string{}
 		for _, name := range r.names {
-			if !script.MatchString(name) {
+			if !IsScript(name) {
 				continue
 			}
 			for line := range strings.Lines(r.text(name)) {

@@ -44,7 +44,8 @@ func makesOnlyAWS(source string) bool { return strings.HasPrefix(source, "terraf
 var (
 	// installArgument leaves out arguments such as karpenter_role_arn, which tell another add-on about Karpenter.
 	installArgument = regexp.MustCompile(`(?i)^(enable|install|create|deploy|use)_karpenter$|^karpenter$|` +
-		`karpenter_(enabled?|config|helm|chart|version|values|provisioner|(ec2_?)?node_?(pool|class|template))`)
+		`karpenter_(enabled?|config|helm|chart|version|values|provisioner|(ec2_?)?node_?(pool|class|template)|` +
+		`(\w+_)?(ami|instance_(types|famil|categor|sizes)|capacity_types?|user_?data))`)
 	poolArgument = regexp.MustCompile(`(?i)node_?(pools?|class(es)?)$`)
 	accessModule = regexp.MustCompile(`(?i)(^|[^a-z])(irsa|iam|role|policy|identity|sqs|queue|sg|tags?|label)([^a-z]|$)`)
 )

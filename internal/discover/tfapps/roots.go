@@ -15,8 +15,10 @@ var (
 	// delivers finds the modules that are worth parsing. A generic one never mentions Karpenter.
 	delivers    = regexp.MustCompile(`kubectl_manifest|kubernetes_manifest|helm_release|argocd_application|eks-blueprints-addon|local_file`)
 	localSource = regexp.MustCompile(`\bsource"?\s*[=:]\s*"(\.[^"]*)"`)
-	exampleDir  = regexp.MustCompile(`(?i)(^|/)(examples?|tests?|fixtures?)(/|$)`)
-	libraryDir  = regexp.MustCompile(`(?i)(^|/)([\w]*[-_])?modules?(/|$)`)
+	// gitSource captures the folder of a module in a git repository, which may be this one.
+	gitSource  = regexp.MustCompile(`\bsource"?\s*[=:]\s*"(?:git|ssh|https)[^"]*?[^:]//([^"?]+)`)
+	exampleDir = regexp.MustCompile(`(?i)(^|/)(examples?|tests?|fixtures?)(/|$)`)
+	libraryDir = regexp.MustCompile(`(?i)(^|/)([\w]*[-_])?modules?(/|$)`)
 )
 
 func (r *repository) moduleText(dir string) string {
@@ -37,18 +39,26 @@ func (r *repository) findModules(matters func(text string) bool) {
 			r.modules[path.Dir(name)] = true
 		}
 	}
-	mayCall := map[string][]string{}
+	mayCall, mayFetch := map[string][]string{}, map[string][]string{}
 	var queue []string
 	for _, dir := range slices.Sorted(maps.Keys(r.modules)) {
 		text := r.moduleText(dir)
 		for _, match := range localSource.FindAllStringSubmatch(text, -1) {
 			mayCall[path.Join(dir, match[1])] = append(mayCall[path.Join(dir, match[1])], dir)
 		}
+		for _, match := range gitSource.FindAllStringSubmatch(text, -1) {
+			mayFetch[path.Clean(match[1])] = append(mayFetch[path.Clean(match[1])], dir)
+		}
 		if matters(text) {
 			r.matters[dir], queue = true, append(queue, dir)
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
+		for _, caller := range mayFetch[queue[0]] {
+			if !r.matters[caller] {
+				r.matters[caller], queue = true, append(queue, caller)
+			}
+		}
 		for _, caller := range mayCall[queue[0]] {
 			if !slices.Contains(r.loader.Module(caller).Calls(), queue[0]) {
 				continue // the call is in a comment
