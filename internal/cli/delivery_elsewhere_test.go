@@ -97,6 +97,9 @@ func TestValuesForAChartThatIsNotHereAndHasAPlainName(t *testing.T) {
 		"{nodeSelector: {nodeRole: web-N, instanceTypes: mN}}":         false,
 		"{roles: {karpenterNodeRole: {policy: pN}}}":                   false,
 		"{database: {instanceFamily: rN}, userData: echo N}":           false,
+		"{karpenter: {nodePools: {gpu: {arch: aN}}}}":                  true,
+		"{pools: [{name: gpuN, instanceTypes: [g5.xlarge]}]}":          true,
+		"{tags: {karpenter: {subnetTag: a}}, days: N}":                 false,
 		"{replicas: N}": false,
 		"{nodeSelector: {karpenter.sh/capacity-type: spot}, tag: N}":               false,
 		"{dashboards: {karpenter: {gnetId: 2039N}}}":                               false,
@@ -112,4 +115,44 @@ func TestValuesForAChartThatIsNotHereAndHasAPlainName(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestARemoteTellsAnotherRepositoryWithTheSameLayout(t *testing.T) {
+	for url, want := range map[string]string{otherURL: "prod@1.8.8 a=replaced", "https://git.example.com/fork/fleet.git": "prod@1.8.8 invalid-yaml"} {
+		before := plainNodes().with(checkout{
+			"apps/private.yaml": application("private", toProd, "repoURL: '"+url+"', path: ., directory: {recurse: true}"),
+			"web/Chart.yaml":    "apiVersion: v2\nname: web\nversion: 1.0.0\n", "web/templates/a.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Values.name }}\n",
+		})
+		enterChange(t, before, before.with(checkout{"nodes/all.yaml": nodesWithRole("b")}))
+		runProgram(t, "", "git", "remote", "add", "origin", "git@git.example.com:fleet.git")
+		if got := ask(t, "plan", "--base", "HEAD", "--format=json").verdicts(t); got != want {
+			t.Errorf("%s gives %s, want %s", url, got, want)
+		}
+	}
+}
+
+func TestValuesWhoseChartIsNowhere(t *testing.T) {
+	const values = "karpenter-crds: {amiSelectorName: old}\n"
+	stale := application("resources", toProd, fromHere("gone", "helm: {valueFiles: [/prod.yaml]}"))
+	isReportedFor(t, plainNodes(), true, map[string]checkout{
+		"no app names them":       {"prod.yaml": values},
+		"its app's path is stale": {"prod.yaml": values, "apps/resources.yaml": strings.Replace(stale, ownRepository+", ", "", 1)},
+	})
+	isReportedFor(t, plainNodes(), false, map[string]checkout{
+		"a list of permissions": {"agent.yaml": "verbs: [old]\nresources: [{group: karpenter.sh, version: v1, kind: NodePool}]\n"},
+	})
+}
+
+func TestAKubernetesUpgradeReportsWhatWasNotRead(t *testing.T) {
+	plane := func(version string) string {
+		return "resource \"aws_eks_cluster\" \"c\" {\n  version = \"" + version + "\"\n}\n"
+	}
+	before := checkout{
+		"apps/controller.yaml": plainNodes()["apps/controller.yaml"], "tf/main.tf": plane("1.33"),
+		"apps/nodes.yaml": application("karpenter-nodes", toProd, "repoURL: '"+otherURL+"', path: pools"),
+	}
+	planEach(t, map[string]change{
+		"an upgrade":   {before, checkout{"tf/main.tf": plane("1.34")}, "prod@1.8.8 not-read"},
+		"another edit": {before, checkout{"tf/other.tf": "locals { a = 1 }\n"}, "prod@1.8.8"},
+	})
 }

@@ -17,8 +17,12 @@ func TestAnApplicationThatIsPutAside(t *testing.T) {
 	nested := rooted.with(checkout{"apps/nodes.yaml": "", "apps/middle.yaml": middle, "pools/nodes.yaml": nodes})
 	orphaning := nested.with(checkout{"apps/middle.yaml": strings.Replace(middle, "resources-finalizer", "other", 1)})
 	planEach(t, map[string]change{
-		"in a subfolder":            {rooted, checkout{"apps/nodes.yaml": "", "apps/disabled/nodes.yaml": nodes}, deletedInProd},
-		"in an archive":             {rooted, checkout{"apps/nodes.yaml": "", "archive/nodes.yaml": nodes}, deletedInProd},
+		"in a subfolder": {rooted, checkout{"apps/nodes.yaml": "", "apps/disabled/nodes.yaml": nodes}, deletedInProd},
+		"in an archive":  {rooted, checkout{"apps/nodes.yaml": "", "archive/nodes.yaml": nodes}, deletedInProd},
+		"out of a kustomization": {
+			rooted.with(checkout{"apps/kustomization.yaml": "resources: [controller.yaml, nodes.yaml]\n"}),
+			checkout{"apps/nodes.yaml": "", "archive/nodes.yaml": nodes, "apps/kustomization.yaml": "resources: [controller.yaml]\n"}, deletedInProd,
+		},
 		"with the app that has it":  {nested, checkout{"apps/middle.yaml": ""}, deletedInProd},
 		"whose app leaves it":       {orphaning, checkout{"apps/middle.yaml": ""}, keptInProd},
 		"only renamed":              {rooted, checkout{"apps/nodes.yaml": "", "apps/pools.yaml": nodes}, keptInProd},

@@ -104,3 +104,34 @@ func TestPlanOfAClusterWhoseClassIsInAnotherRoot(t *testing.T) {
 			checkout{"eks/main.tf": controller + class}, "eks@1.8.8 a=deleted not-read"},
 	})
 }
+
+func TestPlanOfABlockThatOnlyADefaultSwitchesOff(t *testing.T) {
+	block := func(count, name string) string {
+		return "variable \"on\" { default = false }\nresource \"kubectl_manifest\" \"b\" {\n  count = " + count + "\n  yaml_body = <<EOT\n" +
+			strings.Replace(agreedPool("b"), "amd64", name, 1) + "EOT\n}\n"
+	}
+	const byDefault, kept = "var.on ? 1 : 0", "prod@1.8.8 a=kept"
+	before := checkout{"prod/main.tf": rootWithRole("var.role"), "prod/b.tf": block(byDefault, "amd64")}
+	edited := checkout{"prod/b.tf": block(byDefault, "arm64")}
+	planEach(t, map[string]change{
+		"edited":          {before, edited, kept + " not-read"},
+		"removed":         {before, checkout{"prod/b.tf": ""}, kept + " not-read"},
+		"another edit":    {before, checkout{"prod/other.tf": "locals { a = 1 }\n"}, kept},
+		"switched on":     {before, checkout{"prod/b.tf": block("1", "amd64")}, kept + " b=kept"},
+		"off in .tfvars":  {before.with(checkout{"prod/terraform.tfvars": "on = false\n"}), edited, kept},
+		"off by constant": {before.with(checkout{"prod/b.tf": block("0", "amd64")}), checkout{"prod/b.tf": block("0", "arm64")}, kept},
+	})
+}
+
+func TestPlanFollowsATemplateIntoKubectl(t *testing.T) {
+	planEach(t, map[string]change{"its variable": fromOldToNew(checkout{
+		"prod/nodes.yaml.tpl": nodesWithRole("${role}"), "prod/install.sh": "KARPENTER_VERSION=1.8.8\n",
+		"prod/main.tf": "locals {\n  nodes = templatefile(\"${path.module}/nodes.yaml.tpl\", { role = \"old\" })\n}\n" +
+			"resource \"terraform_data\" \"apply\" {\n  provisioner \"local-exec\" {\n    command = \"echo '${local.nodes}' | kubectl apply -f -\"\n  }\n}\n",
+	}, "prod@1.8.8 a=replaced")})
+}
+
+func TestANodePoolNamesItsClassByTheResource(t *testing.T) {
+	root := strings.Replace(rootWithRole(`"old"`), "name: default}", "name: ${kubectl_manifest.class.name}}", 1)
+	planEach(t, map[string]change{"the role": fromOldToNew(checkout{"prod/main.tf": root}, "prod@1.8.8 a=replaced")})
+}

@@ -31,7 +31,7 @@ func (r *Repository) AssignKubernetesEdits(edits []KubernetesEdit) {
 		for _, p := range r.Clusters[i].ControlPlanes {
 			isKnown[p.Position] = true
 		}
-		if c := &r.Clusters[i]; slices.ContainsFunc(c.Objects(), karpenter.IsAnyProvider) {
+		if c := &r.Clusters[i]; slices.ContainsFunc(c.Objects(), karpenter.IsAnyProvider) || c.MayLackNodePools() {
 			all = append(all, c)
 		}
 	}

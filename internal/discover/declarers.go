@@ -18,6 +18,7 @@ type declarer struct {
 	// cascades says that removing it deletes what it delivers.
 	cascades bool
 	// apps are the kinds and names of the Applications and ApplicationSets in the file that it delivers.
+	// A build does not say which file each comes from, so there they are all of them.
 	apps []string
 }
 
@@ -26,12 +27,18 @@ func appID(o *manifest.Object) string { return o.Kind() + " " + o.Name() }
 func (s search) declarers(delivered []*cluster.App) map[string]declarer {
 	declarers := map[string]declarer{}
 	add := func(d declarer, reads []string, objects []*manifest.Object) {
-		apps := map[string][]string{}
+		apps, built := map[string][]string{}, []string(nil)
 		for _, o := range manifest.Filter(objects, argo.IsApp) {
-			apps[o.Origin().File] = append(apps[o.Origin().File], appID(o))
+			if at := o.Origin(); at.Line > 0 {
+				apps[at.File] = append(apps[at.File], appID(o))
+			} else {
+				built = append(built, appID(o))
+			}
 		}
 		for _, name := range reads {
-			d.apps = apps[name]
+			if d.apps = apps[name]; d.apps == nil {
+				d.apps = built
+			}
 			declarers[name] = d
 		}
 	}

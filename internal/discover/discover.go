@@ -129,7 +129,7 @@ func Clusters(ctx context.Context, w *source.Workspace, options Options) (Result
 	}
 	result := Result{Manifests: s.manifests, Installs: ReadFiles(files), declarers: s.declarers(delivered), declaring: s.listed()}
 	result.Inputs = func() []Input {
-		return slices.Concat(s.valueInputs(left), s.overriddenValues(left), s.substitutedValues(left))
+		return slices.Concat(s.valueInputs(left), s.overriddenValues(left), s.substitutedValues(left), s.switchedBlocks())
 	}
 	placed, targets := s.placeAtLinks(slices.Clone(left))
 	apps := slices.Concat(delivered, s.setTargetsApart(s.earlier.withoutLeftOvers(placed), targets))

@@ -27,6 +27,8 @@ type Input struct {
 	Field string
 	// Placeholder is set for a value that a script may substitute. It is that name, and concerns the objects that have it.
 	Placeholder string
+	// IsBlock is set for a block of Terraform, whose address is Field. It counts on one side too, unless either side IsRead.
+	IsBlock, IsRead bool
 	// Text is only for comparing.
 	Text string
 }
@@ -36,6 +38,19 @@ func newInput(at finding.Position, what, app, text string) Input {
 		Position: at, App: app, Text: text, Message: what + " changes, and is not evaluated, so its effect on nodes is not known.",
 		Fix: "Render both sides with your own tools, and compare the two files: karpenter-render plan NEW --base OLD.",
 	}
+}
+
+// switchedBlocks returns the blocks with Karpenter's objects, of which a variable's default may switch some off.
+func (s search) switchedBlocks() []Input {
+	var inputs []Input
+	for _, b := range s.terraform.Blocks {
+		inputs = append(inputs, Input{
+			Position: b.Position, Field: b.Address, IsBlock: true, IsRead: b.IsDecided, Text: b.Digest,
+			Message: b.Address + " changes. The defaults of its variables switch it off, so it is not known which clusters have it.",
+			Fix:     "Commit a .tfvars file for each cluster.",
+		})
+	}
+	return inputs
 }
 
 // valueInputs returns the charts' other values files.

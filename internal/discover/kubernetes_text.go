@@ -132,6 +132,7 @@ func clusterAround(above []string, lead string, isClaim bool) string {
 	case opensCluster.MatchString(lead):
 		return lead
 	case opensCluster.MatchString(inner), opensClusters.MatchString(inner), opensClusters.MatchString(outer),
+		opensCluster.MatchString(outer) && isBareValue.MatchString(inner),
 		isClaim && strings.TrimSpace(inner) == "parameters:":
 		return inner + " " + lead
 	}

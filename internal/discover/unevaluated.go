@@ -85,8 +85,9 @@ func definedIn(f source.File, header *regexp.Regexp, how string) finding.List {
 // embeddedIn finds Karpenter's objects inside other documents, such as those of Crossplane, Ansible or Pulumi, and
 // the values for them that no chart was given.
 func (s search) embeddedIn(f source.File) finding.List {
-	if kustomize.IsKustomization(f.Path) ||
-		!deliver.ReachOfText(f.Text()).Defines && !strings.Contains(strings.ToLower(f.Text()), "nodepool") {
+	text := strings.ToLower(f.Text())
+	mayHoldValues := strings.Contains(text, "nodepool") || strings.Contains(text, "amiselector") || strings.Contains(text, "amialias")
+	if kustomize.IsKustomization(f.Path) || !mayHoldValues && !deliver.ReachOfText(f.Text()).Defines {
 		return nil
 	}
 	var findings finding.List

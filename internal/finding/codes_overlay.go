@@ -81,7 +81,7 @@ func overlayCodes() []Entry {
 			Detail: "check and plan fetch nothing and run no program of the repository. So they cannot evaluate a remote chart or base, " +
 				"another repository, a generator that needs a cluster, a plugin, Jsonnet, cdk8s or Pulumi. Objects from there are not " +
 				"checked, and the fix says how to supply them. plan reports such a place only where the change touches it, or moves the " +
-				"cluster's version. It is a notice where the objects were checked and only some of their inputs were not.",
+				"cluster's Karpenter or Kubernetes version. It is a notice where the objects were checked and only some of their inputs were not.",
 		},
 		{
 			Code: ClusterJoined, Severity: Info,

@@ -22,7 +22,7 @@ func changedInputs(before, after []discover.Input) []discover.Input {
 				texts[side][key] = "" // each overlay lists the same value
 			}
 			texts[side][key] += input.Text
-			if _, seen := first[key]; !seen {
+			if _, seen := first[key]; !seen || input.IsRead {
 				first[key] = input
 			}
 		}
@@ -31,8 +31,8 @@ func changedInputs(before, after []discover.Input) []discover.Input {
 	for _, key := range slices.Sorted(maps.Keys(first)) {
 		now, isInHead := texts[0][key]
 		old, isInBase := texts[1][key]
-		if now != old && (first[key].Field == "" || isInHead && isInBase) {
-			changed = append(changed, first[key])
+		if input := first[key]; now != old && !input.IsRead && (input.Field == "" || input.IsBlock || isInHead && isInBase) {
+			changed = append(changed, input)
 		}
 	}
 	return changed
@@ -130,7 +130,7 @@ func describe(app cluster.App) string {
 }
 
 // keepChanged leaves out the places that were not read and that the change has not touched, unless it moves the
-// cluster's version. Where only an input of some objects was not read, and it changes, their NodePools are in doubt.
+// cluster's Karpenter or Kubernetes version. Where only an input of some objects was not read, and it changes, their NodePools are in doubt.
 func (p *planner) keepChanged() {
 	if p.base == nil {
 		return
@@ -144,9 +144,10 @@ func (p *planner) keepChanged() {
 	}
 	head, base := &p.pair.head, &p.pair.base
 	before, after := basesOf(base.Unread), basesOf(head.Unread)
+	isUpgrade := p.from != p.to || p.kubernetes.isChange() || p.kubernetes.doubt != nil
 	isQuiet := func(other map[string]bool) func(finding.Finding) bool {
 		return func(f finding.Finding) bool {
-			return f.Code == finding.NotRead && (other[f.Basis] && p.from == p.to || f.Severity == finding.Info && (other[f.Basis] || f.Basis == ""))
+			return f.Code == finding.NotRead && (other[f.Basis] && !isUpgrade || f.Severity == finding.Info && (other[f.Basis] || f.Basis == ""))
 		}
 	}
 	head.Unread = slices.DeleteFunc(slices.Clone(head.Unread), isQuiet(before))

@@ -47,6 +47,7 @@ type Builder struct {
 	folders   memo[string, []string]
 	early     memo[string, Reach]
 
+	usesRemote  memo[string, bool]
 	assignments memo[string, []Assignment]
 	terraform   memo[[2]string, []string]
 

@@ -29,11 +29,12 @@ var (
 	// looksLikeSpec keeps out other projects' node pools, such as OpenSearch's.
 	looksLikeSpec = regexp.MustCompile(`(?i)karpenter|requirements|\bami|consolidat|capacity.?type|instance.?(type|famil|categor)|subnet`)
 	// settingKey matches the fields that only Karpenter's objects have, and amiAlias the value that only they have.
-	settingKey = regexp.MustCompile(`^(amiSelectorTerms|subnetSelectorTerms|consolidationPolicy|consolidateAfter)$`)
+	settingKey = regexp.MustCompile(`^(amiSelector\w*|subnetSelectorTerms|consolidationPolicy|consolidateAfter)$`)
 	amiAlias   = regexp.MustCompile(`\b(al2|al2023|bottlerocket|windows20\d\d)@(latest|v\d)`)
 	// karpenterSetting matches the keys, joined by spaces, that lead to a setting of nodes under Karpenter's name.
-	karpenterSetting = regexp.MustCompile(`(?i)(^| )karpenter(_?(ami|user_?data)| (\w+ )*(ami|node_?(iam_?)?role|instance_?profile|` +
-		`user_?data|subnet|security_?group|block_?device|requirements|instance_?(types|famil|categor|sizes)|capacity_?types))`)
+	karpenterSetting = regexp.MustCompile(`(?i)(^| )karpenter(_?(ami|user_?data)|(-[\w-]+)? (\w+ )*(ami|node_?(iam_?)?role|instance_?profile|` +
+		`user_?data|subnet_?(s|ids)|security_?group|block_?device|(volume|disk)_?size|(ec2)?node_?(pools|class(es)?) |requirements|` +
+		`instance_?(types|families|categories|sizes)|capacity_?types))`)
 	// nodeKey matches settings that a managed node group may have too.
 	nodeKey = regexp.MustCompile(`(?i)^(ami_?(alias|family)|instance_?(types|families|categories|sizes)|capacity_?types|` +
 		`block_?device_?mappings)$`)
@@ -46,11 +47,19 @@ func HoldsObjects(values *manifest.Node) bool {
 		isSpec := objectKey.MatchString(n.Key) && n.Kind >= manifest.Map && !n.Empty()
 		isSetting := slices.ContainsFunc(keys, isKarpenters) && !selectsNodes(keys) && karpenterSetting.MatchString(strings.Join(keys, " "))
 		if isSetting || settingKey.MatchString(n.Key) || isSpec && looksLikeSpec.MatchString(Text(n)) ||
-			definesObject.MatchString(n.Key+": "+n.Value) || hasAMIAlias(n.Value) {
+			isObject(n) || hasAMIAlias(n.Value) {
 			return true
 		}
 	}
 	return false
+}
+
+// isObject is false for the group and kind in a list of permissions.
+func isObject(n *manifest.Node) bool {
+	if kind := n.Get("kind"); kind != nil && n.Get("group") == nil && n.Get("apiGroup") == nil {
+		return definesObject.MatchString("kind: " + kind.Value)
+	}
+	return n.Key != "kind" && definesObject.MatchString(n.Key+": "+n.Value)
 }
 
 func selectsNodes(keys []string) bool {
@@ -63,16 +72,21 @@ func hasAMIAlias(text string) bool {
 	return (strings.Contains(text, "@v") || strings.Contains(text, "@latest")) && amiAlias.MatchString(text)
 }
 
-// NodeSettings gives the text of those values that describe nodes, each with the switches above it.
+// NodeSettings gives the text of those values that describe nodes, each with those beside it and the switches above it.
 func NodeSettings(values *manifest.Node) string {
 	var text strings.Builder
+	var above []*manifest.Node
 	for keys, n := range values.Walk() {
-		if !nodeKey.MatchString(n.Key) || n.Empty() || selectsNodes(keys) {
+		if above = append(above[:len(keys)], n); !nodeKey.MatchString(n.Key) || n.Empty() || selectsNodes(keys) {
 			continue
 		}
+		// At the top, the values beside it are all the chart's.
+		if len(keys) > 1 {
+			n = above[len(keys)-1]
+		}
 		text.WriteString(strings.Join(keys, " ") + Text(n))
-		for i := range keys {
-			text.WriteString(values.Get(keys[:i]...).Get("enabled").Spelt())
+		for _, parent := range above {
+			text.WriteString(parent.Get("enabled").Spelt())
 		}
 	}
 	return text.String()

@@ -47,6 +47,9 @@ func (b *Builder) Install(ctx context.Context, app *cluster.App, r Release) ([]*
 		b.installRemote(app, r, values)
 		return nil, nil
 	}
+	if r.Tree.Holds(r.Dir) && !r.Tree.Exists(r.Dir) && !b.Had(app) && HoldsObjects(values) {
+		NotRead(app, r.Position, "the repository lacks its chart "+r.Tree.Relative(r.Dir), "Correct the path. Or: "+Supply, Digest(Text(values)))
+	}
 	options := r.Helm
 	// Karpenter's own CRDs are large, and are of no use here. Some charts have its objects there too, to install them first.
 	early := b.objectsAmongCRDs(r.Tree, r.Dir)

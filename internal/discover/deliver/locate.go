@@ -1,7 +1,6 @@
 package deliver
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/karpenter-render/karpenter-render/internal/cluster"
 	"github.com/karpenter-render/karpenter-render/internal/source"
@@ -61,7 +59,7 @@ func (b *Builder) treesOf(from string) []source.Tree {
 
 // Locate finds the tree of a reference. The error is always an *Unavailable.
 //
-// A URL means this repository if it is that of a git remote, and otherwise if the path exists here.
+// A URL means this repository if it is that of a git remote. Unless isElsewhere holds, it also does if the path exists here.
 func (b *Builder) Locate(ctx context.Context, ref Reference) (Tree, error) {
 	trees := b.treesOf(ref.From)
 	history := b.histories.get(trees[0].Top, func() source.History { return b.workspace.History(ctx, trees[0].Top, b.options.Base) })
@@ -77,6 +75,9 @@ func (b *Builder) Locate(ctx context.Context, ref Reference) (Tree, error) {
 			tree.Repository = cluster.KnownRepository
 			return tree, err
 		}
+	}
+	if !isRemote && b.isElsewhere(trees[0], history, ref.URL) {
+		return Tree{}, inAnotherRepository(ref)
 	}
 	tree, err := b.at(ctx, trees[0], history, ref)
 	if isRemote {
@@ -102,10 +103,7 @@ func (b *Builder) Locate(ctx context.Context, ref Reference) (Tree, error) {
 	if ref.URL == "" {
 		return tree, err
 	}
-	return Tree{}, &Unavailable{
-		fmt.Sprintf("%s is in another repository, %s", cmp.Or(ref.Path, "its source"), ShowURL(ref.URL)),
-		fmt.Sprintf("Check that repository out, and name its folder with --repo %s=DIR.", ShowURL(ref.URL)),
-	}
+	return Tree{}, inAnotherRepository(ref)
 }
 
 func (t Tree) has(name string) bool {
@@ -176,25 +174,4 @@ func (b *Builder) checkOut(ctx context.Context, history source.History, commit s
 	c := checkout{tree: b.workspace.TreeAt(dir), label: ref.Revision, remove: remove}
 	b.written = append(b.written, c)
 	return c
-}
-
-// urlParts captures the host and the path of a URL, or of git's form user@host:path.
-var urlParts = regexp.MustCompile(`^(?:[a-z+]+://)?(?:[^/]*@)?([^/:]*)(?::\d+/|:|/)?/*(.*?)(?:\.git)?/*$`)
-
-// protocolPart matches what GitHub, GitLab, Azure DevOps and Bitbucket put into the addresses of only one protocol.
-var protocolPart = regexp.MustCompile(`^ssh\.(dev\.azure\.com)/v3|^(?:alt)?ssh\.|/_git\b|^([^/]+)/scm\b`)
-
-// repositoryName is the same for the SSH and HTTPS addresses of one repository.
-func repositoryName(url string) string {
-	name := urlParts.ReplaceAllString(strings.ToLower(strings.TrimSpace(url)), "$1/$2")
-	return protocolPart.ReplaceAllString(name, "$1$2")
-}
-
-func sameRepository(a, b string) bool { return b != "" && repositoryName(a) == repositoryName(b) }
-
-var credentials = regexp.MustCompile(`(://)[^/]*@|\?.*`)
-
-// ShowURL leaves out the parts of a URL that may hold a token.
-func ShowURL(url string) string {
-	return credentials.ReplaceAllString(url, "$1")
 }

@@ -27,6 +27,8 @@ type Found struct {
 	Reads  []string
 	// Access holds the IAM roles of each root module and environment.
 	Access []cluster.Access
+	// Blocks are those with something of Karpenter's.
+	Blocks []Block
 
 	repositories []*repository
 }
@@ -50,8 +52,8 @@ type repository struct {
 	settings map[string][]string
 	// exports holds what run.exported has found, by folder, environment and output.
 	exports map[[3]string]string
-	// isOn says for each block with something of Karpenter's whether any cluster gets it.
-	isOn map[finding.Position]bool
+	// switches holds the blocks with something of Karpenter's.
+	switches map[finding.Position]*switched
 	Found
 }
 
@@ -66,7 +68,8 @@ func Apps(ctx context.Context, b *deliver.Builder, paths []string) (Found, error
 		}
 		if byTop[tree.Top] == nil {
 			byTop[tree.Top] = &repository{
-				builder: b, tree: tree, texts: map[string]string{}, exports: map[[3]string]string{}, isOn: map[finding.Position]bool{},
+				builder: b, tree: tree, texts: map[string]string{}, exports: map[[3]string]string{},
+				switches: map[finding.Position]*switched{},
 			}
 		}
 		byTop[tree.Top].named = append(byTop[tree.Top].named, tree.Relative(given))
@@ -78,7 +81,7 @@ func Apps(ctx context.Context, b *deliver.Builder, paths []string) (Found, error
 		}
 		found.Apps, found.Unread = append(found.Apps, r.Apps...), append(found.Unread, r.Unread...)
 		found.Reads, found.Access = append(found.Reads, r.Reads...), append(found.Access, r.Access...)
-		found.repositories = append(found.repositories, r)
+		found.Blocks, found.repositories = append(found.Blocks, r.Blocks...), append(found.repositories, r)
 	}
 	return found, nil
 }
@@ -192,14 +195,7 @@ func (r *repository) collect(runs []*run) {
 			}
 		}
 	}
-	for at, isOn := range r.isOn {
-		if !isOn {
-			f := finding.NotRead.New("With the variables in the repository this block is switched off for every cluster, so it is not checked.",
-				"If it is switched on in another way, commit a .tfvars file that does so.").At(at).As(finding.Info)
-			f.Basis = deliver.Digest("off")
-			r.Unread.Add(f)
-		}
-	}
+	r.collectSwitches()
 	r.Unread = r.Unread.Sorted()
 }
 

@@ -161,20 +161,34 @@ func (r *run) isKnown(o *manifest.Object) bool {
 	return slices.ContainsFunc(r.apps, func(app *cluster.App) bool { return slices.ContainsFunc(app.Objects, isSame) })
 }
 
+var (
+	runsKubectl      = regexp.MustCompile(`(?s)local-exec.*\bkubectl\b`)
+	headerOrTemplate = regexp.MustCompile(header.String() + `|\btemplatefile\(`)
+)
+
 // readUnused reads the objects in a module's files that no known resource applies, as one that runs kubectl does.
 func (r *run) readUnused(m *eval.Instance) {
 	for _, name := range m.Files {
-		text := r.repository.text(name)
-		if !eval.NamesKarpenter(text) {
+		text, start := r.repository.text(name), header
+		if runsKubectl.MatchString(text) {
+			start = headerOrTemplate
+		} else if !eval.NamesKarpenter(text) {
 			continue
 		}
 		at, counted := finding.Position{File: r.repository.path(name), Line: 1}, 0
-		for _, match := range header.FindAllStringIndex(text, -1) {
+		for _, match := range start.FindAllStringIndex(text, -1) {
 			at.Line, counted = at.Line+strings.Count(text[counted:match[0]], "\n"), match[0]
-			if address, v := m.UnusedAt(at); v != nil && !m.IsOff() {
+			address, v, off := m.UnusedAt(at)
+			if v != nil && !m.IsOff() {
 				app := r.newApp(address, at)
 				r.gather(app, v)
 				r.add(app)
+			}
+			for _, resource := range off {
+				app := r.newApp(address, at)
+				if r.gather(app, resource.All()); isKarpenters(app) {
+					r.noteSwitch(app, resource, true)
+				}
 			}
 		}
 	}

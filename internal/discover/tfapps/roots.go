@@ -13,7 +13,8 @@ import (
 
 var (
 	// delivers finds the modules that are worth parsing. A generic one never mentions Karpenter.
-	delivers    = regexp.MustCompile(`kubectl_manifest|kubernetes_manifest|helm_release|argocd_application|eks-blueprints-addon|local_file`)
+	delivers = regexp.MustCompile(`kubectl_manifest|kubernetes_manifest|helm_release|argocd_application|eks-blueprints-addon|local_file|` +
+		`local-exec`)
 	localSource = regexp.MustCompile(`\bsource"?\s*[=:]\s*"(\.[^"]*)"`)
 	// gitSource captures the folder of a module in a git repository, which may be this one.
 	gitSource  = regexp.MustCompile(`\bsource"?\s*[=:]\s*"(?:git|ssh|https)[^"]*?[^:]//([^"?]+)`)

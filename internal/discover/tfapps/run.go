@@ -128,7 +128,7 @@ func (r *run) addInstance(app *cluster.App, resource *eval.Resource) {
 	isOurs := isKarpenters(app)
 	isOff := resource.IsOff && !r.isLibrary
 	if isOurs {
-		r.repository.isOn[resource.At] = r.repository.isOn[resource.At] || !isOff
+		r.noteSwitch(app, resource, isOff)
 	}
 	if isOff {
 		r.reads = append(r.reads, app.Reads...)

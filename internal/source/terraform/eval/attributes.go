@@ -158,12 +158,17 @@ func (r *Resource) decides(argument, attribute string) bool {
 	return has(subject...)
 }
 
-// computed gives the attributes of the data sources that need nothing but files. It returns nil for any other.
+// computed gives the attributes that a provider works out from nothing but arguments and files. It returns nil for any other.
 func (r *Resource) computed(name string) *Value {
 	s := r.module.scope()
 	given := func(argument string) *Value { return cmp.Or(r.Argument(argument), null(r.At)) }
 	isSplit := name == "documents" || name == "manifests"
 	switch {
+	case r.Type == "kubectl_manifest" && name == "name":
+		object := call{s, "yamldecode", []*Value{given("yaml_body")}, r.At}.decode()
+		if written := object.Get("metadata").Get("name"); !written.IsUnknown() {
+			return written
+		}
 	case r.Type == "data.template_file" && name == "rendered":
 		return s.render(given("template"), s.stringMap(given("vars")), r.At)
 	case r.Type == "data.terraform_remote_state" && name == "outputs":

@@ -183,6 +183,12 @@ func (r *Resource) IgnoresChanges(listed string) bool {
 	return x != nil && hcl.ExprAsKeyword(x) == "all"
 }
 
+// HasConstantCount reports whether the block has a count that refers to nothing, as in count = 0.
+func (r *Resource) HasConstantCount() bool {
+	x := argument(r.block.Body, "count")
+	return x != nil && len(x.Variables()) == 0
+}
+
 // Triggers evaluates replace_triggered_by. It is nil if there is none.
 func (r *Resource) Triggers() *Value {
 	if lifecycle := nested(r.block.Body, "lifecycle"); lifecycle != nil {

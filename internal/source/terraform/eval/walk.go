@@ -46,14 +46,14 @@ func (m *Instance) Resources(wanted func(kind string) bool) []*Resource {
 func (m *Instance) IsOff() bool { return m.call != nil && m.call.IsOff }
 
 // UnusedAt evaluates the local, variable, output or block that a line is in, and returns its address.
-// The value is nil if there is none, or if something has evaluated it already.
-func (m *Instance) UnusedAt(at finding.Position) (address string, v *Value) {
+// The value is nil if there is none, or if something has evaluated it already. The instances that are switched off are given apart.
+func (m *Instance) UnusedAt(at finding.Position) (address string, v *Value, off []*Resource) {
 	holds := func(from, to hcl.Range) bool {
 		return from.Filename == at.File && from.Start.Line <= at.Line && at.Line <= to.End.Line
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.locals)) {
 		if r := m.locals[name].SrcRange; holds(r, r) && m.values["local."+name] == nil {
-			return m.prefix + "local." + name, m.reference("local", name)
+			return m.prefix + "local." + name, m.reference("local", name), nil
 		}
 	}
 	for _, address := range m.order {
@@ -62,19 +62,21 @@ func (m *Instance) UnusedAt(at finding.Position) (address string, v *Value) {
 		case !holds(block.TypeRange, block.CloseBraceRange), m.values[address] != nil, m.resources[address] != nil:
 			continue
 		case block.Type == "variable":
-			return m.prefix + address, m.reference("var", block.Labels[0])
+			return m.prefix + address, m.reference("var", block.Labels[0]), nil
 		case block.Type == "output":
-			return m.prefix + address, m.Output(block.Labels[0])
+			return m.prefix + address, m.Output(block.Labels[0]), nil
 		}
 		var values []*Value
 		for _, r := range m.expand(address).instances {
 			if all := r.All(); !r.IsOff {
 				values = append(values, all)
+			} else {
+				off = append(off, r)
 			}
 		}
-		return m.prefix + address, List(values, at)
+		return m.prefix + address, List(values, at), off
 	}
-	return "", nil
+	return "", nil, nil
 }
 
 // All evaluates all the arguments.
