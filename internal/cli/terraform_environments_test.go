@@ -113,7 +113,12 @@ func TestPlanOfABlockThatOnlyADefaultSwitchesOff(t *testing.T) {
 	const byDefault, kept = "var.on ? 1 : 0", "prod@1.8.8 a=kept"
 	before := checkout{"prod/main.tf": rootWithRole("var.role"), "prod/b.tf": block(byDefault, "amd64")}
 	edited := checkout{"prod/b.tf": block(byDefault, "arm64")}
+	repeated := strings.Replace(block(byDefault, "${each.value}"), "count = "+byDefault, "for_each = var.on ? local.pools : {}", 1)
+	pools := func(arch string) checkout {
+		return checkout{"prod/pools.tf": "locals { pools = { b = \"" + arch + "\" } }\n"}
+	}
 	planEach(t, map[string]change{
+		"its for_each":    {before.with(checkout{"prod/b.tf": repeated}).with(pools("amd64")), pools("arm64"), kept + " not-read"},
 		"edited":          {before, edited, kept + " not-read"},
 		"removed":         {before, checkout{"prod/b.tf": ""}, kept + " not-read"},
 		"another edit":    {before, checkout{"prod/other.tf": "locals { a = 1 }\n"}, kept},

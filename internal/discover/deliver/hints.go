@@ -59,7 +59,8 @@ func isObject(n *manifest.Node) bool {
 	if kind := n.Get("kind"); kind != nil && n.Get("group") == nil && n.Get("apiGroup") == nil {
 		return definesObject.MatchString("kind: " + kind.Value)
 	}
-	return n.Key != "kind" && definesObject.MatchString(n.Key+": "+n.Value)
+	mayDefine := strings.Contains(n.Value, "karpenter.") || strings.Contains(n.Value, "kind")
+	return mayDefine && definesObject.MatchString(n.Key+": "+n.Value)
 }
 
 func selectsNodes(keys []string) bool {

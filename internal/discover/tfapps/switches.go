@@ -34,9 +34,10 @@ func (r *run) noteSwitch(app *cluster.App, resource *eval.Resource, isOff bool) 
 	}
 	s.isOn = s.isOn || !isOff
 	s.isDecided = s.isDecided || !isOff || r.hasVariableFiles() || resource.HasConstantCount()
-	if !isOff {
+	if s.isDecided {
 		return
 	}
+	s.digests = append(s.digests, r.Basis(resource.All(), resource.Switches()))
 	for _, o := range app.Objects {
 		s.digests = append(s.digests, r.Show(deliver.Text(o.Root)))
 	}

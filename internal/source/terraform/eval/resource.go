@@ -189,6 +189,17 @@ func (r *Resource) HasConstantCount() bool {
 	return x != nil && len(x.Variables()) == 0
 }
 
+// Switches evaluates what the block's count or for_each refers to. That has the instances which a condition leaves out.
+func (r *Resource) Switches() *Value {
+	var values []*Value
+	if x := cmp.Or(argument(r.block.Body, "count"), argument(r.block.Body, "for_each")); x != nil {
+		for _, reference := range x.Variables() {
+			values = append(values, r.module.scope().eval(&hclsyntax.ScopeTraversalExpr{Traversal: reference, SrcRange: reference.SourceRange()}))
+		}
+	}
+	return List(values, r.At)
+}
+
 // Triggers evaluates replace_triggered_by. It is nil if there is none.
 func (r *Resource) Triggers() *Value {
 	if lifecycle := nested(r.block.Body, "lifecycle"); lifecycle != nil {
