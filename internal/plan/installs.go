@@ -62,7 +62,8 @@ func recreatedBy(app cluster.App, o *manifest.Object) string {
 	isArgo := app.Kind == cluster.Application
 	isHelm := app.Kind == cluster.Chart || app.Kind == cluster.HelmRelease || app.Kind == cluster.Helmfile ||
 		app.Terraform != nil && app.Terraform.Release != ""
-	const options, helmPolicy, argoPolicy = "argocd.argoproj.io/sync-options", "helm.sh/hook-delete-policy", "argocd.argoproj.io/hook-delete-policy"
+	const options = "argocd.argoproj.io/sync-options"
+	const helmPolicy, argoPolicy = "helm.sh/hook-delete-policy", "argocd.argoproj.io/hook-delete-policy"
 	isKept := (o.Annotation(helmPolicy) != nil || o.Annotation(argoPolicy) != nil) &&
 		!has(helmPolicy, "before-hook-creation") && !has(argoPolicy, "BeforeHookCreation")
 	switch {

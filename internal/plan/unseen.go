@@ -130,7 +130,8 @@ func describe(app cluster.App) string {
 }
 
 // keepChanged leaves out the places that were not read and that the change has not touched, unless it moves the
-// cluster's Karpenter or Kubernetes version. Where only an input of some objects was not read, and it changes, their NodePools are in doubt.
+// cluster's Karpenter or Kubernetes version. Where only an input of some objects was not read, and it changes,
+// their NodePools are in doubt.
 func (p *planner) keepChanged() {
 	if p.base == nil {
 		return

@@ -32,9 +32,9 @@ var (
 	settingKey = regexp.MustCompile(`^(amiSelector\w*|subnetSelectorTerms|consolidationPolicy|consolidateAfter)$`)
 	amiAlias   = regexp.MustCompile(`\b(al2|al2023|bottlerocket|windows20\d\d)@(latest|v\d)`)
 	// karpenterSetting matches the keys, joined by spaces, that lead to a setting of nodes under Karpenter's name.
-	karpenterSetting = regexp.MustCompile(`(?i)(^| )karpenter(_?(ami|user_?data)|(-[\w-]+)? (\w+ )*(ami|node_?(iam_?)?role|instance_?profile|` +
-		`user_?data|subnet_?(s|ids)|security_?group|block_?device|(volume|disk)_?size|(ec2)?node_?(pools|class(es)?) |requirements|` +
-		`instance_?(types|families|categories|sizes)|capacity_?types))`)
+	karpenterSetting = regexp.MustCompile(`(?i)(^| )karpenter(_?(ami|user_?data)|(-[\w-]+)? (\w+ )*(ami|node_?(iam_?)?role|` +
+		`instance_?profile|user_?data|subnet_?(s|ids)|security_?group|block_?device|(volume|disk)_?size|` +
+		`(ec2)?node_?(pools|class(es)?) |requirements|instance_?(types|families|categories|sizes)|capacity_?types))`)
 	// nodeKey matches settings that a managed node group may have too.
 	nodeKey = regexp.MustCompile(`(?i)^(ami_?(alias|family)|instance_?(types|families|categories|sizes)|capacity_?types|` +
 		`block_?device_?mappings)$`)

@@ -41,7 +41,8 @@ var definesObject = regexp.MustCompile(`\bkind\W{1,4}(Provisioner|AWSNodeTemplat
 
 // ReachOfText describes text that is in no file of its own, such as inline values.
 func ReachOfText(text string) Reach {
-	mentions := manifest.MentionsKarpenter(text) || strings.Contains(text, "Karpenter") || kustomize.NamesKarpenterKind(text) || hasAMIAlias(text)
+	mentions := manifest.MentionsKarpenter(text) || strings.Contains(text, "Karpenter") || kustomize.NamesKarpenterKind(text) ||
+		hasAMIAlias(text)
 	return Reach{Mentions: mentions, Defines: mentions && definesObject.MatchString(text), Declares: source.DeclaresApps([]byte(text))}
 }
 
