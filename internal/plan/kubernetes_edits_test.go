@@ -40,6 +40,7 @@ func TestUpgradesThatAreNotEvaluated(t *testing.T) {
 		"a block on one line":    {files{"config.yaml": "eks: {name: c, version: 'VERSION'}\n"}, "", may},
 		"a map of clusters":      {files{"eks/config.yaml": "clusters:\n  prod:\n    version: 'VERSION'\n"}, "", may},
 		"a map of environments":  {files{"config.yaml": "eks:\n  prod:\n    version: 'VERSION'\n"}, "", may},
+		"CR line ends":           {files{"config.yaml": "eks:\r  name: c\r  version: 'VERSION'\r"}, "", may},
 		"a list of clusters":     {files{"eks/config.yaml": "clusters:\n  - name: prod\n    version: 'VERSION'\n"}, "", may},
 		"a typed object":         {files{"config.ts": "const eksConfig: EksProps = {\n  version: 'VERSION',\n};\n"}, "", may},
 		"a block of a stack":     {files{"Pulumi.prod.yaml": "config:\n  infra:eks:\n    version: 'VERSION'\n"}, "", may},
