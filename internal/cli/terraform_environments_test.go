@@ -53,6 +53,8 @@ func TestPlanFindsEachEnvironmentOfARootModule(t *testing.T) {
 		}), "backend-prod@1.8.8 a=replaced"),
 		"a module's first caller": {checkout{"modules/nodes/main.tf": rootWithRole("var.role")},
 			checkout{"prod/main.tf": `module "nodes" { source = "../modules/nodes" }`}, "prod@1.8.8 a=kept"},
+		"a file with only a stale variable": {plain.with(checkout{"eks/dev.tfvars": otherRole, "eks/prod.tfvars": "gone = 1\n"}),
+			checkout{"eks/prod.tfvars": "gone = 1\n" + otherRole}, onlyProd},
 		"the first environments": {plain, checkout{"eks/dev.tfvars": `role = "node"`, "eks/prod.tfvars": otherRole}, onlyProd},
 	})
 }

@@ -30,6 +30,7 @@ func stem(name string) string {
 // variableFiles gives each file to the nearest module above it, or else to the nearest roots that declare most of its variables.
 func (r *repository) variableFiles(roots []string) map[string][]variableFile {
 	files := map[string][]variableFile{}
+	var unowned []variableFile
 	for _, name := range r.names {
 		if len(roots) == 0 || !isVariables(name) || eval.IsAutomatic(name) && r.modules[path.Dir(name)] ||
 			sampleFile.MatchString(stem(name)) && !slices.Contains(r.named, name) {
@@ -49,6 +50,16 @@ func (r *repository) variableFiles(roots []string) map[string][]variableFile {
 		}
 		for _, owner := range owners {
 			files[owner] = append(files[owner], f)
+		}
+		if len(owners) == 0 && stageName.MatchString(stem(name)) && !slices.Contains(f.keys, "bucket") {
+			unowned = append(unowned, f)
+		}
+	}
+	// Terraform only warns of a variable that is not declared. So beside other environments, such a file is one that runs on the defaults.
+	for _, f := range unowned {
+		above := r.moduleAbove(f.name)
+		if slices.ContainsFunc(files[above], func(other variableFile) bool { return path.Dir(other.name) == path.Dir(f.name) }) {
+			files[above] = append(files[above], f)
 		}
 	}
 	return files
