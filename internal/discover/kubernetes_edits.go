@@ -38,8 +38,9 @@ func KubernetesEdits(base *source.Base, now *source.Workspace) []cluster.Kuberne
 // takeEdits pairs the versions of the two sides that have one label, and leaves in each side only what has no partner.
 func takeEdits(before, after statedMinors) []cluster.KubernetesEdit {
 	var edits []cluster.KubernetesEdit
+	version := func(m statedMinor) string { return m.version }
 	for _, label := range slices.Sorted(maps.Keys(after)) {
-		old, now := without(before[label], after[label]), without(after[label], before[label])
+		old, now := without(before[label], after[label], version), without(after[label], before[label], version)
 		pairs := min(len(old), len(now))
 		for i, to := range now[:pairs] {
 			edits = append(edits, cluster.KubernetesEdit{
@@ -52,15 +53,15 @@ func takeEdits(before, after statedMinors) []cluster.KubernetesEdit {
 	return edits
 }
 
-// without takes one entry out for each of the others that has its version.
-func without(all, others []statedMinor) []statedMinor {
-	counts := map[string]int{}
+// without takes one entry out for each of the others that has its key.
+func without[T any, K comparable](all, others []T, key func(T) K) []T {
+	counts := map[K]int{}
 	for _, other := range others {
-		counts[other.version]++
+		counts[key(other)]++
 	}
-	var left []statedMinor
+	var left []T
 	for _, one := range all {
-		if counts[one.version]--; counts[one.version] < 0 {
+		if counts[key(one)]--; counts[key(one)] < 0 {
 			left = append(left, one)
 		}
 	}

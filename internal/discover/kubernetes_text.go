@@ -12,7 +12,6 @@ import (
 var (
 	// A minorInText is 1.33, v1.33.0, or CDK's V1_33, and not the end of another version or an address.
 	minorInText = regexp.MustCompile(`(?:(?:^|[^\w.])v?1\.|\bV1_)([2-5]\d)(\.\d+)?\b`)
-	lineEnd     = regexp.MustCompile(`\r\n?|\n`)
 	comment     = regexp.MustCompile(`(^|\s)(#|//).*`)
 
 	namesVersion = regexp.MustCompile(`(?i)[\w.-]*(eks|k8s|kube|kubernetes|cluster|control.?plane)[_.:-]?(minor[_-]?)?versions?[\w-]*|` +
@@ -77,7 +76,7 @@ func (s statedMinors) add(other statedMinors) {
 
 func minorsIn(file, text string) statedMinors {
 	const longest = 500 // a longer line is generated
-	stated, lines := statedMinors{}, lineEnd.Split(text, -1)
+	stated, lines := statedMinors{}, strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	hasCluster := sync.OnceValue(func() bool { return makesCluster.MatchString(text) })
 	isOfEKS := sync.OnceValue(func() bool { return isAboutEKS(file, text) })
 	isClaim := sync.OnceValue(func() bool { return claimsCluster.MatchString(text) })

@@ -23,9 +23,8 @@ type selected struct {
 // SelectionEdits returns the edits in Terraform after which an unchanged EC2NodeClass may select something else.
 // A node drifts if its security groups differ from those selected, if its subnet is no longer among them, or if its AMI is not.
 func SelectionEdits(base *source.Base, now *source.Workspace) []cluster.SelectionEdit {
-	isModuleFile := func(name string) bool { return path.Ext(name) == ".tf" || path.Ext(name) == ".tofu" }
 	var before, after []selected
-	for _, f := range slices.Concat(base.Edited(now, isModuleFile), base.Added(now, isModuleFile)) {
+	for _, f := range slices.Concat(base.Edited(now, terraform.IsModuleFile), base.Added(now, terraform.IsModuleFile)) {
 		for _, one := range terraform.SelectedIn(f.Path, f.Before) {
 			before = append(before, selected{one, f.Path})
 		}
@@ -37,12 +36,12 @@ func SelectionEdits(base *source.Base, now *source.Workspace) []cluster.Selectio
 		}
 	}
 	var edits []cluster.SelectionEdit
-	for _, s := range unmatched(after, before) {
+	for _, s := range without(after, before, selected.key) {
 		if s.Kind != terraform.Subnet {
 			edits = append(edits, s.edit("gives a security group"))
 		}
 	}
-	for _, s := range unmatched(before, after) {
+	for _, s := range without(before, after, selected.key) {
 		if s.Kind != terraform.Parameter && exists(path.Dir(s.file)) {
 			edits = append(edits, s.edit("takes from a "+s.Kind))
 		}
@@ -51,18 +50,8 @@ func SelectionEdits(base *source.Base, now *source.Workspace) []cluster.Selectio
 	return edits
 }
 
-// unmatched takes one place out for each of the others that has its form, in the same module.
-func unmatched(all, others []selected) []selected {
-	key := func(s selected) [3]string { return [3]string{path.Dir(s.file), s.Kind, s.Form} }
-	counts := map[[3]string]int{}
-	for _, other := range others {
-		counts[key(other)]++
-	}
-	return slices.DeleteFunc(slices.Clone(all), func(s selected) bool {
-		counts[key(s)]--
-		return counts[key(s)] >= 0
-	})
-}
+// key is the same for the places of one form in one module.
+func (s selected) key() [3]string { return [3]string{path.Dir(s.file), s.Kind, s.Form} }
 
 func (s selected) edit(verb string) cluster.SelectionEdit {
 	edit := cluster.SelectionEdit{

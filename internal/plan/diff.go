@@ -22,6 +22,7 @@ type diff struct {
 	specs      map[*manifest.Object]*manifest.Node
 	verdicts   map[id]*Pool
 	terraform  terraformChange
+	recreated  map[id][]string
 	// settings are the changes to the controller that concern every NodePool.
 	settings []Change
 	err      error
@@ -30,7 +31,7 @@ type diff struct {
 func (p *planner) newDiff(start *state, end objectSet) *diff {
 	return &diff{
 		planner: p, from: p.from, to: p.to, start: p.bridged(start), end: end, settings: p.settingChanges(),
-		terraform:  terraformChangeOf(p.pair),
+		terraform: terraformChangeOf(p.pair), recreated: p.pair.recreated(),
 		defaulters: map[string]*validate.Validator{}, specs: map[*manifest.Object]*manifest.Node{}, verdicts: map[id]*Pool{},
 	}
 }

@@ -25,9 +25,8 @@ func (d *diff) checkIndirect(pool *Pool, after *manifest.Object) {
 			if input.Placeholder == "" || !hasVariable(o, input.Placeholder) {
 				continue
 			}
-			f := finding.NotRead.New(input.Message, input.Fix).At(input.Position)
-			d.planner.pair.head.Unread = append(slices.Clip(d.planner.pair.head.Unread), f)
-			if d.planner.findings.Add(f); !d.planner.options.Allows(f.Code) {
+			d.planner.reportInput(input)
+			if !d.planner.options.Allows(finding.NotRead) {
 				pool.doubt(fmt.Sprintf("%s has the placeholder %s, and the change edits its value in %s.", idOf(o), input.Placeholder, input.File))
 			}
 		}

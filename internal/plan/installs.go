@@ -41,17 +41,18 @@ func (d *diff) checkUninstalls(pool *Pool, o *manifest.Object) {
 	}
 }
 
-// checkRecreated covers a NodePool that its tool does not update, but deletes and creates again whenever it applies the app.
-func (d *diff) checkRecreated(pool *Pool, after *manifest.Object) {
-	for _, app := range d.planner.pair.head.Apps {
-		o := objectSetOf(app.Objects)[idOf(after)]
-		if o == nil {
-			continue
-		}
-		if why := recreatedBy(app, o); why != "" && d.planner.pair.edits(app) {
-			pool.doubt(fmt.Sprintf("%s %s, so applying the change deletes it and creates it again. All of its nodes then go at once.", idOf(o), why))
+// recreated gives the reasons to doubt each object that its tool does not update, but deletes and creates again when it applies the change.
+func (p clusterPair) recreated() map[id][]string {
+	reasons := map[id][]string{}
+	for _, app := range p.head.Apps {
+		for i, o := range objectSetOf(app.Objects) {
+			if why := recreatedBy(app, o); why != "" && p.edits(app) {
+				reasons[i] = append(reasons[i],
+					fmt.Sprintf("%s %s, so applying the change deletes it and creates it again. All of its nodes then go at once.", i, why))
+			}
 		}
 	}
+	return reasons
 }
 
 // recreatedBy is empty for an object that is updated in place. Unless it says otherwise, a hook is deleted before it is created.

@@ -152,7 +152,9 @@ func (d *diff) checkChanged(pool *Pool, before, after *manifest.Object) {
 	}
 	d.checkKnownReleases(pool)
 	d.checkUninstalls(pool, before)
-	d.checkRecreated(pool, after)
+	for _, reason := range d.recreated[idOf(after)] {
+		pool.doubt(reason)
+	}
 	d.checkIndirect(pool, after)
 	if reason := d.planner.pair.moved[pool.Name]; reason != "" {
 		pool.doubt(reason)

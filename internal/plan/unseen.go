@@ -48,13 +48,17 @@ func (p *planner) checkInputs(start *state) {
 		if input.Placeholder != "" || input.App != "" && (!holds(p.pair.head) || !holds(p.pair.base)) {
 			continue
 		}
-		f := finding.NotRead.New(input.Message, input.Fix).At(input.Position)
-		p.pair.head.Unread = append(slices.Clip(p.pair.head.Unread), f)
-		p.findings.Add(f)
+		p.reportInput(input)
 		if input.Field == "" && !p.options.Allows(finding.NotRead) {
 			start.unseen = fmt.Sprintf("A change in %s is not evaluated.", input.File)
 		}
 	}
+}
+
+func (p *planner) reportInput(input discover.Input) {
+	f := finding.NotRead.New(input.Message, input.Fix).At(input.Position)
+	p.pair.head.Unread = append(slices.Clip(p.pair.head.Unread), f)
+	p.findings.Add(f)
 }
 
 // checkConflicts refuses a change that gives a folder two different objects of one name. It would look like a new cluster.

@@ -41,7 +41,8 @@ func (d *delivery) reportUnavailable(ctx context.Context, s *step) {
 
 // reportUnavailableChart accounts for a HelmRelease whose chart is in a source that is not on this machine.
 func (d *delivery) reportUnavailableChart(s *step, r *release) {
-	values, text := r.AllValues(), r.valuesText()
+	values := r.AllValues()
+	text := deliver.Text(values)
 	isNamed := r.isNamed || deliver.IsNamedForKarpenter(s.Name()) || deliver.IsNamedForNodes(r.Chart)
 	if isNamed || d.Had(s.app) || deliver.ReachOfText(text).Defines || deliver.HoldsObjects(values) {
 		deliver.NotRead(s.app, s.app.Position, r.unavailable.Cause, r.unavailable.Fix, deliver.Digest(r.Chart, text, r.from.text()))

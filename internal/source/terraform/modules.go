@@ -40,7 +40,7 @@ func readModules(texts map[string]string) *modules {
 		callers: map[string][]string{},
 	}
 	for name := range texts {
-		if isModuleFile(name) {
+		if IsModuleFile(name) {
 			m.callers[path.Dir(name)] = nil
 		}
 	}
@@ -61,7 +61,8 @@ func readModules(texts map[string]string) *modules {
 	return m
 }
 
-func isModuleFile(name string) bool {
+// IsModuleFile reports whether a file is part of a module, and is written in HCL.
+func IsModuleFile(name string) bool {
 	return path.Ext(name) == ".tf" || path.Ext(name) == ".tofu"
 }
 

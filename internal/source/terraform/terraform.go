@@ -16,7 +16,7 @@ func Is(name string) bool {
 
 // SameModule reports whether the expressions of two files refer to the same things.
 func SameModule(a, b string) bool {
-	return a == b || isModuleFile(a) && isModuleFile(b) && path.Dir(a) == path.Dir(b)
+	return a == b || IsModuleFile(a) && IsModuleFile(b) && path.Dir(a) == path.Dir(b)
 }
 
 // Parse reads a file. One with errors still has the blocks that could be read.
